@@ -1,0 +1,43 @@
+"""What glpend raises. Each message names the cause and the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class Error(Exception):
+    """glpend could not do what was asked."""
+
+
+class InputError(Error):
+    """An argument was refused before any work was done."""
+
+
+class SceneError(InputError):
+    """A scene, or a value given for one, is not valid."""
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is most likely a slip for."""
+    matches = get_close_matches(word[:80].lower(), list(choices), n=1, cutoff=0.7)
+    return matches[0] if matches else None
+
+
+def shown(value: object) -> str:
+    """A user's value as a message quotes it: short, on one line, and in TOML's words."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, dict):
+        return "a table"
+    if isinstance(value, list | tuple):
+        return f"a list of {len(value)}"
+    if isinstance(value, int) and abs(value) > 10**30:
+        return "a number of over 30 digits"
+    if isinstance(value, str):
+        return f'"{printable(value)}"'
+    return printable(str(value).removesuffix(".0"))
+
+
+def printable(text: str) -> str:
+    """`text` cut to a message's length, with its control characters escaped."""
+    short = text if len(text) <= 60 else text[:57] + "..."
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in short)

@@ -1,0 +1,73 @@
+"""Output files that appear whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from glpend.errors import Error, InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def check_output(name: PathLike, suffixes: Collection[str]) -> Path:
+    """Refuse, before any work is done, an output that could not be written afterwards."""
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on an unknown user)
+    if path.suffix.lower() not in suffixes:
+        raise InputError(
+            f"cannot tell what to write to {path}; end its name in {' or '.join(suffixes)}."
+        )
+    try:
+        if not path.parent.is_dir():
+            raise InputError(
+                f"cannot write {path}: the folder {path.parent} does not exist. Create it first."
+            )
+        if path.exists() and not path.is_file():
+            raise InputError(f"cannot write {path}: it is not a file. Choose another name.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"cannot write {path}: it is read-only. Choose another name.")
+        probe = draft_path(path)
+        probe.touch()
+        probe.unlink()
+    except (OSError, ValueError) as error:
+        raise InputError(_cannot_write(path, error)) from None
+    return path
+
+
+def draft_path(path: Path) -> Path:
+    """A hidden name on the same file system as `path`, which no other run will choose."""
+    return Path(os.path.realpath(path)).with_name(f".glpend-{os.urandom(6).hex()}.tmp")
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Put `draft` in the place of `path` in one step, keeping an older file's permissions."""
+    target = Path(os.path.realpath(path))
+    if target.exists():
+        shutil.copymode(target, draft)
+    draft.replace(target)
+
+
+@contextmanager
+def reporting_write_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Error(_cannot_write(path, error)) from None
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yield a draft to write, which becomes `path` only if the block finishes."""
+    draft = draft_path(path)
+    try:
+        with reporting_write_errors(path):
+            yield draft
+            publish(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _cannot_write(path: Path, error: Exception) -> str:
+    reason = getattr(error, "strerror", None) or str(error)
+    return f"cannot write {path}: {reason}. Choose a place that you can write to and that has room."

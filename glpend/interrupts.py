@@ -1,0 +1,45 @@
+"""Ctrl-C and SIGTERM, treated alike so that either leaves the user's files in order."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from types import FrameType
+
+_STOP_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+
+
+def raising() -> AbstractContextManager[None]:
+    """Within the block, SIGTERM and SIGHUP raise KeyboardInterrupt as Ctrl-C does."""
+    return _handled_by(_raise_interrupt)
+
+
+@contextmanager
+def deferred() -> Iterator[list[int]]:
+    """Within the block, stop signals are only noted, in the list that is yielded."""
+    received: list[int] = []
+    with _handled_by(lambda number, _frame: received.append(number)):
+        yield received
+
+
+def _raise_interrupt(_number: int, _frame: FrameType | None) -> None:
+    raise KeyboardInterrupt
+
+
+@contextmanager
+def _handled_by(handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
+    # A signal that the host program handles or ignores (as under nohup) stays its own.
+    replaceable = (signal.SIG_DFL, signal.default_int_handler, _raise_interrupt)
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    previous = {
+        number: signal.signal(number, handler)
+        for number in _STOP_SIGNALS
+        if on_main_thread and signal.getsignal(number) in replaceable
+    }
+    try:
+        yield
+    finally:
+        for number, old_handler in previous.items():
+            signal.signal(number, old_handler)

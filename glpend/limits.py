@@ -1,0 +1,12 @@
+"""The largest sizes that glpend takes on. The ranges of single settings are in the schema."""
+
+SCENE_BYTES = 32_000_000
+LINKS = 32
+EVENTS = 100_000
+TITLE_CHARACTERS = 120
+STEPS = 1_000_000_000
+TABLE_NUMBERS = 100_000_000
+FRAMES = 1_000_000
+FPS = (1, 240)
+PICTURE_SIDE = (16, 8192)
+MP4_SIDE = 4096  # the hardware decoders behind browsers and slide programs stop here

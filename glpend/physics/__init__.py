@@ -1,0 +1,1 @@
+"""The equations of motion, their integration, and energy."""

@@ -1,0 +1,95 @@
+"""A number-like class that records arithmetic, so that the equations are written only once.
+
+Code written over `Scalar` runs directly on floats. Given symbols, it builds a graph instead,
+from which straight-line code is generated. Zeros and ones fold away, and a repeated
+subexpression is recorded once.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import TypeAlias
+
+
+class Symbol:
+    """One value in a graph: an input, or an operation on earlier values."""
+
+    __slots__ = ("graph", "index", "operands", "operation")
+
+    def __init__(self, graph: Graph, operation: str, operands: tuple[Scalar, ...]) -> None:
+        self.graph = graph
+        self.index = len(graph.symbols)
+        self.operation = operation
+        self.operands = operands
+        graph.symbols.append(self)
+
+    def __add__(self, other: Scalar) -> Scalar:
+        return self if other == 0 else self.graph.apply("add", self, other)
+
+    def __sub__(self, other: Scalar) -> Scalar:
+        return self if other == 0 else self.graph.apply("subtract", self, other)
+
+    def __rsub__(self, other: float) -> Scalar:
+        return -self if other == 0 else self.graph.apply("subtract", other, self)
+
+    def __mul__(self, other: Scalar) -> Scalar:
+        if other == 0:
+            return 0.0
+        return self if other == 1 else self.graph.apply("multiply", self, other)
+
+    def __truediv__(self, other: Scalar) -> Scalar:
+        return self if other == 1 else self.graph.apply("divide", self, other)
+
+    def __rtruediv__(self, other: float) -> Scalar:
+        return 0.0 if other == 0 else self.graph.apply("divide", other, self)
+
+    def __neg__(self) -> Scalar:
+        return self.operands[0] if self.operation == "negate" else self.graph.apply("negate", self)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __bool__(self) -> bool:
+        raise TypeError("traced code cannot branch on a value")
+
+
+Scalar: TypeAlias = float | Symbol
+
+
+class Graph:
+    """The symbols of one trace, each after those that it depends on."""
+
+    def __init__(self) -> None:
+        self.symbols: list[Symbol] = []
+        self._known: dict[tuple[object, ...], Symbol] = {}
+
+    def input(self) -> Symbol:
+        return Symbol(self, "input", ())
+
+    def apply(self, operation: str, *operands: Scalar) -> Symbol:
+        key = (operation, *operands)
+        if key not in self._known:
+            self._known[key] = Symbol(self, operation, operands)
+        return self._known[key]
+
+    def needed_for(self, outputs: Iterable[Scalar]) -> list[Symbol]:
+        """The operations that `outputs` depend on, in an order that can be run."""
+        needed = set(outputs)
+        for symbol in reversed(self.symbols):
+            if symbol in needed:
+                needed.update(symbol.operands)
+        return [symbol for symbol in self.symbols if symbol in needed and symbol.operands]
+
+
+def sin(x: Scalar) -> Scalar:
+    return x.graph.apply("sin", x) if isinstance(x, Symbol) else math.sin(x)
+
+
+def cos(x: Scalar) -> Scalar:
+    return x.graph.apply("cos", x) if isinstance(x, Symbol) else math.cos(x)
+
+
+def wrap(x: Scalar) -> Scalar:
+    """The same angle, between 0 and 2π."""
+    return x.graph.apply("wrap", x) if isinstance(x, Symbol) else x % math.tau

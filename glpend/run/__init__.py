@@ -1,0 +1,1 @@
+"""The running simulation: its clock, events and recording."""

@@ -1,0 +1,21 @@
+"""The public result of a simulation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # NumPy would triple the time of `import glpend`
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """What `simulate` returns: SI values, with one row for each time."""
+
+    time: NDArray[np.float64]
+    angles: NDArray[np.float64]  # (times, links); not wrapped
+    velocities: NDArray[np.float64]  # (times, links)
+    energy: NDArray[np.float64]  # kinetic plus potential, with heights from the pivot
+    drive_torque: NDArray[np.float64]

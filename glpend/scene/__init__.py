@@ -1,0 +1,1 @@
+"""The schema, units and TOML of a scene."""

@@ -1,0 +1,68 @@
+"""Events: changes to a scene while it runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import cast
+
+from glpend import limits
+from glpend.errors import SceneError, closest, printable, shown
+from glpend.scene.kinds import Switch, Value
+from glpend.scene.paths import find_setting, flatten, read_value
+from glpend.scene.schema import TIME, Role
+
+_KEYS = ("time", "set", "reset")
+
+
+@dataclass(frozen=True)
+class Event:
+    """At `time`, reset if asked to, then give each path in `changes` its value."""
+
+    time: float
+    changes: tuple[tuple[str, Value], ...] = ()
+    reset: bool = False
+
+
+def read_events(raw: object, link_count: int) -> tuple[Event, ...]:
+    if not isinstance(raw, list | tuple):
+        raise SceneError(f"events is {shown(raw)}; start each event with [[events]].")
+    if len(raw) > limits.EVENTS:
+        raise SceneError(
+            f"there are {len(raw):,} events, and the limit is {limits.EVENTS:,}. Split the scene."
+        )
+    return tuple(
+        _read_event(entry, f"events.{number}", link_count) for number, entry in enumerate(raw, 1)
+    )
+
+
+def _read_event(raw: object, name: str, link_count: int) -> Event:
+    if isinstance(raw, Event):
+        raw = {"time": raw.time, "set": dict(raw.changes), "reset": raw.reset}
+    if not isinstance(raw, Mapping):
+        raise SceneError(f"{name} is {shown(raw)}; it must be a table with a time.")
+    for key in map(str, raw):
+        if key not in _KEYS:
+            guess = closest(key, _KEYS)
+            advice = f"Did you mean {name}.{guess}?" if guess else "An event has time, set, reset."
+            raise SceneError(f"{name}.{printable(key)} is not part of an event. {advice}")
+    if "time" not in raw:
+        raise SceneError(f"{name} has no time; add one, such as time = 2.5.")
+    changes = raw.get("set", {})
+    if not isinstance(changes, Mapping):
+        raise SceneError(
+            f'{name}.set is {shown(changes)}; it must be a table: {{ "drive.amplitude" = 1.2 }}.'
+        )
+    return Event(
+        cast(float, read_value(f"{name}.time", TIME, raw["time"])),
+        tuple(_read_change(path, value, name, link_count) for path, value in flatten(changes)),
+        bool(read_value(f"{name}.reset", Switch(), raw.get("reset", False))),
+    )
+
+
+def _read_change(path: str, raw: object, name: str, link_count: int) -> tuple[str, Value]:
+    try:
+        setting = find_setting(path, link_count)
+        if setting.role is Role.FIXED:
+            raise SceneError(f"{path} cannot change during a run; set it in the scene itself.")
+        return path, read_value(path, setting.kind, raw)
+    except SceneError as error:
+        raise SceneError(f"{name}: {error}") from None

@@ -1,0 +1,139 @@
+"""The kinds of value that a setting takes.
+
+`read` returns the value in its stored form, or raises a ValueError that says what is allowed.
+"""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from numbers import Real
+from typing import Protocol
+
+from glpend.scene.units import parse_quantity
+
+Value = float | bool | str | tuple[float, float] | None
+
+
+class Kind(Protocol):
+    @property
+    def allowed(self) -> str:
+        """What may be given, in words that follow "it must be"."""
+
+    def read(self, raw: object) -> Value: ...
+
+
+def _refusal(kind: Kind) -> ValueError:
+    return ValueError(f"it must be {kind.allowed}")
+
+
+def _plain(number: float) -> str:
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{number:g}")
+
+
+@dataclass(frozen=True)
+class Number:
+    unit: str
+    low: float
+    high: float
+
+    @property
+    def allowed(self) -> str:
+        return f"between {_plain(self.low)} and {_plain(self.high)} {self.unit}".rstrip()
+
+    def read(self, raw: object) -> float:
+        if isinstance(raw, str):
+            value = parse_quantity(raw, self.unit)
+        elif isinstance(raw, Real) and not isinstance(raw, bool):
+            try:
+                value = float(raw)
+            except OverflowError:
+                value = math.inf
+        else:
+            value = math.nan
+        if math.isnan(value):
+            raise ValueError(f"it must be a number {self.allowed}")
+        if not self.low <= value <= self.high:
+            raise _refusal(self)
+        return value
+
+
+@dataclass(frozen=True)
+class Point:
+    coordinate: Number
+
+    @property
+    def allowed(self) -> str:
+        return f"[x, y], each {self.coordinate.allowed}"
+
+    def read(self, raw: object) -> tuple[float, float]:
+        if not isinstance(raw, list | tuple) or len(raw) != 2:
+            raise _refusal(self)
+        try:
+            return self.coordinate.read(raw[0]), self.coordinate.read(raw[1])
+        except ValueError:
+            raise _refusal(self) from None
+
+
+class Switch:
+    allowed = "true or false"
+
+    def read(self, raw: object) -> bool:
+        if not isinstance(raw, bool):
+            raise _refusal(self)
+        return raw
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: tuple[str, ...]
+
+    @property
+    def allowed(self) -> str:
+        return " or ".join(f'"{option}"' for option in self.options)
+
+    def read(self, raw: object) -> str:
+        if not isinstance(raw, str) or raw.strip().lower() not in self.options:
+            raise _refusal(self)
+        return raw.strip().lower()
+
+
+class Color:
+    allowed = 'a colour written as "#rrggbb"'
+
+    def read(self, raw: object) -> str:
+        if not isinstance(raw, str) or not re.fullmatch(r"#[0-9a-fA-F]{6}", raw.strip()):
+            raise _refusal(self)
+        return raw.strip().lower()
+
+
+@dataclass(frozen=True)
+class Text:
+    longest: int
+
+    @property
+    def allowed(self) -> str:
+        return f"one line of text, of at most {self.longest} characters"
+
+    def read(self, raw: object) -> str:
+        if not isinstance(raw, str) or len(raw) > self.longest:
+            raise _refusal(self)
+        if any(unicodedata.category(character) in ("Cc", "Cs") for character in raw):
+            raise _refusal(self)
+        return raw
+
+
+@dataclass(frozen=True)
+class Automatic:
+    """A value that glpend chooses unless one is given. None stands for its choice."""
+
+    kind: Kind
+
+    @property
+    def allowed(self) -> str:
+        return f'{self.kind.allowed}, or "auto"'
+
+    def read(self, raw: object) -> Value:
+        if raw is None or (isinstance(raw, str) and raw.strip().lower() == "auto"):
+            return None
+        return self.kind.read(raw)

@@ -1,0 +1,101 @@
+"""Settings by path, such as `drive.amplitude` or `links.1.angle`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, replace
+from functools import cache
+from typing import Any
+
+from glpend.errors import SceneError, closest, printable, shown
+from glpend.scene.kinds import Kind, Value
+from glpend.scene.schema import SECTIONS, Link, Setting, Settings
+
+
+@cache
+def settings_by_path(link_count: int) -> Mapping[str, Setting]:
+    """All the settings of a scene with this many links, in a file's order."""
+    tables: dict[str, type[Any]] = {"": Settings}
+    tables |= {f"links.{number}.": Link for number in range(1, link_count + 1)}
+    tables |= {f"{name}.": section for name, section in SECTIONS.items()}
+    return {
+        prefix + entry.name: entry.metadata["setting"]
+        for prefix, table in tables.items()
+        for entry in fields(table)
+        if "setting" in entry.metadata
+    }
+
+
+def find_setting(path: str, link_count: int) -> Setting:
+    setting = settings_by_path(link_count).get(path)
+    if setting is None:
+        raise SceneError(f"{printable(path)} is not a setting{_advice(path, link_count)}")
+    return setting
+
+
+def read_value(name: str, kind: Kind, raw: object) -> Value:
+    """`raw` in its stored form, or a SceneError that calls it `name`."""
+    try:
+        return kind.read(raw)
+    except ValueError as reason:
+        raise SceneError(f"{name} is {shown(raw)}; {reason}.") from None
+
+
+def value_at(settings: Settings, path: str) -> Value:
+    found: Any = settings
+    for part in path.split("."):
+        found = found[int(part) - 1] if part.isdigit() else getattr(found, part)
+    value: Value = found
+    return value
+
+
+def with_value(settings: Settings, path: str, value: Value) -> Settings:
+    """A copy of `settings` with one checked value changed."""
+    changed: Settings = _replaced(settings, path.split("."), value)
+    return changed
+
+
+def flatten(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """The leaves of nested tables, by path."""
+    for key, value in table.items():
+        path = f"{prefix}{key}"
+        # No path has more than three parts, so a deeper table is a wrong value.
+        if isinstance(value, Mapping) and value and path.count(".") < 2:
+            yield from flatten(value, f"{path}.")
+        else:
+            yield path, value
+
+
+def _replaced(holder: Any, parts: list[str], value: Value) -> Any:
+    if not parts:
+        return value
+    first, *rest = parts
+    if first.isdigit():
+        index = int(first) - 1
+        return (*holder[:index], _replaced(holder[index], rest, value), *holder[index + 1 :])
+    return replace(holder, **{first: _replaced(getattr(holder, first), rest, value)})
+
+
+def _advice(path: str, link_count: int) -> str:
+    known = list(settings_by_path(link_count))
+    link = re.match(r"links\.(\d{1,9})\.", path)
+    if link and not 1 <= int(link[1]) <= link_count:
+        links = "1 link" if link_count == 1 else f"{link_count} links"
+        return f": the scene has {links}, counted from 1."
+    inside = [other for other in known if other.startswith(f"{path}.")]
+    if inside:
+        return f" but a table of them, such as {inside[0]}."
+
+    table, _, name = path.rpartition(".")
+    siblings = [other.rpartition(".")[2] for other in known if other.rpartition(".")[0] == table]
+    misplaced = [other for other in known if other.rpartition(".")[2] == name.lower()]
+    if misplaced:
+        guess: str | None = misplaced[0]
+    elif siblings and (sibling := closest(name, siblings)):
+        guess = f"{table}.{sibling}".lstrip(".")
+    else:
+        guess = None if table and siblings else closest(path, [*known, "links", "events", "format"])
+    if guess is None:
+        return f". Choose from {', '.join(siblings or ['links', *SECTIONS, 'events'])}."
+    if table and guess == name:
+        return f". Did you mean {guess}? In a file it goes above the first table."
+    return f". Did you mean {guess}?"

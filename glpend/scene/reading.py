@@ -1,0 +1,82 @@
+"""Finds a preset or a scene file, and parses its TOML."""
+
+import codecs
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from glpend import limits
+from glpend.assets import asset
+from glpend.errors import SceneError, closest, printable
+from glpend.files import PathLike
+
+DEFAULT_PRESET = "forced"
+
+# What a line that is not TOML most often means.
+_SLIPS = [
+    (r"[“”„‘’]", 'Use straight quotes (").'),
+    (r"[\u00a0\u200b\u202f\ufeff]", "Retype it: it holds an invisible or no-break space."),
+    (r"=\s*[+-]?\d+,\d", "Write decimals with a point."),
+    (r"=\s*[+-]?\.\d", "Put a 0 before the point."),
+    (r"(?i)=\s*(true|false)\b", "Write true and false in lower case."),
+    (r"=\s*[+-]?(\d[\d.]*\s*[^\d\s.#,}\]]|[^\W\d]|#)", 'Put text and units in quotes: "30 deg".'),
+]
+
+
+def presets() -> dict[str, Path]:
+    """The preset files by name, the default first."""
+    files = asset("resources", "presets").glob("*.toml")
+    return {f.stem: f for f in sorted(files, key=lambda f: (f.stem != DEFAULT_PRESET, f.stem))}
+
+
+def preset_advice(name: str) -> str:
+    guess = closest(name, presets())
+    return f"Did you mean {guess}?" if guess else f"The presets are {', '.join(presets())}."
+
+
+def read_toml(source: PathLike) -> dict[str, Any]:
+    """The tables of a preset or a file. A SceneError leaves it to the caller to name `source`."""
+    preset = presets().get(source) if isinstance(source, str) else None
+    text = _read_text(preset or Path(os.path.expanduser(source)))  # noqa: PTH111
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise SceneError(_syntax_message(str(error), text)) from None
+    except (RecursionError, ValueError):
+        raise SceneError("a value is too long or nested too deeply; shorten it.") from None
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.SCENE_BYTES + 1)
+    except (FileNotFoundError, ValueError):
+        raise SceneError(f"there is no such file or preset. {preset_advice(path.stem)}") from None
+    except OSError as error:
+        raise SceneError(f"{error.strerror}. Give a scene file that you can read.") from None
+    if len(data) > limits.SCENE_BYTES:
+        raise SceneError(
+            f"it is over {limits.SCENE_BYTES // 10**6} MB, the limit for a scene. Split it."
+        )
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise SceneError("it is not UTF-8 text. A scene is a TOML file, saved as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _syntax_message(message: str, text: str) -> str:
+    lines = text.rstrip("\n").split("\n")
+    place = re.search(r"\(at line (\d+), column \d+\)$", message)
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    line = lines[number - 1].strip(" \t")[:200]
+    reason = message.rpartition(" (at ")[0]
+    advice = next((hint for slip, hint in _SLIPS if re.search(slip, line)), None)
+    if advice is None or reason.startswith("Cannot"):
+        advice = f"{printable(reason)}."
+    return f"line {number} is not valid TOML: `{printable(line)}`. {advice}"

@@ -1,0 +1,75 @@
+"""The public Scene."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from glpend.errors import SceneError, shown
+from glpend.files import PathLike, check_output, whole_file
+from glpend.scene.document import as_document, read_document
+from glpend.scene.events import Event
+from glpend.scene.paths import find_setting, read_value, with_value
+from glpend.scene.reading import DEFAULT_PRESET, read_toml
+from glpend.scene.schema import Settings
+from glpend.scene.writing import toml_text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene(Settings):
+    """A pendulum, its drive, its look and its events. Immutable, and always valid.
+
+    Attributes mirror the file and are in SI units: `scene.drive.amplitude`,
+    `scene.links[0].angle`. `Scene()` has every default: one link, hanging at rest.
+    """
+
+    events: tuple[Event, ...] = ()
+
+    def __post_init__(self) -> None:
+        self._fill(as_document(self) | {"events": self.events})
+
+    @classmethod
+    def load(cls, source: PathLike = DEFAULT_PRESET) -> Self:
+        """Read the preset of that name, or else the TOML file."""
+        if not isinstance(source, str | os.PathLike):
+            raise SceneError(f"the scene is {shown(source)}; give a preset's name or a file.")
+        try:
+            return cls._from_document(read_toml(source))
+        except SceneError as error:
+            raise SceneError(f"{os.fspath(source)}: {error}") from None
+
+    def with_values(self, values: Mapping[str, object]) -> Self:
+        """A copy with new values by path, such as `{"links.1.angle": "30 deg"}`.
+
+        "links" and "events" replace those lists whole, each with dicts as in the file.
+        """
+        document = as_document(self)
+        if "links" in values:
+            document["links"] = values["links"]
+        settings, _ = read_document(document)
+        for path, raw in values.items():
+            if path not in ("links", "events"):
+                kind = find_setting(str(path), len(settings.links)).kind
+                settings = with_value(settings, path, read_value(path, kind, raw))
+        events = values.get("events", self.events)
+        return self._from_document(as_document(settings) | {"events": events})
+
+    def save(self, path: PathLike) -> None:
+        """Write a TOML file that loads as an equal scene."""
+        with whole_file(check_output(path, [".toml"])) as draft:
+            draft.write_text(toml_text(self, self.events), encoding="utf-8")
+
+    @classmethod
+    def _from_document(cls, document: Mapping[str, object]) -> Self:
+        scene = object.__new__(cls)
+        scene._fill(document)
+        return scene
+
+    def _fill(self, document: Mapping[str, object]) -> None:
+        settings, events = read_document(document)
+        vars(self).update(vars(settings), events=events)
+
+
+def settings_of(scene: Scene) -> Settings:
+    """The scene without its events, which is cheap to copy while it runs."""
+    return read_document(as_document(scene))[0]

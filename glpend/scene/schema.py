@@ -1,0 +1,120 @@
+"""Every setting of a scene, with its default, its range and its meaning.
+
+Files, `--set`, events, messages and the docs all read this one declaration.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from glpend import limits
+from glpend.scene.kinds import Automatic, Choice, Color, Kind, Number, Point, Switch, Text, Value
+
+
+class Role(Enum):
+    """What an event that sets the setting does to a run."""
+
+    PHYSICS = auto()  # changes the equations or their step
+    STATE = auto()  # moves the pendulum or the drive's phase there
+    PICTURE = auto()  # leaves the motion alone
+    FIXED = auto()  # no event may set it
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: Value
+    kind: Kind
+    meaning: str
+    role: Role
+
+
+def _setting(default: Value, kind: Kind, meaning: str, role: Role = Role.PICTURE) -> Any:
+    return field(default=default, metadata={"setting": Setting(default, kind, meaning, role)})
+
+
+TIME = Number("s", 0, 1e9)
+_ANGLE = Number("rad", -1e6, 1e6)
+_COLOR = Automatic(Color())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link:
+    length: float = _setting(1.0, Number("m", 0.001, 1000), "Length of the rod", Role.PHYSICS)
+    mass: float = _setting(1.0, Number("kg", 1e-6, 1e6), "Mass of the bob", Role.PHYSICS)
+    damping: float = _setting(
+        0.0, Number("N m s/rad", 0, 1e12), "Viscous damping in the joint above", Role.PHYSICS
+    )
+    angle: float = _setting(
+        0.0, _ANGLE, "Starting angle from straight down, counter-clockwise", Role.STATE
+    )
+    velocity: float = _setting(
+        0.0, Number("rad/s", -1e5, 1e5), "Starting angular velocity", Role.STATE
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drive:
+    amplitude: float = _setting(
+        0.0, Number("N m", -1e12, 1e12), "Peak torque on the first link", Role.PHYSICS
+    )
+    frequency: float = _setting(
+        0.0, Number("rad/s", 0, 1e5), "Angular frequency; 0 is a steady torque", Role.PHYSICS
+    )
+    phase: float = _setting(
+        0.0, _ANGLE, "Starting phase; the torque is amplitude × cos(phase)", Role.STATE
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solver:
+    step: float | None = _setting(
+        None,
+        Automatic(Number("s", 1e-9, 10)),
+        "RK4's step; auto follows the fastest time scale",
+        Role.PHYSICS,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    theme: str = _setting("dark", Choice(("dark", "light")), "Light suits projectors and print")
+    speed: float = _setting(
+        1.0,
+        Number("", 0.001, 1000),
+        "Playback speed; 0.25 makes a video four times as long",
+        Role.FIXED,
+    )
+    hud: bool = _setting(True, Switch(), "Show the title, the readouts and the arrow's label")
+    trail: float = _setting(2.0, Number("s", 0, 60), "How long the trail lasts")
+    zoom: float = _setting(
+        1.0, Number("", 0.01, 100), "Magnification; 1 frames all that the pendulum can reach"
+    )
+    center: tuple[float, float] = _setting(
+        (0.0, 0.0), Point(Number("m", -1e5, 1e5)), "The point in the middle; the pivot is [0, 0]"
+    )
+    force_scale: float | None = _setting(
+        None,
+        Automatic(Number("m/N", 1e-15, 1e15)),
+        "Arrow length for each newton; auto fits the starting drive",
+    )
+    background: str | None = _setting(None, _COLOR, "Background; auto is the theme's")
+    bob_color: str | None = _setting(None, _COLOR, "Bob and trail")
+    rod_color: str | None = _setting(None, _COLOR, "Rod and pivot")
+    force_color: str | None = _setting(None, _COLOR, "Arrow and drive readouts")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A scene without its events."""
+
+    title: str = _setting("", Text(limits.TITLE_CHARACTERS), "Caption in the window and in video")
+    duration: float = _setting(10.0, TIME, "Simulated time, for simulate and render", Role.FIXED)
+    gravity: float = _setting(9.81, Number("m/s²", 0, 1e6), "Downward gravity", Role.PHYSICS)
+    links: tuple[Link, ...] = (Link(),)
+    drive: Drive = field(default_factory=Drive)
+    solver: Solver = field(default_factory=Solver)
+    view: View = field(default_factory=View)
+
+
+# The tables that a scene has one of.
+SECTIONS: dict[str, type[Any]] = {"drive": Drive, "solver": Solver, "view": View}

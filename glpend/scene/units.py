@@ -1,0 +1,84 @@
+"""Reads quantities as people type them: "30 deg", "0.5 Hz", "2pi/3". Nothing is evaluated."""
+
+import math
+import re
+from typing import NamedTuple
+
+
+class Factor(NamedTuple):
+    """A unit in SI, as a ratio, so that 70 cm is exactly what 0.7 m is."""
+
+    times: float = 1.0
+    over: float = 1.0
+
+
+_ONE, _MILLI, _TURN = Factor(), Factor(over=1000), Factor(math.tau)
+_DEGREE = Factor(math.pi, 180)
+
+# For each SI unit, the units that may stand in for it.
+UNITS: dict[str, dict[str, Factor]] = {
+    "": {},
+    "s": {"s": _ONE, "ms": _MILLI, "us": Factor(over=1e6), "min": Factor(60), "h": Factor(3600)},
+    "m": {"m": _ONE, "cm": Factor(over=100), "mm": _MILLI, "in": Factor(254, 10_000)},
+    "kg": {"kg": _ONE, "g": _MILLI},
+    "rad": {"rad": _ONE, "deg": _DEGREE, "°": _DEGREE, "turn": _TURN},
+    "rad/s": {
+        "rad/s": _ONE,
+        "deg/s": _DEGREE,
+        "°/s": _DEGREE,
+        "Hz": _TURN,
+        "rpm": Factor(math.tau, 60),
+    },
+    "m/s²": {"m/s²": _ONE, "cm/s²": Factor(over=100)},
+    "N m": {"N m": _ONE, "N cm": Factor(over=100), "mN m": _MILLI},
+    "N m s/rad": {"N m s/rad": _ONE, "N m s": _ONE},
+    "m/N": {"m/N": _ONE, "cm/N": Factor(over=100), "mm/N": _MILLI},
+}
+_WORDS = {"degree": "deg", "degrees": "deg", "radian": "rad", "radians": "rad", "turns": "turn"}
+_WORDS |= {"º": "°", "sec": "s", "second": "s", "seconds": "s", "µs": "us", "μs": "us"}
+
+_NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
+_PI = r"(?:pi|π)"
+_TERM = rf"(?:{_NUMBER}(?:\s*{_PI})?|{_PI})"
+_QUANTITY = re.compile(rf"([+-]?)\s*({_TERM}(?:\s*[*/]\s*{_TERM})*)\s*(.*)", re.IGNORECASE)
+_FACTORS = re.compile(rf"([*/]?)\s*(?=[\d.pπ])({_NUMBER})?\s*({_PI})?", re.IGNORECASE)
+_LONGEST = 100
+
+
+def parse_quantity(text: str, unit: str) -> float:
+    """`text` in the SI `unit`. A ValueError says what to write instead."""
+    match = _QUANTITY.fullmatch(text.strip().replace("−", "-")) if len(text) <= _LONGEST else None
+    if match is None:
+        raise ValueError("it must be a number" + (f" ({_choices(unit)})" if unit else ""))
+    sign, product, typed_unit = match.groups()
+    if re.match(r",\d", typed_unit):
+        raise ValueError("write decimals with a point, and no commas")
+    value = -1.0 if sign == "-" else 1.0
+    for operator, number, pi in _FACTORS.findall(product):
+        term = float(number or 1) * (math.pi if pi else 1)
+        if operator == "/" and term == 0:
+            raise ValueError("it must not divide by zero")
+        value = value / term if operator == "/" else value * term
+    factor = _factor(typed_unit, unit)
+    return value * factor.times / factor.over
+
+
+def _factor(typed: str, unit: str) -> Factor:
+    if not typed:
+        return _ONE
+    spelling = _spelling(_WORDS.get(typed.lower(), typed))
+    for name, factor in UNITS[unit].items():
+        # Letter case is free, except where it tells milli from mega.
+        mega = spelling.startswith("M") and factor == _MILLI
+        if _spelling(name).lower() == spelling.lower() and not mega:
+            return factor
+    raise ValueError(f"it must be a number {_choices(unit) if unit else 'with no unit'}")
+
+
+def _spelling(unit: str) -> str:
+    return re.sub(r"[\s·*^]", "", unit).replace("²", "2")
+
+
+def _choices(unit: str) -> str:
+    *others, last = UNITS[unit]
+    return f"in {', '.join(others)} or {last}"
