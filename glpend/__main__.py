@@ -1,0 +1,5 @@
+import sys
+
+from glpend.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,40 @@
+"""Checks the arguments that the commands and the Python functions share."""
+
+import re
+from fractions import Fraction
+from numbers import Integral
+
+from glpend import limits
+from glpend.errors import InputError, shown
+from glpend.scene.kinds import Number
+
+
+def read_size(raw: object) -> tuple[int, int]:
+    """A picture's size from "1280x720" or (1280, 720)."""
+    sides = raw
+    if isinstance(raw, str) and (match := re.fullmatch(r"(\d{1,9}) ?[xX×] ?(\d{1,9})", raw)):
+        sides = int(match[1]), int(match[2])
+    match sides:
+        case (Integral() as first, Integral() as second):
+            width, height = int(first), int(second)
+        case _:
+            raise InputError(f"the size is {shown(raw)}; give whole pixels, such as 1280x720.")
+    least, most = limits.PICTURE_SIDE
+    if not (least <= width <= most and least <= height <= most):
+        raise InputError(f"the size is {width}x{height}; each side must be {least} to {most}.")
+    return width, height
+
+
+def read_fps(raw: object) -> Fraction:
+    return Fraction(_read_number("fps", Number("", *limits.FPS), raw)).limit_denominator(1001)
+
+
+def read_every(raw: object) -> float:
+    return _read_number("every", Number("s", 1e-9, 1e9), raw)
+
+
+def _read_number(name: str, kind: Number, raw: object) -> float:
+    try:
+        return kind.read(raw)
+    except ValueError as reason:
+        raise InputError(f"{name} is {shown(raw)}; {reason}.") from None

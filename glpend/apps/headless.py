@@ -1,0 +1,92 @@
+"""Renders a scene to files, with no display."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from fractions import Fraction
+from pathlib import Path
+
+from glpend import limits
+from glpend.apps.arguments import read_fps, read_size
+from glpend.draw.canvas import Pixels
+from glpend.draw.renderer import Renderer
+from glpend.errors import InputError
+from glpend.export.frames import FrameWriter, write_frames
+from glpend.export.images import SequenceWriter, is_sequence, save_png
+from glpend.files import PathLike, check_output
+from glpend.gpu.devices import choose_device, find_devices, headless_context
+from glpend.run.clock import tidy
+from glpend.run.simulation import Simulation
+from glpend.scene.scene import Scene
+
+_STEPS_PER_REPORT = 50_000
+
+
+class RenderJob:
+    """Making one checks everything that can be checked; `run` then does the work."""
+
+    def __init__(
+        self, scene: Scene, output: PathLike, fps: object, size: object, device: int | str | None
+    ) -> None:
+        self.path = check_output(output, [".mp4", ".png"])
+        self.size, self.fps = read_size(size), read_fps(fps)
+        self._scene = scene
+        self.is_video = self.path.suffix.lower() == ".mp4"
+        self.is_still = not self.is_video and not is_sequence(self.path)
+        self.frames = 1 if self.is_still else _frame_count(scene, self.fps)
+        if self.is_video:
+            from glpend.export.video import check_mp4  # PyAV is slow to import
+
+            check_mp4(self.size)
+        self._simulation = Simulation(scene, until=scene.duration, trail=True)
+        self.device = choose_device(find_devices(), device)
+
+    def run(self, report: Callable[[float], None] = lambda share: None) -> None:
+        """Write the output. `report` is told the share of the work that is done."""
+        with (
+            headless_context(self.device) as context,
+            closing(Renderer(context, self.size)) as renderer,
+        ):
+            pictures = self._pictures(renderer, report)
+            if self.is_still:
+                save_png(next(pictures), self.path)
+            else:
+                write_frames(pictures, self._writer())
+
+    def stale_frame(self) -> Path | None:
+        """The file that follows a sequence's last frame, if an older run left one."""
+        if self.is_video or self.is_still:
+            return None
+        following = SequenceWriter(self.path, 0).path_of(self.frames)
+        return following if following.exists() else None
+
+    def _pictures(self, renderer: Renderer, report: Callable[[float], None]) -> Iterator[Pixels]:
+        scene, simulation = self._scene, self._simulation
+        for number in range(self.frames):
+            time = scene.duration if self.is_still else tidy(number * scene.view.speed / self.fps)
+            while not simulation.advance(time, _STEPS_PER_REPORT):
+                report(simulation.time / scene.duration)
+            renderer.draw(simulation.snapshot_at(time))
+            yield renderer.canvas.read()
+            report((number + 1) / self.frames)
+
+    def _writer(self) -> FrameWriter:
+        if not self.is_video:
+            return SequenceWriter(self.path, self.frames)
+        from glpend.export.video import VideoWriter
+
+        return VideoWriter(self.path, self.size, self.fps)
+
+
+def _frame_count(scene: Scene, fps: Fraction) -> int:
+    count = round(scene.duration / scene.view.speed * fps)
+    if count < 1:
+        raise InputError(
+            f"a duration of {scene.duration:g} s is less than one frame. "
+            "Lengthen it, or render a single .png."
+        )
+    if count > limits.FRAMES:
+        raise InputError(
+            f"that is {count:,} frames, and the limit is {limits.FRAMES:,}. "
+            "Shorten the duration, lower the fps, or raise view.speed."
+        )
+    return count

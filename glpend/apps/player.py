@@ -1,0 +1,84 @@
+"""A simulation played in real time and worked by keys. It knows nothing of windows."""
+
+import math
+import time
+from dataclasses import replace
+
+from glpend.apps.keys import Action
+from glpend.apps.pacing import FRAME
+from glpend.apps.steering import STEERS, Steering
+from glpend.run.simulation import Simulation
+from glpend.run.snapshot import Snapshot
+from glpend.scene.events import Event
+from glpend.scene.paths import settings_by_path, value_at
+from glpend.scene.scene import Scene
+from glpend.scene.schema import View
+
+_SPEEDS = (1 / 1024, 1024)
+_PHYSICS_BUDGET = 0.04  # s a frame; past it the run slows down, and the keys still answer
+_STEPS_PER_CHECK = 50
+
+
+class Player:
+    def __init__(self, scene: Scene, until: float | None = None) -> None:
+        self.simulation = Simulation(scene, until=until, trail=True)
+        self.steering = Steering(self.simulation)
+        self.speed = scene.view.speed
+        self.paused = False
+        self.lagging = False
+        self._scene = scene
+        self._until = math.inf if until is None else until
+        self._time = 0.0  # of the picture, which is usually between two steps
+        self._trail = scene.view.trail or View().trail
+
+    @property
+    def finished(self) -> bool:
+        return self._time >= self._until
+
+    def tick(self, seconds: float, shift: bool = False) -> None:
+        """Let `seconds` of real time pass."""
+        if not self.paused:
+            self._play(seconds)
+        self.steering.hold(seconds, fine=shift)
+
+    def snapshot(self) -> Snapshot:
+        return self.simulation.snapshot_at(self._time)
+
+    def press(self, action: Action, shift: bool = False) -> None:
+        if action in STEERS:
+            self.steering.press(action, fine=shift)
+        elif action is Action.PAUSE:
+            self.paused = not self.paused
+        elif action is Action.STEP:
+            self.paused = True
+            self._play(FRAME)
+        elif action in (Action.SLOWER, Action.FASTER):
+            speed = self.speed * (2 if action is Action.FASTER else 0.5)
+            self.speed = speed if _SPEEDS[0] <= speed <= _SPEEDS[1] else self.speed
+        elif action is Action.RESET:
+            self._reset(whole_scene=shift)
+        elif action is Action.TRAIL:
+            shown = self.simulation.settings.view.trail
+            self._trail = shown or self._trail
+            self.simulation.apply(Event(0.0, (("view.trail", 0.0 if shown else self._trail),)))
+
+    def _play(self, seconds: float) -> None:
+        target = min(self._time + seconds * self.speed, self._until)
+        deadline = time.perf_counter() + _PHYSICS_BUDGET
+        self.lagging = False
+        while not self.lagging and not self.simulation.advance(target, _STEPS_PER_CHECK):
+            self.lagging = time.perf_counter() > deadline
+        self._time = self.simulation.time if self.lagging else target
+
+    def _reset(self, whole_scene: bool) -> None:
+        simulation = self.simulation
+        start, now = simulation.start, simulation.settings
+        paths = settings_by_path(len(start.links)) if whole_scene else ()
+        restored = [
+            (p, value_at(start, p)) for p in paths if value_at(start, p) != value_at(now, p)
+        ]
+        simulation.apply(Event(0.0, tuple(restored), reset=True))
+        if whole_scene:
+            events = self._scene.events
+            simulation.schedule(replace(e, time=e.time + simulation.time) for e in events)
+        self._time = simulation.time

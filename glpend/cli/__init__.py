@@ -1,0 +1,1 @@
+"""Arguments in, messages out."""

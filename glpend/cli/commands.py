@@ -1,0 +1,76 @@
+"""What the subcommands do. Each imports its machinery when run, so `--help` is quick."""
+
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+
+from glpend.apps.arguments import read_every
+from glpend.cli.console import note, progress
+from glpend.cli.scene_options import scene_from
+from glpend.errors import InputError, printable
+from glpend.files import check_output
+from glpend.scene.reading import preset_advice, presets
+
+
+def view(options: Namespace) -> None:
+    scene = scene_from(options)
+    from glpend.apps.window import run_window
+
+    until = None if options.duration is None else scene.duration
+    recording = run_window(scene, options.size, options.record, until)
+    if options.record:
+        note(f"Recorded {recording.duration:.2f} s to {options.record}")
+
+
+def render(options: Namespace) -> None:
+    scene = scene_from(options)
+    from glpend.apps.headless import RenderJob
+
+    job = RenderJob(scene, options.output, options.fps, options.size, options.device)
+    note(f"Rendering on device {job.device}")
+    start = time.perf_counter()
+    with progress("Rendering") as report:
+        job.run(report)
+    frames = "1 frame" if job.frames == 1 else f"{job.frames} frames"
+    width, height = job.size
+    note(f"Wrote {job.path}: {frames} of {width}x{height}, in {time.perf_counter() - start:.1f} s")
+    if stale := job.stale_frame():
+        note(f"note: the frames from {stale} on are left from an older run.")
+
+
+def simulate(options: Namespace) -> None:
+    scene = scene_from(options)
+    from glpend.export.tables import SUFFIXES, save_table, write_csv
+    from glpend.run.table import Table
+
+    table = Table(scene, read_every(options.every))
+    if options.output is None:
+        write_csv(sys.stdout, table.columns, table.rows())
+        return
+
+    def rows(report: Callable[[float], None]) -> Iterator[tuple[float, ...]]:
+        for index, row in enumerate(table.rows()):
+            if index % (table.length // 500 + 1) == 0:
+                report(index / table.length)
+            yield row
+
+    path = check_output(options.output, SUFFIXES)
+    with progress("Simulating") as report:
+        save_table(path, table.columns, rows(report))
+    note(f"Wrote {path}: {table.length} rows")
+
+
+def scenes(options: Namespace) -> None:
+    files = presets()
+    if options.name is None:
+        width = max(map(len, files))
+        for name, file in files.items():
+            summary = file.read_text("utf-8").partition("\n")[0].removeprefix("# ")
+            print(f"{name:{width}}  {summary}")
+    elif options.name in files:
+        sys.stdout.buffer.write(files[options.name].read_bytes())  # UTF-8 whatever the locale
+    else:
+        raise InputError(
+            f"{printable(options.name)} is not a preset. {preset_advice(options.name)}"
+        )

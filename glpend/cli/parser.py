@@ -1,0 +1,106 @@
+"""The commands and their flags."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from glpend.cli import commands, doctor
+from glpend.errors import InputError, closest, printable
+from glpend.scene.reading import DEFAULT_PRESET, presets
+from glpend.version import VERSION
+
+_EXAMPLES = """examples:
+  glpend                                 open the window; H shows the keys
+  glpend render -o pendulum.mp4          make a video, with no display
+  glpend simulate simple --set links.1.angle=90deg -o swing.csv
+  glpend scenes forced > mine.toml       start a scene of your own"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a later flag starts the same way.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See: {self.prog} --help")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser, subparsers = _build()
+    first = arguments[0] if arguments else "--"
+    if first not in (*subparsers, "-h", "--help", "--version"):
+        if not (first.startswith("-") or first in presets() or first.lower().endswith(".toml")):
+            guess = closest(first, [*subparsers, *presets()])
+            advice = f"Did you mean {guess}?" if guess else f"Choose from {', '.join(subparsers)}."
+            raise InputError(f"{printable(first)} is not a command. {advice}")
+        arguments, first = ["view", *arguments], "view"
+    options, extra = parser.parse_known_args(arguments)
+    if extra:
+        subparsers[first].error(f"{first} does not take {printable(extra[0])}")
+    return options
+
+
+def _build() -> tuple[_Parser, dict[str, _Parser]]:
+    parser = _Parser(
+        prog="glpend",
+        description="See, steer and study pendulums.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"glpend {VERSION}")
+    group = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def add(name: str, command: Callable[[argparse.Namespace], None], summary: str) -> _Parser:
+        subparser = group.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(command=command)
+        return subparser
+
+    view = add("view", commands.view, "watch and steer a scene in a window (the default)")
+    _add_scene(view, "close the window after this much simulated time")
+    _add_size(view)
+    view.add_argument("--record", metavar="FILE.toml", help="save the run as a scene that replays")
+
+    render = add("render", commands.render, "draw a scene to video or pictures, with no display")
+    _add_scene(render)
+    _add_size(render)
+    _add_output(render, "NAME.mp4, frames/%%04d.png, or NAME.png for the last moment", True)
+    render.add_argument("--fps", default="60", help="frames a second (default: 60)")
+    render.add_argument("--device", help="a number or part of a name from 'glpend doctor'")
+
+    simulate = add("simulate", commands.simulate, "write the motion as a table")
+    _add_scene(simulate)
+    _add_output(simulate, "NAME.csv or NAME.npz (default: CSV on standard output)", False)
+    simulate.add_argument(
+        "--every", default="0.01", metavar="SECONDS", help="time between rows (default: 0.01)"
+    )
+
+    scenes = add("scenes", commands.scenes, "list the presets, or print one to start from")
+    scenes.add_argument("name", nargs="?", metavar="NAME", help="the preset to print")
+    add("doctor", doctor.doctor, "check OpenGL, the display and the video encoder")
+    return parser, dict(group.choices)
+
+
+def _add_scene(parser: _Parser, duration: str = "simulated time (default: the scene's)") -> None:
+    parser.add_argument(
+        "scene",
+        nargs="?",
+        default=DEFAULT_PRESET,
+        metavar="SCENE",
+        help=f"a preset's name or a TOML file (default: {DEFAULT_PRESET})",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="PATH=VALUE",
+        help="change a setting, such as drive.frequency=0.5Hz; may be repeated",
+    )
+    parser.add_argument("--duration", metavar="SECONDS", help=duration)
+
+
+def _add_size(parser: _Parser) -> None:
+    parser.add_argument("--size", default="1280x720", metavar="WxH", help="(default: 1280x720)")
+
+
+def _add_output(parser: _Parser, formats: str, required: bool) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", required=required, help=formats)

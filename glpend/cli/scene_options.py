@@ -1,0 +1,32 @@
+"""SCENE, `--set` and `--duration`, as one Scene."""
+
+import argparse
+import tomllib
+
+from glpend.errors import InputError, shown
+from glpend.scene.scene import Scene
+
+
+def scene_from(options: argparse.Namespace) -> Scene:
+    values = dict(map(_read_assignment, options.set))
+    if options.duration is not None:
+        values["duration"] = _read_value(options.duration)
+    scene = Scene.load(options.scene)
+    return scene.with_values(values) if values else scene
+
+
+def _read_assignment(text: str) -> tuple[str, object]:
+    path, equals, value = text.partition("=")
+    path = path.strip()
+    if not equals or not path:
+        raise InputError(f"--set got {shown(text)}; write PATH=VALUE, as in drive.amplitude=1.2.")
+    return path, value if path == "title" else _read_value(value)
+
+
+def _read_value(text: str) -> object:
+    """A TOML value or, so that `30deg` and `light` need no quotes, the text itself."""
+    try:
+        # In a table, so that a comment or a second line can't pass unnoticed.
+        return tomllib.loads(f"table = {{ value = {text} }}")["table"]["value"]
+    except (ValueError, RecursionError):
+        return text

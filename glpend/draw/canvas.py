@@ -1,0 +1,30 @@
+"""The picture, off screen. Its first row is the top one, as in image files and video."""
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from glpend.errors import InputError
+
+Size = tuple[int, int]
+Pixels = NDArray[np.uint8]  # (height, width, RGBA)
+
+
+class Canvas:
+    def __init__(self, context: moderngl.Context, size: Size) -> None:
+        largest = context.info["GL_MAX_RENDERBUFFER_SIZE"]
+        if max(size) > largest:
+            raise InputError(f"this device draws at most {largest} pixels a side. Ask for less.")
+        self.size = size
+        self._color = context.renderbuffer(size)
+        self.framebuffer = context.framebuffer([self._color])
+
+    def read(self) -> Pixels:
+        width, height = self.size
+        pixels = np.empty((height, width, 4), np.uint8)
+        self.framebuffer.read_into(pixels, components=4)  # several times faster than RGB
+        return pixels
+
+    def release(self) -> None:
+        self.framebuffer.release()
+        self._color.release()

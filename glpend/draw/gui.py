@@ -1,0 +1,100 @@
+"""Text and panels through Dear ImGui, which rasterises the font at each size that is used."""
+
+import ctypes
+
+import moderngl
+from pyglm import glm
+from slimgui import imgui
+
+from glpend.assets import asset
+from glpend.draw.camera import Point
+from glpend.draw.theme import Color
+from glpend.gpu.resources import Resources, uniform
+
+_RESERVED_BYTES = 1 << 18
+
+
+class Gui:
+    """Use `text` and `panel` between `begin` and `finish`. Places and sizes are in pixels."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._gl = gl = resources.context
+        self._program = resources.program("gui.vert", "gui.frag")
+        self._vertices = resources.own(gl.buffer(reserve=_RESERVED_BYTES, dynamic=True))
+        self._indices = resources.own(gl.buffer(reserve=_RESERVED_BYTES, dynamic=True))
+        content = [(self._vertices, "2f 2f 4f1", "position", "atlas_position", "color")]
+        self._array = resources.own(
+            gl.vertex_array(self._program, content, self._indices, imgui.INDEX_SIZE)
+        )
+        self._textures: dict[int, moderngl.Texture] = {}
+
+        self._imgui = imgui.create_context()
+        io = imgui.get_io()
+        io.ini_filename = None
+        io.delta_time = 1 / 60  # never the real time, so that frames repeat
+        io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
+        font_file = asset("resources", "fonts", "DejaVuSans.ttf")
+        self._font = io.fonts.add_font_from_memory_ttf(font_file.read_bytes())
+        resources.own(self)
+
+    def begin(self, size: tuple[int, int]) -> None:
+        imgui.set_current_context(self._imgui)
+        imgui.get_io().display_size = size
+        imgui.new_frame()  # type: ignore[no-untyped-call]
+        self._list = imgui.get_background_draw_list()
+
+    def measure(self, text: str, size: int, wrap: float = 0.0) -> Point:
+        imgui.push_font(self._font, size)
+        extent = imgui.calc_text_size(text, wrap_width=wrap or -1.0)
+        imgui.pop_font()
+        return extent
+
+    def text(self, text: str, size: int, corner: Point, color: Color, wrap: float = 0.0) -> None:
+        place = (round(corner[0]), round(corner[1]))  # on whole pixels, to stay crisp
+        self._list.add_text(self._font, size, place, _packed(color), text, wrap)
+
+    def panel(self, first: Point, last: Point, rounding: float, fill: Color, edge: Color) -> None:
+        self._list.add_rect_filled(first, last, _packed(fill), rounding)
+        self._list.add_rect(first, last, _packed(edge), rounding, thickness=max(rounding / 10, 1))
+
+    def finish(self, projection: glm.mat4) -> None:
+        imgui.render()
+        data = imgui.get_draw_data()
+        for request in data.textures or ():
+            self._serve(request)
+        uniform(self._program, "projection").write(projection)
+        for batch in data.commands_lists:
+            _fill(self._vertices, batch.vtx_buffer_data, batch.vtx_buffer_size * imgui.VERTEX_SIZE)
+            _fill(self._indices, batch.idx_buffer_data, batch.idx_buffer_size * imgui.INDEX_SIZE)
+            for command in batch.commands:
+                self._textures[command.tex_ref.get_tex_id()].use()
+                self._array.render(vertices=command.elem_count, first=command.idx_offset)
+
+    def release(self) -> None:
+        for texture in self._textures.values():
+            texture.release()
+        imgui.destroy_context(self._imgui)
+
+    def _serve(self, request: imgui.TextureData) -> None:
+        status = request.status
+        if status == imgui.TextureStatus.WANT_CREATE:
+            texture = self._gl.texture((request.width, request.height), 4)
+            self._textures[texture.glo] = texture
+            request.set_tex_id(texture.glo)
+        if status in (imgui.TextureStatus.WANT_CREATE, imgui.TextureStatus.WANT_UPDATES):
+            self._textures[request.get_tex_id()].write(request.get_pixels())
+            request.set_status(imgui.TextureStatus.OK)
+        elif status == imgui.TextureStatus.WANT_DESTROY and request.unused_frames > 0:
+            self._textures.pop(request.get_tex_id()).release()
+            request.set_tex_id(0)
+            request.set_status(imgui.TextureStatus.DESTROYED)
+
+
+def _fill(buffer: moderngl.Buffer, address: int, size: int) -> None:
+    if size > buffer.size:
+        buffer.orphan(2 * size)
+    buffer.write(ctypes.string_at(address, size))
+
+
+def _packed(color: Color) -> int:
+    return int.from_bytes([*(round(255 * part) for part in color), 255], "little")

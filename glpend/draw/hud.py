@@ -1,0 +1,72 @@
+"""The text that belongs to the picture: the title, the readouts and the arrow's label."""
+
+import math
+import re
+
+from glpend.draw.camera import Camera, Point
+from glpend.draw.gui import Gui
+from glpend.draw.proportions import Proportions
+from glpend.draw.readouts import quantity, readouts
+from glpend.draw.theme import Palette
+from glpend.run.snapshot import Snapshot
+
+_LEAST_SIDE = 200  # pixels; in a smaller picture there is no room for text
+
+
+def text_size(size: tuple[int, int]) -> int:
+    """The height of ordinary text in pixels, or 0 for none. All spacing is in multiples of it."""
+    if min(size) < _LEAST_SIDE:
+        return 0
+    share = min(size) / 720
+    return round(21 * (share if share >= 1 else share**0.7))  # small pictures favour legibility
+
+
+def draw_readouts(
+    gui: Gui, moment: Snapshot, speed: float, size: tuple[int, int], colors: Palette
+) -> Point:
+    """Draw them at the top left, and return the corner of their room, which digits don't move."""
+    em = text_size(size)
+    left = top = round(1.5 * em)
+    number_end = left + gui.measure("drive amplitude  0000.00", em)[0]
+    unit_start = number_end + 0.35 * em
+    right = unit_start + gui.measure("mN·m", em)[0]
+
+    if title := moment.settings.title:
+        title_size, wrap = round(1.3 * em), min(size[0] - 2 * left, 21 * em)
+        width, height = gui.measure(title, title_size, wrap)
+        gui.text(title, title_size, (left, top), colors.text, wrap)
+        top += round(height + 0.6 * em)
+        right = max(right, left + width)
+
+    pitch = round(1.35 * em)
+    for index, row in enumerate(readouts(moment, speed)):
+        y = top + index * pitch
+        color = colors.force if row.of_drive else colors.text
+        gui.text(row.label, em, (left, y), colors.muted)
+        gui.text(row.number, em, (number_end - gui.measure(row.number, em)[0], y), color)
+        gui.text(row.unit, em, (unit_start, y), colors.muted)
+    return right + 0.5 * em, top + 4 * pitch  # with room for the speed, shown or not
+
+
+def draw_force_label(
+    gui: Gui, moment: Snapshot, sizes: Proportions, camera: Camera, colors: Palette
+) -> None:
+    """Label the arrow on its outer side, where it meets neither the rod nor the trail."""
+    peak = abs(moment.settings.drive.amplitude) / moment.settings.links[0].length
+    if not peak:
+        return
+    em = text_size(camera.size)
+    label = " ".join(quantity(abs(moment.force), peak, 3, "N"))
+    widest = re.sub(r"\d", "0", " ".join(quantity(peak, peak, 3, "N")))
+    width, height = gui.measure(widest, em)
+
+    sin, cos = math.sin(moment.angles[0]), math.cos(moment.angles[0])
+    clearance = max(sizes.bob_radii[0], 0.05 * sizes.length) * camera.scale + 0.3 * em
+    outward = clearance + (abs(sin) * width + abs(cos) * height) / 2
+    arrow = min(abs(moment.force) * sizes.force_scale, sizes.longest_arrow)
+    along = math.copysign(0.6 * arrow * camera.scale, moment.force)
+    bob_x, bob_y = camera.pixel(moment.joints[1])
+    x = bob_x + outward * sin + along * cos
+    y = bob_y + outward * cos - along * sin
+    left = x + width / 2 - gui.measure(label, em)[0]
+    gui.text(label, em, (left, y - height / 2), colors.force)

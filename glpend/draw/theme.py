@@ -1,0 +1,51 @@
+"""The colours. The bob's and the force's are Okabe and Ito's, safe for colour-blind viewers."""
+
+from dataclasses import dataclass
+
+from glpend.scene.schema import View
+
+Color = tuple[float, float, float]
+
+_THEMES = {
+    "dark": {"background": "#11151c", "bob": "#56b4e9", "rod": "#c3cad5", "force": "#e69f00"},
+    "light": {"background": "#fbfbf9", "bob": "#0072b2", "rod": "#3c4450", "force": "#d55e00"},
+}
+
+
+@dataclass(frozen=True)
+class Palette:
+    background: Color
+    bob: Color
+    rod: Color
+    force: Color
+    text: Color
+    muted: Color  # labels and hints
+    faint: Color  # guides and panel edges
+
+
+def palette_of(view: View) -> Palette:
+    theme = _THEMES[view.theme]
+    background = _parse(view.background or theme["background"])
+    # From the background itself, so that text stays legible on one that the user chose.
+    red, green, blue = background
+    bright = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.5
+    text = _parse("#171b22" if bright else "#eef1f6")
+    return Palette(
+        background=background,
+        bob=_parse(view.bob_color or theme["bob"]),
+        rod=_parse(view.rod_color or theme["rod"]),
+        force=_parse(view.force_color or theme["force"]),
+        text=text,
+        muted=mix(background, text, 0.66),
+        faint=mix(background, text, 0.17),
+    )
+
+
+def mix(first: Color, second: Color, share: float) -> Color:
+    red, green, blue = (a + (b - a) * share for a, b in zip(first, second, strict=True))
+    return red, green, blue
+
+
+def _parse(color: str) -> Color:
+    red, green, blue = (byte / 255 for byte in bytes.fromhex(color[1:]))
+    return red, green, blue

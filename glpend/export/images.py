@@ -1,0 +1,66 @@
+"""One PNG, or a numbered sequence of them."""
+
+import re
+from pathlib import Path
+
+from PIL import Image
+
+from glpend.errors import InputError
+from glpend.export.frames import Pixels
+from glpend.files import draft_path, publish, reporting_write_errors, whole_file
+
+_NUMBER = re.compile(r"%(0[1-9])?d")
+
+
+def is_sequence(path: Path) -> bool:
+    """Whether the name has a place for a frame's number. Any other % is just text."""
+    places = len(_NUMBER.findall(path.name))
+    if places > 1:
+        raise InputError(f"{path} has {places} places for the frame's number; keep one %04d.")
+    return places == 1
+
+
+def save_png(pixels: Pixels, path: Path) -> None:
+    with whole_file(path) as draft:
+        _encode(pixels, draft, compression=6)
+
+
+class SequenceWriter:
+    """Frames appear as they are made, unless they replace older ones: then all at the end."""
+
+    def __init__(self, pattern: Path, count: int) -> None:
+        self._pattern = pattern
+        self._written = 0
+        self._drafts: list[Path] = []
+        self._replaces = any(self.path_of(number).exists() for number in range(count))
+
+    def path_of(self, number: int) -> Path:
+        return self._pattern.with_name(_NUMBER.sub(lambda m: m[0] % number, self._pattern.name))
+
+    def write(self, pixels: Pixels) -> None:
+        path = self.path_of(self._written)
+        self._drafts.append(draft_path(path))
+        with reporting_write_errors(path):
+            _encode(pixels, self._drafts[-1], compression=3)
+            if not self._replaces:
+                publish(self._drafts[-1], path)
+                self._drafts.pop()
+        self._written += 1
+
+    def finish(self) -> None:
+        with reporting_write_errors(self._pattern):
+            for number, draft in enumerate(self._drafts):
+                publish(draft, self.path_of(number))
+
+    def salvage(self) -> str:
+        if self._replaces:
+            return f"the older frames in {self._pattern.parent} are untouched"
+        return f"the first {self._written} frames are in {self._pattern.parent}"
+
+    def close(self) -> None:
+        for draft in self._drafts:
+            draft.unlink(missing_ok=True)
+
+
+def _encode(pixels: Pixels, path: Path, compression: int) -> None:
+    Image.fromarray(pixels).convert("RGB").save(path, "PNG", compress_level=compression)

@@ -1,0 +1,96 @@
+"""OpenGL with no display: the devices that there are, and a context on the best of them."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import moderngl
+
+from glpend.errors import Error, InputError, shown
+
+GL_VERSION = 330
+_LINUX = sys.platform.startswith("linux")
+_MOST_DEVICES = 64
+_SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|basic render", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Device:
+    number: int
+    name: str
+    version: str
+
+    @property
+    def is_software(self) -> bool:
+        return bool(_SOFTWARE.search(self.name))
+
+    def __str__(self) -> str:
+        return f"{self.number}: {self.name}, {'software' if self.is_software else 'hardware'}"
+
+
+def find_devices() -> list[Device]:
+    """Every device that gives OpenGL 3.3. Raises an Error if there is none."""
+    devices, failures = [], []
+    for number in range(_MOST_DEVICES if _LINUX else 1):
+        try:
+            context = _create_context(number)
+        except Exception as error:  # moderngl raises nothing more exact
+            failures.append(str(error))
+            if re.search(r"found \d+ devices|not loaded|not found", str(error)):
+                break
+        else:
+            info = context.info
+            devices.append(Device(number, info["GL_RENDERER"], info["GL_VERSION"].split()[0]))
+            context.release()
+    if not devices:
+        raise no_gl_error(failures[0])
+    return devices
+
+
+def choose_device(devices: list[Device], wanted: int | str | None) -> Device:
+    """The device with that number or with that in its name; by default, hardware if any."""
+    if wanted is None:
+        return min(devices, key=lambda device: device.is_software)
+    text = str(wanted).strip().lower()
+    for device in devices:
+        if text == str(device.number) if text.isdigit() else text in device.name.lower():
+            return device
+    raise InputError(
+        f"there is no device {shown(wanted)}. Give a number or part of a name from: "
+        f"{'; '.join(map(str, devices))}."
+    )
+
+
+@contextmanager
+def headless_context(device: Device) -> Iterator[moderngl.Context]:
+    try:
+        context = _create_context(device.number)
+    except Exception as error:
+        raise no_gl_error(str(error)) from None
+    try:
+        with context:
+            yield context
+    finally:
+        context.release()
+
+
+def no_gl_error(reason: str) -> Error:
+    remedy = "Install or update the graphics driver."
+    if _LINUX:
+        remedy = "On Debian or Ubuntu, run: sudo apt-get install libegl1 libgl1 libgl1-mesa-dri"
+    return Error(f"OpenGL 3.3 is not available ({reason.strip()}). {remedy}")
+
+
+def _create_context(number: int) -> moderngl.Context:
+    settings: dict[str, Any] = {}
+    if _LINUX:
+        # Mesa warns of each device that it cannot open, though we go on to the next.
+        os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
+        # By their full names, as the short ones come only with the -dev packages.
+        settings = {"libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
+        settings |= {"backend": "egl", "device_index": number}
+    return moderngl.create_context(require=GL_VERSION, standalone=True, **settings)

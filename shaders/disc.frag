@@ -1,0 +1,12 @@
+#version 330 core
+// A disc of radius 1: the bobs and the pivot.
+
+uniform vec4 color;
+in vec2 local;
+flat in vec2 size;
+out vec4 pixel;
+
+void main() {
+    float inside = size.x - length(local);
+    pixel = vec4(color.rgb, color.a * clamp(inside + 0.5, 0.0, 1.0));
+}

@@ -1,0 +1,10 @@
+#version 330 core
+
+uniform sampler2D atlas;
+in vec2 texel;
+in vec4 tint;
+out vec4 pixel;
+
+void main() {
+    pixel = tint * texture(atlas, texel);
+}
