@@ -1,5 +1,5 @@
 #version 330 core
-// A protractor of radius 1 on the first bob's path: a tick each 10°, and a longer one each 30°.
+// A protractor just inside the first bob's path: a tick each 10°, and a longer one each 30°.
 
 uniform vec4 color;
 uniform float line_width;  // pixels
@@ -8,18 +8,15 @@ flat in vec2 size;
 out vec4 pixel;
 
 const float TICK_ANGLE = radians(10.0);
-
-float line(float offset) {
-    return clamp(0.5 * line_width + 0.5 - abs(offset), 0.0, 1.0);
-}
+const float OUTER = 0.97, SHORT = 0.95, LONG = 0.915;  // radii; the path's is 1
 
 void main() {
     float radius = length(local);
-    float depth = size.x - radius;
     float ticks = atan(local.y, local.x) / TICK_ANGLE;
     float nearest = round(ticks);
-    float tick_length = size.x * (mod(nearest + 0.5, 3.0) < 1.0 ? 0.045 : 0.02);
-    float along_tick = clamp(min(depth, tick_length - depth) + 0.5, 0.0, 1.0);
-    float tick = line((ticks - nearest) * TICK_ANGLE * radius) * along_tick;
-    pixel = vec4(color.rgb, color.a * max(line(depth), tick));
+    float inner = mod(nearest + 0.5, 3.0) < 1.0 ? LONG : SHORT;
+    float along = min(OUTER * size.x - radius, radius - inner * size.x);
+    float across = 0.5 * line_width - abs(ticks - nearest) * TICK_ANGLE * radius;
+    vec2 cover = clamp(vec2(along, across) + 0.5, 0.0, 1.0);
+    pixel = vec4(color.rgb, color.a * cover.x * cover.y);
 }

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pyglm import glm
 
@@ -32,23 +33,34 @@ class Camera:
         return self.pivot[0] + point[0] * self.scale, self.pivot[1] - point[1] * self.scale
 
 
-def frame(size: tuple[int, int], margin: float, corner: Point, reach: float, view: View) -> Camera:
-    """The largest view of a circle of radius `reach` that avoids the top left up to `corner`."""
-    width, height = size
-    x, y = width / 2, height / 2
-    full_radius = min(x - margin / 2, y - margin)
-    gap_x, gap_y = max(x - corner[0], 0), max(y - corner[1], 0)
-    options = [
-        (min(full_radius, math.hypot(gap_x, gap_y)), x, y),
-        _circle_in(corner[0], margin, width - margin / 2, height - margin),
-        _circle_in(margin / 2, corner[1], width - margin / 2, height - margin),
-    ]
-    # Stay in the middle unless beside or below the HUD there is clearly more room.
-    largest = max(options)
-    radius, x, y = options[0] if options[0][0] >= 0.9 * largest[0] else largest
-    scale = max(radius, 1) / reach * view.zoom
+def frame(
+    size: tuple[int, int], margins: Point, corners: tuple[Point, ...], reach: float, view: View
+) -> Camera:
+    """View a circle of radius `reach`, clear of the boxes from the top left to `corners`."""
+    radius, x, y = _clear_circle(size, margins, corners)
+    scale = radius / reach * view.zoom
     return Camera(size, (x - view.center[0] * scale, y + view.center[1] * scale), scale)
 
 
-def _circle_in(left: float, top: float, right: float, bottom: float) -> tuple[float, float, float]:
-    return min(right - left, bottom - top) / 2, (left + right) / 2, (top + bottom) / 2
+@lru_cache(maxsize=8)
+def _clear_circle(
+    size: tuple[int, int], margins: Point, corners: tuple[Point, ...]
+) -> tuple[float, float, float]:
+    """A radius and a centre: in the middle if that costs little, or else slid right or down."""
+    x, y = size[0] / 2, size[1] / 2
+    room_x, room_y = x - margins[0], y - margins[1]
+    radius = min(room_x, room_y)
+    in_middle = min([radius, *(math.hypot(max(x - a, 0), max(y - b, 0)) for a, b in corners)])
+    while radius > max(in_middle / 0.9, 0.2 * min(x, y)):
+        right = max(a + _half_chord(radius, y - b) for a, b in corners if y - b < radius)
+        down = max(b + _half_chord(radius, x - a) for a, b in corners if x - a < radius)
+        if right - x + radius <= room_x:
+            return radius, right, y
+        if down - y + radius <= room_y:
+            return radius, x, down
+        radius *= 0.98
+    return max(in_middle, 0.2 * min(x, y)), x, y
+
+
+def _half_chord(radius: float, offset: float) -> float:
+    return math.sqrt(radius**2 - max(offset, 0) ** 2)

@@ -18,25 +18,26 @@ def text_size(size: tuple[int, int]) -> int:
     if min(size) < _LEAST_SIDE:
         return 0
     share = min(size) / 720
-    return round(21 * (share if share >= 1 else share**0.7))  # small pictures favour legibility
+    return round(23 * (share if share >= 1 else share**0.7))  # small pictures favour legibility
 
 
 def draw_readouts(
     gui: Gui, moment: Snapshot, speed: float, size: tuple[int, int], colors: Palette
-) -> Point:
-    """Draw them at the top left, and return the corner of their room, which digits don't move."""
+) -> tuple[Point, ...]:
+    """Draw them at the top left, and return the far corners of the room that they keep."""
     em = text_size(size)
     left = top = round(1.5 * em)
     number_end = left + gui.measure("drive amplitude  0000.00", em)[0]
     unit_start = number_end + 0.35 * em
     right = unit_start + gui.measure("mN·m", em)[0]
 
+    corners = []
     if title := moment.settings.title:
         title_size, wrap = round(1.3 * em), min(size[0] - 2 * left, 21 * em)
         width, height = gui.measure(title, title_size, wrap)
         gui.text(title, title_size, (left, top), colors.text, wrap)
+        corners.append((left + width + 1.5 * em, top + height + 0.5 * em))
         top += round(height + 0.6 * em)
-        right = max(right, left + width)
 
     pitch = round(1.35 * em)
     for index, row in enumerate(readouts(moment, speed)):
@@ -45,7 +46,8 @@ def draw_readouts(
         gui.text(row.label, em, (left, y), colors.muted)
         gui.text(row.number, em, (number_end - gui.measure(row.number, em)[0], y), color)
         gui.text(row.unit, em, (unit_start, y), colors.muted)
-    return right + 0.5 * em, top + 4 * pitch  # with room for the speed, shown or not
+    # The speed's row counts whether it is shown or not, and the arrow's label needs room beside.
+    return *corners, (right + 1.5 * em, top + 4 * pitch)
 
 
 def draw_force_label(

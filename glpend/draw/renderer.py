@@ -46,8 +46,9 @@ class Renderer:
 
         gui.begin(size)
         speed = overlay.speed if overlay else view.speed
-        corner = draw_readouts(gui, moment, speed, size, colors) if has_hud else (0.0, 0.0)
-        camera = frame(size, max(1.8 * em, 2), corner, sizes.reach, view)
+        corners = draw_readouts(gui, moment, speed, size, colors) if has_hud else ()
+        margins = (2.6 * em + 2, 1.6 * em + 2)  # for the arrow's label, and for the key hints
+        camera = frame(size, margins, corners, sizes.reach, view)
         self._stage.draw(moment, sizes, camera, colors)
         if has_hud:
             draw_force_label(gui, moment, sizes, camera, colors)

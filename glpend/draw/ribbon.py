@@ -6,11 +6,10 @@ from numpy.typing import NDArray
 
 from glpend.draw.camera import Camera
 from glpend.draw.shapes import aim
-from glpend.draw.theme import Color
+from glpend.draw.theme import Palette
 from glpend.gpu.resources import Resources, uniform
 from glpend.run.trail import MOST_POINTS
 
-_OPACITY = 0.7
 _POINT_BYTES = 2 * 5 * 4  # two vertices of five floats
 
 
@@ -24,7 +23,7 @@ class Ribbon:
         content = [(self._vertices, "2f 1f 2f", "position", "freshness", "normal")]
         self._array = resources.own(context.vertex_array(self._program, content))
 
-    def draw(self, path: NDArray[np.float64], camera: Camera, width: float, color: Color) -> None:
+    def draw(self, path: NDArray[np.float64], camera: Camera, width: float, colors: Palette) -> None:
         """`path` has rows of x, y and freshness; `width` is in metres."""
         moves = np.linalg.norm(np.diff(path[:, :2], axis=0), axis=1) * camera.scale > 1e-3
         if not moves.any():
@@ -34,7 +33,8 @@ class Ribbon:
         self._vertices.write(vertices)
         aim(self._program, camera)
         uniform(self._program, "width").value = width * camera.scale
-        uniform(self._program, "color").value = (*color, _OPACITY)
+        uniform(self._program, "color").value = colors.bob
+        uniform(self._program, "background").value = colors.background
         self._array.render(moderngl.TRIANGLE_STRIP, vertices=len(vertices))
 
 

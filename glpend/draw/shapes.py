@@ -26,7 +26,7 @@ _HEAD_TRIANGLE = [(0, -0.5, -1, -1.5), (1, 0, 2.7, 0), (0, 0.5, -1, 1.5)]
 _DIAL_STRIP = [
     (radius * x, radius * y, side * x, side * y)
     for x, y in _CIRCLE
-    for radius, side in ((0.95, -1), (1.01, 1))
+    for radius, side in ((0.91, -1), (0.98, 1))
 ]
 
 

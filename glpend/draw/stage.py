@@ -13,7 +13,7 @@ from glpend.gpu.resources import Resources, uniform
 from glpend.run.snapshot import Snapshot
 
 # As multiples of Proportions.detail.
-_ROD_WIDTH, _TRAIL_WIDTH, _PIVOT_RADIUS, _AXLE_RADIUS = 0.2, 0.42, 0.46, 0.2
+_ROD_WIDTH, _TRAIL_WIDTH, _PIVOT_RADIUS, _AXLE_RADIUS = 0.2, 0.38, 0.46, 0.2
 # As shares of the chain's length.
 _SHAFT_WIDTH, _HEAD_LENGTH, _HEAD_WIDTH = 0.026, 0.11, 0.09
 
@@ -29,9 +29,9 @@ class Stage:
     def draw(self, moment: Snapshot, sizes: Proportions, camera: Camera, colors: Palette) -> None:
         shapes, links, detail = self._shapes, moment.settings.links, sizes.detail
         shapes.look_through(camera)
+        self._ribbon.draw(moment.trail, camera, _TRAIL_WIDTH * detail, colors)
         if moment.settings.view.hud:
             self._draw_dial(links[0].length, camera, colors.faint)
-        self._ribbon.draw(moment.trail, camera, _TRAIL_WIDTH * detail, colors.bob)
 
         bobs = []
         for link, joint, angle in zip(links, moment.joints, moment.angles, strict=False):
@@ -50,10 +50,11 @@ class Stage:
             shapes.disc.draw(bob, radius, radius, colors.bob)
 
     def _draw_dial(self, radius: float, camera: Camera, color: Color) -> None:
-        line = max(0.005 * radius * camera.scale, 1.0)
+        line = max(0.006 * radius * camera.scale, 1.0)
         uniform(self._shapes.dial.program, "line_width").value = line
         self._shapes.dial.draw(_ORIGIN, radius, radius, color)
-        self._shapes.bar.draw(moved(_ORIGIN, 0, angle=_DOWN), radius, line / camera.scale, color)
+        plumb_line = moved(_ORIGIN, 0, angle=_DOWN)
+        self._shapes.bar.draw(plumb_line, 0.92 * radius, line / camera.scale, color)
 
     def _draw_arrow(self, rim: glm.mat4, length: float, sizes: Proportions, color: Color) -> None:
         broken = length > sizes.longest_arrow * (1 + 1e-9)

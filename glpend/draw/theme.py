@@ -6,9 +6,10 @@ from glpend.scene.schema import View
 
 Color = tuple[float, float, float]
 
+# The backgrounds survive video's colour conversion exactly, so clips and stills match on a slide.
 _THEMES = {
-    "dark": {"background": "#11151c", "bob": "#56b4e9", "rod": "#c3cad5", "force": "#e69f00"},
-    "light": {"background": "#fbfbf9", "bob": "#0072b2", "rod": "#3c4450", "force": "#d55e00"},
+    "dark": {"background": "#11151b", "bob": "#56b4e9", "rod": "#c3cad5", "force": "#e69f00"},
+    "light": {"background": "#fafafa", "bob": "#0072b2", "rod": "#3c4450", "force": "#d55e00"},
 }
 
 
@@ -37,7 +38,7 @@ def palette_of(view: View) -> Palette:
         force=_parse(view.force_color or theme["force"]),
         text=text,
         muted=mix(background, text, 0.66),
-        faint=mix(background, text, 0.17),
+        faint=mix(background, text, 0.22),
     )
 
 

@@ -21,7 +21,9 @@ from glpend.export.frames import Pixels
 from glpend.files import draft_path, publish, reporting_write_errors
 
 ENCODER = "libx264"
-_OPTIONS = {"preset": "veryfast", "crf": "16"}
+# Flat colour on a still background gains little from x264's look-ahead, which is half its time.
+# A constant quantiser needs none, and keeps thin lines and text sharp.
+_OPTIONS = {"preset": "veryfast", "qp": "21", "x264-params": "bframes=0:weightp=0:scenecut=0"}
 
 
 def has_encoder() -> bool:
