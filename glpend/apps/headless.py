@@ -43,7 +43,7 @@ class RenderJob:
     def run(self, report: Callable[[float], None] = lambda share: None) -> None:
         """Write the output. `report` is told the share of the work that is done."""
         with (
-            headless_context(self.device) as context,
+            headless_context(self.device.number) as context,
             closing(Renderer(context, self.size)) as renderer,
         ):
             pictures = self._pictures(renderer, report)

@@ -42,7 +42,7 @@ BINDINGS = (
     ),
     Binding("Shift", "With an arrow: ten times finer", {}),
     Binding("Space", "Pause or go on", {"SPACE": Action.PAUSE}, "pause"),
-    Binding(".", "Pause, and go one frame on", {".": Action.STEP}),
+    Binding(". (dot)", "Pause, and go one frame on", {".": Action.STEP}),
     Binding("[ ]", "Play slower or faster", {"[": Action.SLOWER, "]": Action.FASTER}),
     Binding("R", "Reset the motion, and keep the drive", {"R": Action.RESET}, "reset"),
     Binding("Shift R", "Start the whole scene over", {}),

@@ -37,17 +37,15 @@ def find_devices() -> list[Device]:
     devices, failures = [], []
     for number in range(_MOST_DEVICES if _LINUX else 1):
         try:
-            context = _create_context(number)
-        except Exception as error:  # moderngl raises nothing more exact
-            failures.append(str(error))
+            with headless_context(number) as context:
+                info = context.info
+            devices.append(Device(number, info["GL_RENDERER"], info["GL_VERSION"].split()[0]))
+        except Error as error:
+            failures.append(error)
             if re.search(r"found \d+ devices|not loaded|not found", str(error)):
                 break
-        else:
-            info = context.info
-            devices.append(Device(number, info["GL_RENDERER"], info["GL_VERSION"].split()[0]))
-            context.release()
     if not devices:
-        raise no_gl_error(failures[0])
+        raise failures[0]
     return devices
 
 
@@ -66,13 +64,13 @@ def choose_device(devices: list[Device], wanted: int | str | None) -> Device:
 
 
 @contextmanager
-def headless_context(device: Device) -> Iterator[moderngl.Context]:
+def headless_context(device_number: int) -> Iterator[moderngl.Context]:
     try:
-        context = _create_context(device.number)
-    except Exception as error:
+        context = _create_context(device_number)
+    except Exception as error:  # moderngl raises nothing more exact
         raise no_gl_error(str(error)) from None
     try:
-        with context:
+        with context:  # one that is released while current blocks any later window
             yield context
     finally:
         context.release()
