@@ -26,7 +26,8 @@ def _read_assignment(text: str) -> tuple[str, object]:
 def _read_value(text: str) -> object:
     """A TOML value or, so that `30deg` and `light` need no quotes, the text itself."""
     try:
-        # In a table, so that a comment or a second line can't pass unnoticed.
-        return tomllib.loads(f"table = {{ value = {text} }}")["table"]["value"]
+        # As the only item of a list, so that a comment or a second value can't pass unnoticed.
+        (value,) = tomllib.loads(f"items = [{text}]")["items"]
     except (ValueError, RecursionError):
         return text
+    return value

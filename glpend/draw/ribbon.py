@@ -23,7 +23,9 @@ class Ribbon:
         content = [(self._vertices, "2f 1f 2f", "position", "freshness", "normal")]
         self._array = resources.own(context.vertex_array(self._program, content))
 
-    def draw(self, path: NDArray[np.float64], camera: Camera, width: float, colors: Palette) -> None:
+    def draw(
+        self, path: NDArray[np.float64], camera: Camera, width: float, colors: Palette
+    ) -> None:
         """`path` has rows of x, y and freshness; `width` is in metres."""
         moves = np.linalg.norm(np.diff(path[:, :2], axis=0), axis=1) * camera.scale > 1e-3
         if not moves.any():

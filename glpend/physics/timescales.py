@@ -48,7 +48,8 @@ def automatic_step(settings: Settings, state: tuple[float, ...]) -> float:
 def is_stable(settings: Settings, step: float) -> bool:
     """Whether `step` can follow the scene's small swings, its damping and its drive at all."""
     hanging = _hanging(Model.of(settings)._replace(amplitude=0.0, frequency=0.0))
-    turn = max(hanging.swing, _drive_rate(settings)) * step
+    push = math.sqrt(abs(settings.drive.amplitude) * hanging.drive_mobility)
+    turn = max(hanging.swing, push, _drive_rate(settings)) * step
     return turn <= MOST_TURN and hanging.decay * step <= _MOST_DECAY
 
 

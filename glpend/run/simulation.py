@@ -111,15 +111,12 @@ class Simulation:
     def _apply_due_events(self) -> None:
         # The step is chosen after all the events of one moment, and from nothing but their
         # outcome. So a replay, which meets them together, agrees with keys pressed one by one.
-        while self._event_is_due():
-            moved = False
-            while self._event_is_due():
+        while self.pending and self._clock.steps_to_nearest(self.pending[0].time) <= 0:
+            moment, moved = self.pending[0].time, False
+            while self.pending and self.pending[0].time == moment:
                 moved |= self._carry_out(self.pending.popleft())
             if moved:
                 self._choose_step()
-
-    def _event_is_due(self) -> bool:
-        return bool(self.pending) and self._clock.steps_to_nearest(self.pending[0].time) <= 0
 
     def _carry_out(self, event: Event) -> bool:
         """Apply `event`, and say whether it changed the motion."""

@@ -11,6 +11,7 @@ from glpend.scene.paths import find_setting, flatten, read_value
 from glpend.scene.schema import TIME, Role
 
 _KEYS = ("time", "set", "reset")
+_SAMPLE = '{ "drive.amplitude" = 1.2 }'
 
 
 @dataclass(frozen=True)
@@ -42,15 +43,13 @@ def _read_event(raw: object, name: str, link_count: int) -> Event:
     for key in map(str, raw):
         if key not in _KEYS:
             guess = closest(key, _KEYS)
-            advice = f"Did you mean {name}.{guess}?" if guess else "An event has time, set, reset."
+            advice = f"Did you mean {name}.{guess}?" if guess else f"Changes go in set = {_SAMPLE}."
             raise SceneError(f"{name}.{printable(key)} is not part of an event. {advice}")
     if "time" not in raw:
         raise SceneError(f"{name} has no time; add one, such as time = 2.5.")
     changes = raw.get("set", {})
     if not isinstance(changes, Mapping):
-        raise SceneError(
-            f'{name}.set is {shown(changes)}; it must be a table: {{ "drive.amplitude" = 1.2 }}.'
-        )
+        raise SceneError(f"{name}.set is {shown(changes)}; it must be a table, like {_SAMPLE}.")
     return Event(
         cast(float, read_value(f"{name}.time", TIME, raw["time"])),
         tuple(_read_change(path, value, name, link_count) for path, value in flatten(changes)),

@@ -1,0 +1,146 @@
+"""The live logic, on a clock of the test's own."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glpend import Scene, limits
+from glpend.apps import player as player_module
+from glpend.apps.keys import Action
+from glpend.apps.pacing import Pacer
+from glpend.apps.player import Player
+from glpend.run.recording import recording_of, save_recording
+from glpend.run.simulation import Simulation
+
+FORCED = Scene.load("forced")
+SCRIPTED = FORCED.with_values(
+    {
+        "events": [
+            {"time": 0.1234, "set": {"drive.frequency": 40}},
+            {"time": 0.1236, "set": {"links.1.velocity": 1, "solver.step": 0.0007}},
+            {"time": 500, "set": {"gravity": 1}},
+        ]
+    }
+)
+
+
+@pytest.fixture(autouse=True)
+def ample_time(monkeypatch):
+    monkeypatch.setattr(player_module, "_PHYSICS_BUDGET", 1000)
+
+
+def amplitude(player):
+    return player.simulation.settings.drive.amplitude
+
+
+@pytest.mark.parametrize("fps", [2, 15, 60, 144])
+def test_real_time_is_kept_at_any_frame_rate(fps):
+    pacer = Pacer(0)
+    seconds = [pacer.elapsed(frame / fps) for frame in range(1, 5 * fps + 1)]
+    assert sum(seconds[fps:]) == pytest.approx(4)
+
+
+def test_a_stall_is_not_caught_up():
+    pacer = Pacer(0)
+    assert max(pacer.elapsed(now) for now in (0.02, 0.04, 3.0, 3.02, 3.04)) < 0.021
+    assert [pacer.wait(3.04) > 0 for _ in range(4)] == [False, False, True, True]
+
+
+def test_a_run_too_slow_for_real_time_drops_it(monkeypatch):
+    monkeypatch.setattr(player_module, "_PHYSICS_BUDGET", -1)
+    player = Player(FORCED)
+    player.tick(1.0)
+    assert player.lagging and player.snapshot().time < 0.2
+
+
+def test_a_tap_gives_a_round_step_and_shift_a_tenth():
+    player = Player(FORCED)
+    for action, shift, expected in [(Action.STRONGER, False, 11.6), (Action.WEAKER, True, 11.59)]:
+        player.press(action, shift)
+        player.tick(0.1)
+        player.steering.release(action)
+        assert amplitude(player) == expected
+
+
+@pytest.mark.parametrize("fps", [20, 60, 240])
+def test_a_held_key_glides_at_one_rate(fps):
+    player = Player(FORCED)
+    player.press(Action.STRONGER)
+    seen = [amplitude(player)]
+    for _ in range(fps):
+        player.tick(1 / fps)
+        seen.append(amplitude(player))
+        assert 0 <= seen[-1] - seen[-2] <= 1.5 / fps + 0.011
+    assert seen[-1] == pytest.approx(12.87, abs=0.011)
+
+
+def test_the_drive_stops_at_zero():
+    player = Player(FORCED)
+    player.press(Action.WEAKER)
+    player.press(Action.LOWER)
+    for _ in range(100):
+        player.tick(0.1)
+    assert amplitude(player) == player.simulation.settings.drive.frequency == 0
+
+
+def test_pause_step_and_speed_are_not_events():
+    player = Player(FORCED)
+    player.press(Action.FASTER)
+    player.tick(0.5)
+    player.press(Action.PAUSE)
+    player.tick(0.5)
+    assert player.snapshot().time == 1.0
+    player.press(Action.SLOWER)
+    player.press(Action.STEP)
+    assert player.snapshot().time == pytest.approx(1 + 1 / 60)
+    assert not player.simulation.history
+
+
+def test_reset_keeps_the_drive_and_leaves_nothing_stale():
+    player = Player(FORCED)
+    player.press(Action.STRONGER)
+    player.steering.release_all()
+    player.tick(1.2345)
+    player.press(Action.RESET)
+    moment = player.snapshot()
+    assert (moment.time, moment.angles, moment.force, len(moment.trail)) == (0, (0,), 11.6, 1)
+
+
+def test_shift_reset_plays_the_scene_again():
+    player = Player(SCRIPTED)
+    player.tick(1.0)
+    first_time = player.snapshot()
+    player.press(Action.STRONGER)
+    player.steering.release_all()
+    player.press(Action.RESET, shift=True)
+    player.tick(1.0)
+    assert player.snapshot().angles == pytest.approx(first_time.angles, abs=1e-9)
+    assert player.snapshot().settings == first_time.settings
+
+
+@given(st.lists(st.tuples(st.sampled_from(Action), st.booleans(), st.floats(0, 0.2)), max_size=12))
+def test_any_playing_replays_bit_for_bit(moves):
+    player = Player(SCRIPTED)
+    for action, shift, seconds in moves:
+        player.press(action, shift)
+        player.tick(seconds, shift)
+        player.snapshot()
+    live = player.simulation
+    save_recording(recording_of(live, SCRIPTED), live, Path("take.toml"))
+    recording = Scene.load("take.toml")
+    replay = Simulation(recording)
+    assert replay.state_at(recording.duration) == live.state
+    assert replay.settings.drive == live.settings.drive
+    assert recording.events[-1].changes == (("gravity", 1.0),)
+
+
+def test_a_recording_past_the_limit_ends_early_and_still_opens(monkeypatch):
+    monkeypatch.setattr(limits, "EVENTS", 3)
+    player = Player(FORCED)
+    for _ in range(5):
+        player.tick(1.0)
+        player.press(Action.TRAIL)
+    recording = recording_of(player.simulation, FORCED)
+    assert (len(recording.events), recording.duration) == (3, 4.0)

@@ -1,0 +1,179 @@
+"""The real window under Xvfb, worked by real key presses."""
+
+import ctypes
+import os
+import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+from glpend import Scene, render, simulate
+from tests.support import command, finished, python, read_png, started, wait_for
+
+
+@pytest.fixture
+def x_server(monkeypatch):
+    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        try:
+            monkeypatch.setenv("DISPLAY", f":{int(server.stdout.readline())}")
+            yield server
+        finally:
+            server.terminate()
+
+
+def xdotool(*arguments):
+    done = subprocess.run(["xdotool", *arguments], check=True, capture_output=True, timeout=60)
+    return done.stdout.decode().strip()
+
+
+def screen():
+    return np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]))
+
+
+@contextmanager
+def window(*arguments):
+    with started("view", "--size", "640x360", "--record", "take.toml", *arguments) as process:
+        wait_for(lambda: process.poll() is not None or screen().any())
+        assert process.poll() is None, finished(process).stderr
+        identifier = xdotool("search", "--name", "glpend")
+        xdotool("windowfocus", "--sync", identifier)
+        yield process, identifier
+
+
+def screenshot():
+    """Press S. Once its file is there, all the earlier keys have been handled too."""
+    path = Path(f"glpend-{len(list(Path().glob('glpend-*.png'))) + 1:03}.png")
+    xdotool("key", "s")
+    wait_for(path.exists)
+    return read_png(path)
+
+
+def quit_and_load(process):
+    xdotool("key", "q")
+    assert finished(process).returncode == 0
+    return Scene.load("take.toml")
+
+
+def values_set(recording, path):
+    return [value for event in recording.events for name, value in event.changes if name == path]
+
+
+def assert_replays_bit_for_bit():
+    live = dict(re.findall(r"# last (\w+) = \[(.*)\]", Path("take.toml").read_text()))
+    run = simulate("take.toml")
+    assert run.angles[-1, 0].hex() == float(live["angles"]).hex()
+    assert run.velocities[-1, 0].hex() == float(live["velocities"]).hex()
+    assert run.velocities[-1, 0] != 0
+
+
+def test_keys_change_the_drive_and_the_recording_replays(x_server):
+    with window() as (process, _):
+        xdotool("key", "Right", "Left", "Left", "shift+Right", "t", "r", "bracketright")
+        xdotool("keydown", "Up")
+        for _ in range(6):
+            time.sleep(0.1)
+            screenshot()
+        xdotool("keyup", "Up", "key", "Down")
+        screenshot()
+        recording = quit_and_load(process)
+    *rising, last = values_set(recording, "drive.amplitude")
+    assert rising[0] == 11.6 and len(rising) > 3 and rising == sorted(rising)
+    assert last == pytest.approx(rising[-1] - 0.1)
+    assert values_set(recording, "drive.frequency") == [2.12, 2.1, 2.08, 2.082]
+    assert values_set(recording, "view.trail") == [0]
+    assert [event.reset for event in recording.events].count(True) == 1
+    assert_replays_bit_for_bit()
+
+
+def test_pause_step_help_and_resize(x_server):
+    with window("simple") as (process, identifier):
+        xdotool("key", "space", "r")
+        paused = screenshot()
+        time.sleep(0.2)
+        assert (screenshot() == paused).all()
+        render("simple", "start.png", duration=0, size=(640, 360))
+        assert np.abs(paused.astype(int) - read_png("start.png")).max() <= 2
+
+        xdotool("windowmove", identifier, "0", "0", "windowsize", identifier, "700", "760")
+        wait_for(lambda: screenshot().shape == (760, 700, 3))
+        picture = screenshot()
+
+        def screen_shows_picture():
+            return (screen()[:700, :700] == picture[:700]).all()  # above the key hints
+
+        wait_for(screen_shows_picture)
+        xdotool("key", "h")
+        wait_for(lambda: not screen_shows_picture())
+        xdotool("key", "Escape")  # closes the help, not the window
+        wait_for(screen_shows_picture)
+        xdotool("key", "period")
+        assert (screenshot() != picture).any()
+        recording = quit_and_load(process)
+    assert recording.duration - recording.events[0].time == pytest.approx(1 / 60, abs=0.005)
+
+
+def click_close_button(identifier):
+    """Send the message that a window manager sends."""
+    x11 = ctypes.CDLL("libX11.so.6")
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    display = ctypes.c_void_p(x11.XOpenDisplay(os.environ["DISPLAY"].encode()))
+    protocols, delete = (
+        x11.XInternAtom(display, b"WM_" + n, 0) for n in (b"PROTOCOLS", b"DELETE_WINDOW")
+    )
+    client_message = (ctypes.c_long * 24)(33, 0, 0, 0, int(identifier), protocols, 32, delete)
+    x11.XSendEvent(display, ctypes.c_ulong(int(identifier)), 0, ctypes.c_long(0), client_message)
+    x11.XCloseDisplay(display)
+
+
+ENDINGS = {
+    "escape": (0, lambda process, identifier, server: xdotool("key", "Escape")),
+    "close button": (0, lambda process, identifier, server: click_close_button(identifier)),
+    "destroyed": (0, lambda process, identifier, server: xdotool("windowclose", identifier)),
+    "server gone": (1, lambda process, identifier, server: server.terminate()),
+    "ctrl-c": (130, lambda process, identifier, server: process.send_signal(signal.SIGINT)),
+    "sigterm": (130, lambda process, identifier, server: process.terminate()),
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_the_recording_is_saved_however_the_window_ends(x_server, ending):
+    status, end = ENDINGS[ending]
+    with window() as (process, identifier):
+        xdotool("key", "Up", "period")
+        screenshot()
+        end(process, identifier, x_server)
+        result = finished(process)
+    assert result.returncode == status and "Traceback" not in result.stderr
+    assert values_set(Scene.load("take.toml"), "drive.amplitude")[0] == 11.6
+    assert_replays_bit_for_bit()
+
+
+def test_an_unstable_run_closes_the_window_and_keeps_the_recording(x_server):
+    options = ["--set", "solver.step=0.2", "--set", "view.speed=20", "--record", "take.toml"]
+    result = command(*options)
+    assert result.returncode == 1 and "solver.step" in result.stderr
+    assert Scene.load("take.toml").duration > 1
+
+
+def test_windows_and_renders_share_a_process(x_server):
+    script = """if True:
+        import glpend
+        for name in "ab":
+            glpend.render("simple", f"{name}.png", size=(320, 240))
+            print(glpend.show("simple", duration=0.1, size=(320, 240)).duration)"""
+    with python("-c", script) as process:
+        assert finished(process).stdout.split() == ["0.1", "0.1"]
+    assert (read_png("a.png") == read_png("b.png")).all()
+
+
+def test_doctor_finds_everything(x_server):
+    result = command("doctor")
+    assert result.returncode == 0 and "missing" not in result.stdout
+    assert "a window opens" in result.stdout and "libx264" in result.stdout

@@ -1,0 +1,115 @@
+import os
+import pty
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import glpend
+from glpend.cli.main import main
+from tests.support import command, files_here, finished, python, started
+
+NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/no/such/vendor.json"}
+
+
+def test_simulate_gives_the_same_numbers_in_every_form(capsys):
+    options = ["simulate", "--duration", "2", "--every", "50ms", "--set", "links.1.angle=30°"]
+    for output in ([], ["-o", "run.csv"], ["-o", "run.npz"]):
+        assert main([*options, *output]) == 0
+    assert capsys.readouterr().out == Path("run.csv").read_text()
+    table = np.genfromtxt("run.csv", delimiter=",", names=True)
+    assert table.dtype.names == ("time", "angle1", "velocity1", "energy", "pivot_x", "drive_torque")
+    with np.load("run.npz") as archive:
+        assert all((archive[name] == table[name]).all() for name in table.dtype.names)
+    scene = glpend.Scene.load("forced").with_values({"links.1.angle": "30 deg"})
+    assert (glpend.simulate(scene, duration=2, every=0.05).angles[:, 0] == table["angle1"]).all()
+
+
+def test_each_listed_preset_prints_as_a_scene_file(capsys):
+    main(["scenes"])
+    names = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
+    assert names == ["forced", "period-doubling", "resonance", "simple"]
+    for name in names:
+        main(["scenes", name])
+        Path("mine.toml").write_text(capsys.readouterr().out, "utf-8")
+        assert glpend.Scene.load("mine.toml") == glpend.Scene.load(name)
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("rendr", 2, "Did you mean render?"),
+        ("render", 2, "-o/--output"),
+        ("simulate --sett a=1", 2, "does not take --sett"),
+        ("simulate frced", 2, "Did you mean forced?"),
+        ("scenes nothing", 2, "The presets are forced"),
+        ("simulate --set gravity", 2, "PATH=VALUE"),
+        ("simulate --set gravity=nan", 2, "gravity is nan"),
+        ("simulate --set gravity=9,81", 2, "point"),
+        ("simulate --set gravity=1,a=2", 2, "must be a number"),
+        ("simulate --set drive.amplitud=1", 2, "Did you mean drive.amplitude?"),
+        ("simulate --every 0", 2, "every is"),
+        ("simulate -o run.xlsx", 2, ".csv or .npz"),
+        ("simulate -o run.csv --set solver.step=0.2", 1, "solver.step"),
+        ("render -o missing/a.mp4", 2, "the folder missing does not exist"),
+        ("render -o a.avi", 2, ".mp4 or .png"),
+        ("render -o %d_%d.png", 2, "keep one"),
+        ("render -o a.mp4 --size 641x360", 2, "Use 642x360"),
+        ("render -o a.mp4 --size 8000x8000", 2, "at most 4096"),
+        ("render -o a.png --size 9000x100", 2, "16 to 8192"),
+        ("render -o a.mp4 --size wide", 2, "1280x720"),
+        ("render -o a.mp4 --fps 0", 2, "between 1 and 240"),
+        ("render -o a.mp4 --duration 0", 2, "less than one frame"),
+        ("render -o a.mp4 --duration 1e6", 2, "the limit is 1,000,000"),
+        ("render -o a.mp4 --device 99", 2, "there is no device"),
+        ("view --record missing/take.toml", 2, "does not exist"),
+        ("view --record take.toml", 1, "glpend render"),
+        ("", 1, "glpend render"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_nothing(capsys, line, status, message):
+    assert main(line.split()) == status
+    output, errors = capsys.readouterr()
+    assert errors.startswith("error: ") and errors.count("\n") == 1 and message in errors
+    assert not output and not files_here()
+
+
+def test_without_gl_render_and_doctor_say_what_to_install():
+    result = command("render", "-o", "a.mp4", env=NO_GL)
+    assert result.returncode == 1 and result.stderr.count("\n") == 1 and "libegl1" in result.stderr
+    assert not files_here()
+    result = command("doctor", env=NO_GL)
+    assert result.returncode == 1 and "libegl1" in result.stdout
+
+
+def test_a_closed_pipe_is_no_failure():
+    with started("simulate", "--duration", "1000") as process:
+        assert process.stdout.readline().startswith("time,")
+        process.stdout.close()
+        assert process.wait(60) == 0 and process.stderr.read() == ""
+
+
+def test_the_progress_bar_shows_only_on_a_terminal():
+    options = ["render", "-o", "a.mp4", "--duration", "0.5", "--size", "64x64"]
+    assert "%" not in command(*options).stderr
+    ours, theirs = pty.openpty()
+    with started(*options, stderr=theirs, env={"TERM": "xterm"}) as process:
+        assert finished(process).returncode == 0
+    assert b"100%" in os.read(ours, 1 << 16)
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_version():
+    assert command("--version").stdout == f"glpend {glpend.__version__}\n"
+
+
+def test_importing_is_light_and_simulating_needs_no_gl():
+    script = """if True:
+        import sys, glpend.cli.main
+        heavy = lambda: sorted({"numpy", "moderngl", "pyglet", "av", "rich"} & set(sys.modules))
+        print(heavy())
+        glpend.simulate(duration=1)
+        print(heavy())"""
+    with python("-c", script) as process:
+        assert finished(process).stdout == "[]\n['numpy']\n"

@@ -1,0 +1,141 @@
+import math
+from contextlib import closing
+
+import moderngl
+import numpy as np
+import pytest
+
+from glpend import Scene
+from glpend.apps.keys import HELP, HINTS
+from glpend.draw.overlay import Overlay
+from glpend.draw.readouts import quantity
+from glpend.draw.renderer import Renderer
+from glpend.run.simulation import Simulation
+from tests.support import BLUE, GREEN, PURE_COLORS, RED, points
+
+PURE = Scene.load("forced").with_values(PURE_COLORS)
+
+
+@pytest.fixture
+def picture(gl):
+    with closing(Renderer(gl, (16, 16))) as renderer:
+
+        def draw(values, size=(1280, 720), time=0.0, then=None):
+            """`then` is set after the start, and so after the picture's scales are fixed."""
+            scene = PURE.with_values(values | {"events": [{"time": 0, "set": then or {}}]})
+            renderer.resize(size)
+            renderer.draw(Simulation(scene, trail=True).snapshot_at(time))
+            pixels = renderer.canvas.read()
+            assert gl.error == "GL_NO_ERROR" and (pixels[..., 3] == 255).all()
+            return pixels[..., :3]
+
+        yield draw
+
+
+def test_no_buffer_is_created_once_frames_are_running(gl, monkeypatch):
+    created = []
+
+    def watch(owner, name):
+        original = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *a, **k: created.append(name) or original(*a, **k))
+
+    for name in ("buffer", "vertex_array", "program", "framebuffer", "renderbuffer"):
+        watch(moderngl.Context, name)
+    watch(moderngl.Buffer, "orphan")
+    events = [{"time": 1, "set": {"drive.amplitude": 90, "view.trail": 60}}]
+    simulation = Simulation(Scene.load("forced").with_values({"events": events}), trail=True)
+    with closing(Renderer(gl, (640, 360))) as renderer:
+        assert "buffer" in created
+        created.clear()
+        for frame in range(100):
+            renderer.draw(simulation.snapshot_at(frame / 5), Overlay(1, HINTS, "Paused", HELP))
+            renderer.canvas.read()
+    assert created == []
+
+
+def test_a_bobs_area_follows_its_mass(picture):
+    def area_in_rod_lengths(mass):
+        frame = picture({"links.1.mass": mass})
+        return frame[..., GREEN].sum() / (points(frame, GREEN).mean(axis=0)[1] - 360) ** 2
+
+    assert area_in_rod_lengths(3) / area_in_rod_lengths(1) == pytest.approx(3, rel=0.01)
+
+
+def test_edges_are_smoothed(picture):
+    frame = picture({"links.1.angle": 1})
+    for channel in (RED, GREEN, BLUE):
+        assert len(np.unique(frame[..., channel])) > 30
+
+
+def test_the_pendulum_looks_the_same_at_any_scale(picture):
+    tiny, huge = (picture({"links.1.angle": 1, "links.1.length": x}) for x in (0.01, 1000))
+    assert np.abs(tiny.astype(int) - huge).max() <= 2
+
+
+def test_many_turns_lose_no_precision(picture):
+    first, later = (picture({"links.1.angle": 1 + turns * math.tau}) for turns in (0, 100_000))
+    assert np.abs(first.astype(int) - later).max() <= 2
+
+
+def test_the_arrow_grows_with_the_drive_until_it_breaks(picture):
+    def arrow(amplitude):
+        x, y = points(picture({}, then={"drive.amplitude": amplitude}), RED).T
+        on_axis = np.unique(x[np.abs(y - y.mean()) < 1])
+        return np.ptp(x), np.ptp(y), np.diff(on_axis).max() > 1
+
+    (short, head, broken), (long, same_head, _) = arrow(5), arrow(15)
+    assert long / short == pytest.approx(3, rel=0.1) and head == same_head and not broken
+    assert arrow(100) == arrow(1e6) and arrow(100)[2]
+    assert arrow(0.5)[0] >= 1
+
+
+@pytest.mark.parametrize("size", [(640, 360), (1280, 720), (1080, 1920), (800, 800), (800, 600)])
+@pytest.mark.parametrize("title", ["", "Forced damped pendulum", "A title that goes on " * 5])
+def test_nothing_leaves_the_frame_or_touches_the_hud(picture, size, title):
+    values = {"view.hud": True, "title": title}
+    then = {"drive.amplitude": 999}
+    hud = picture(values | {"view.center": [1e4, 0]}, size, then=then)
+    text = hud.any(axis=2)
+    assert text.any()
+    for degrees in range(0, 360, 45):
+        for phase in (0, math.pi):
+            pose = {"links.1.angle": f"{degrees + 10} deg", "drive.phase": phase}
+            frame = picture(values | pose, size, then=then)
+            assert (frame[text] == hud[text]).all()
+            assert not frame[[0, -1]].any() and not frame[:, [0, -1]].any()
+
+
+def test_the_readouts_hold_still_as_digits_change(picture):
+    values = {"view.hud": True, "view.center": [1e4, 0]}
+    early, late = (picture(values, time=time).astype(int) for time in (11.11, 11.18))
+    columns = np.flatnonzero((np.abs(early - late) > 2).any(axis=(0, 2)))
+    assert 0 < np.ptp(columns) < 14  # one digit
+
+
+def test_the_trail_fades_with_age(picture):
+    coasting = {"gravity": 0, "drive.amplitude": 0, "links.1.damping": 0, "links.1.velocity": 1}
+    rod = points(picture(coasting), GREEN).mean(axis=0)[1] - 360
+    frame = picture(coasting | {"view.trail": 2}, time=3)
+    brightness = [
+        int(frame[int(360 + rod * math.cos(angle)), int(640 + rod * math.sin(angle)), GREEN])
+        for angle in (0.8, 1.3, 1.8, 2.3, 2.8)
+    ]
+    assert brightness[0] == 0 and (np.diff(brightness) > 0).all()
+
+
+@pytest.mark.parametrize("size", [(16, 16), (16, 900), (200, 200), (3840, 2160)])
+def test_any_size_draws(picture, size):
+    assert picture({"view.hud": True, "title": "W" * 120}, size)[..., GREEN].any()
+
+
+@pytest.mark.parametrize(
+    ("value", "scale", "text"),
+    [
+        (9.06, 11.5, "9.1 N"),
+        (-1e-9, 1, "0.00 N"),
+        (-0.002, 0.02, "−2.0 mN"),
+        (5e4, 2e5, "50 kN"),
+    ],
+)
+def test_quantities(value, scale, text):
+    assert " ".join(quantity(value, scale, 3, "N")) == text

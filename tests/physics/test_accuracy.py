@@ -1,0 +1,146 @@
+"""The whole engine against references, closed forms and conservation."""
+
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glpend import Error, Scene, simulate
+from glpend.run.simulation import Simulation
+
+CASES = json.loads(Path(__file__).with_name("trajectories.json").read_text())["cases"]
+
+
+def released(angle, **values):
+    return Scene().with_values({"links.1.angle": angle, **values})
+
+
+def elliptic_period(amplitude, length):
+    """4 √(l/g) K(sin²(θ₀/2)), by the arithmetic-geometric mean."""
+    a, b = 1.0, math.cos(amplitude / 2)
+    for _ in range(12):
+        a, b = (a + b) / 2, math.sqrt(a * b)
+    return math.tau * math.sqrt(length / 9.81) / a
+
+
+@pytest.mark.parametrize(("step", "tolerance"), [(0.001, 1e-6), ("auto", 1e-3)])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_reference_trajectories(case, step, tolerance):
+    tables = {name: value for name, value in case["scene"].items() if name != "format"}
+    scene = Scene(**tables).with_values({"solver.step": step})
+    run = simulate(scene, duration=case["times"][-1], every=0.5)
+    assert run.time.tolist() == case["times"]
+    assert np.abs(run.angles - case["angles"]).max() < tolerance
+    assert np.abs(run.velocities - case["velocities"]).max() < 10 * tolerance
+
+
+def test_halving_the_step_divides_the_error_by_sixteen():
+    case = next(case for case in CASES if case["name"] == "driven_periodic")
+    scene = Scene(**{name: case["scene"][name] for name in ("gravity", "links", "drive")})
+    errors = []
+    for step in (0.004, 0.002, 0.001):
+        run = simulate(scene.with_values({"solver.step": step}), duration=10, every=0.5)
+        errors.append(np.abs(run.angles - case["angles"]).max())
+    assert np.log2(np.divide(errors[:-1], errors[1:])) == pytest.approx([4, 4], abs=0.15)
+
+
+@pytest.mark.parametrize("length", [0.01, 1, 10])
+@pytest.mark.parametrize("degrees", [1, 10, 60, 120, 170, 175])
+def test_period_is_elliptic_at_any_size(degrees, length):
+    period = elliptic_period(math.radians(degrees), length)
+    scene = released(f"{degrees} deg", **{"links.1.length": length})
+    run = simulate(scene, duration=1.3 * period, every=period / 2000)
+    angle = run.angles[:, 0]
+    before = np.flatnonzero((angle[:-1] > 0) & (angle[1:] <= 0))
+    first, second = (np.interp(0, -angle[i : i + 2], run.time[i : i + 2]) for i in before)
+    assert second - first == pytest.approx(period, rel=1e-6)
+
+
+def test_weak_drive_settles_to_the_linear_response():
+    mass, length, damping, torque, frequency = 2.0, 0.5, 0.8, 1e-3, 3.0
+    link = {"mass": mass, "length": length, "damping": damping}
+    scene = Scene(links=[link], drive={"amplitude": torque, "frequency": frequency, "phase": 0.4})
+    run = simulate(scene, duration=30)
+    stiffness = mass * 9.81 * length - mass * length**2 * frequency**2 + 1j * damping * frequency
+    steady = torque / stiffness * np.exp(1j * (frequency * run.time + 0.4))
+    assert run.angles[-300:, 0] == pytest.approx(steady.real[-300:], abs=1e-6 * abs(steady[0]))
+
+
+def test_without_gravity_a_pendulum_rests_or_coasts():
+    assert (simulate(released(1.0, gravity=0)).angles == 1.0).all()
+    run = simulate(released(0, **{"gravity": 0, "links.1.velocity": 300}), duration=1)
+    assert run.angles[:, 0] == pytest.approx(300 * run.time)
+
+
+LINK = st.fixed_dictionaries(
+    {
+        "length": st.floats(0.3, 2),
+        "mass": st.floats(0.3, 3),
+        "angle": st.floats(-3.2, 3.2),
+        "velocity": st.floats(-5, 5),
+    }
+)
+
+
+@given(st.lists(LINK, min_size=1, max_size=3))
+def test_energy_is_conserved(links):
+    run = simulate(Scene(links=links), duration=1, every=0.1)
+    heights = np.cumsum([link["length"] for link in links])
+    hanging_to_upright = 2 * 9.81 * np.dot([link["mass"] for link in links], heights)
+    assert np.ptp(run.energy) < 1e-6 * hanging_to_upright
+
+
+def test_energy_changes_by_the_work_less_the_heat():
+    run = simulate("forced", duration=5, every=0.001)
+    power = run.drive_torque * run.velocities[:, 0] - 1.5 * run.velocities[:, 0] ** 2
+    assert run.energy[0] == -9.81
+    assert run.energy[-1] - run.energy[0] == pytest.approx(np.trapezoid(power, run.time), abs=1e-4)
+
+
+def test_the_automatic_step_follows_the_time_scale():
+    small, large = (Simulation(released(2, **{"links.1.length": x})).step for x in (0.01, 1))
+    assert large / small == pytest.approx(10)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"solver.step": 1},
+        {"solver.step": 0.2},
+        {"solver.step": 0.01, "links.1.damping": 1000},
+        {"solver.step": 0.01, "drive.frequency": 600},
+        {"solver.step": 0.01, "drive.frequency": 0, "links.1.damping": 0, "duration": 100},
+    ],
+)
+def test_an_unstable_run_stops_and_names_the_step(values):
+    with pytest.raises(Error, match=r"unstable.*solver\.step"):
+        simulate(Scene.load("forced").with_values(values))
+
+
+def powers(low, high):
+    return st.integers(low, high).map(lambda power: 10.0**power)
+
+
+@given(
+    st.lists(
+        st.fixed_dictionaries(
+            {"length": powers(-3, 3), "mass": powers(-6, 6), "angle": st.floats(-4, 4)}
+        ),
+        min_size=1,
+        max_size=3,
+    ),
+    powers(-3, 12),
+    powers(-9, 0),
+)
+def test_wild_scenes_give_finite_numbers_or_an_error(links, amplitude, step):
+    scene = Scene(links=links, drive={"amplitude": amplitude}, solver={"step": step})
+    try:
+        run = simulate(scene, duration=20 * step, every=1.3 * step)
+    except Error as error:
+        assert "solver.step" in str(error)
+    else:
+        assert np.isfinite(run.angles).all() and np.isfinite(run.energy).all()

@@ -1,0 +1,64 @@
+"""The recursion against Lagrange's dense equations, and the tracer against plain floats."""
+
+import numpy as np
+import pytest
+
+from glpend import Scene
+from glpend.physics.chain import Body, accelerations
+from glpend.physics.engine import advanced, bind_engine
+from glpend.physics.model import Model, starting_state
+from glpend.physics.tracer import Graph, sin
+
+
+def dense_accelerations(bodies, pivot_acceleration):
+    angles, velocities = np.array([(body.angle, body.velocity) for body in bodies]).T
+    along = np.array([np.sin(angles), -np.cos(angles)])
+    across = np.array([np.cos(angles), np.sin(angles)])
+    mass = np.diag([body.inertia for body in bodies])
+    torques = np.array([body.torque for body in bodies])
+    for i, body in enumerate(bodies):
+        arms = np.zeros(len(bodies))
+        arms[: i + 1] = [*(above.length for above in bodies[:i]), body.center]
+        jacobian = across * arms
+        drift = pivot_acceleration - along @ (arms * velocities**2)
+        force = body.force[0] * along[:, i] + body.force[1] * across[:, i]
+        mass += body.mass * jacobian.T @ jacobian
+        torques += jacobian.T @ (force - body.mass * drift)
+    return np.linalg.solve(mass, torques)
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 8, 32])
+def test_recursion_matches_the_mass_matrix(count):
+    random = np.random.default_rng(count)
+    bodies = [
+        Body(*random.uniform(0.2, 2, 4), *random.uniform(-4, 4, 3), tuple(random.uniform(-4, 4, 2)))
+        for _ in range(count)
+    ]
+    pivot = random.uniform(-10, 10, 2)
+    expected = dense_accelerations(bodies, pivot)
+    assert accelerations(bodies, tuple(pivot)) == pytest.approx(expected, rel=1e-9, abs=1e-9)
+
+
+@pytest.mark.parametrize("count", [1, 2, 32])
+def test_traced_step_is_the_plain_step(count):
+    random = np.random.default_rng(count)
+    names = ("length", "mass", "damping", "angle", "velocity")
+    links = [dict(zip(names, random.uniform(0.2, 2, 5), strict=True)) for _ in range(count)]
+    scene = Scene(links=links, drive={"amplitude": 2, "frequency": 3, "phase": 6.28})
+    state = starting_state(scene)
+    assert list(bind_engine(scene, 0.002).step(state)) == advanced(Model.of(scene), state, 0.002)
+
+
+def test_tracer_folds_constants_and_shares_repeats():
+    graph = Graph()
+    x, y = graph.input(), graph.input()
+    assert (1.0 * x + 0.0 * y - 0.0) / 1.0 is x
+    assert 0.0 - (-x) is x
+    x / y  # recorded, but not needed below
+    needed = graph.needed_for([sin(x * y) + sin(x * y)])
+    assert [symbol.operation for symbol in needed] == ["multiply", "sin", "add"]
+
+
+def test_tracer_refuses_a_branch():
+    with pytest.raises(TypeError):
+        bool(Graph().input())

@@ -1,0 +1,112 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glpend import Error, Scene, simulate
+from glpend.run.simulation import Simulation
+from glpend.run.trail import MOST_POINTS
+
+FORCED = Scene.load("forced")
+
+
+def with_events(*events, scene=FORCED):
+    return scene.with_values({"events": events})
+
+
+@given(st.lists(st.floats(0, 2), max_size=10))
+def test_looking_at_a_run_never_changes_it(times):
+    scene = with_events({"time": 0.7003, "set": {"drive.frequency": 30}})
+    watched = Simulation(scene, trail=True)
+    for time in sorted(times):
+        watched.snapshot_at(time)
+    assert watched.state_at(2.0003) == Simulation(scene).state_at(2.0003)
+
+
+def test_samples_between_steps_are_accurate():
+    coarse, fine = (
+        simulate(FORCED.with_values({"solver.step": step}), duration=1, every=0.0007)
+        for step in (0.01, 0.0001)
+    )
+    assert coarse.angles == pytest.approx(fine.angles, abs=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("duration", "every", "times"),
+    [(0.3, 0.1, [0, 0.1, 0.2, 0.3]), (0.25, 0.1, [0, 0.1, 0.2, 0.25]), (0, 1, [0]), (1, 5, [0, 1])],
+)
+def test_rows_run_from_zero_to_the_duration(duration, every, times):
+    assert simulate(duration=duration, every=every).time.tolist() == times
+
+
+def test_a_new_frequency_carries_the_phase_on():
+    run = simulate(with_events({"time": 3, "set": {"drive.frequency": 5}}), duration=6)
+    phase = np.where(run.time < 3, 2.1 * run.time, 6.3 + 5 * (run.time - 3))
+    assert run.drive_torque == pytest.approx(11.5 * np.cos(phase), abs=1e-9)
+
+
+@pytest.mark.parametrize(("time", "lands"), [(0, 0), (0.024, 0.02), (0.026, 0.03)])
+def test_an_event_lands_on_the_nearest_step(time, lands):
+    scene = Scene(gravity=0, solver={"step": 0.01})
+    run = simulate(with_events({"time": time, "set": {"links.1.angle": 1}}, scene=scene))
+    assert run.time[run.angles[:, 0] == 1][0] == lands
+
+
+def test_events_go_by_time_then_by_their_order():
+    events = [(2, 3.0), (1, 1.0), (1, 2.0)]
+    scene = with_events(*({"time": t, "set": {"drive.amplitude": x}} for t, x in events))
+    run = simulate(scene.with_values({"drive.frequency": 0}), duration=2, every=1)
+    assert run.drive_torque.tolist() == [11.5, 2.0, 3.0]
+
+
+def test_an_event_goes_by_the_step_that_the_one_before_it_set():
+    shorter = {"time": 1, "set": {"solver.step": 0.001}}
+    scene = with_events(
+        shorter, {"time": 1.002, "set": {"links.1.angle": 1}}, scene=Scene(gravity=0)
+    )
+    run = simulate(scene, duration=1.01, every=0.001)
+    assert run.time[run.angles[:, 0] == 1][0] == 1.002
+
+
+def test_reset_repeats_the_start():
+    run = simulate(with_events({"time": 2, "reset": True}), duration=3.9)
+    assert run.angles[200:] == pytest.approx(run.angles[:191], abs=1e-12)
+
+
+def test_changing_the_view_leaves_the_motion_alone():
+    scene = with_events({"time": 1.2345, "set": {"view.trail": 0, "title": "later"}})
+    assert (simulate(scene).angles == simulate(FORCED).angles).all()
+
+
+def test_the_step_is_chosen_again_at_an_event_and_not_before():
+    simulation = Simulation(with_events({"time": 1, "set": {"links.1.velocity": 5000}}))
+    assert simulation.step == Simulation(FORCED).step
+    simulation.advance(1.01)
+    assert simulation.step * 5000 <= 0.02
+
+
+@pytest.mark.parametrize("arguments", [{"duration": 1e6}, {"duration": 1e8, "every": 1e5}])
+def test_too_much_work_is_refused(arguments):
+    with pytest.raises(Error, match="the limit is"):
+        simulate(**arguments)
+
+
+def test_the_trail_follows_the_bob_and_fades_to_its_length():
+    moment = Simulation(Scene(gravity=0, links=[{"velocity": 1}]), trail=True).snapshot_at(3.0)
+    x, y, freshness = moment.trail[1:].T
+    assert np.arctan2(x, -y) == pytest.approx(3 - 2 * (1 - freshness))
+    assert moment.trail[0, 2] == 0 and tuple(moment.trail[-1]) == (*moment.joints[-1], 1)
+
+
+def test_a_very_long_trail_is_shortened_and_still_fades_out():
+    scene = Scene(gravity=0, links=[{"velocity": 500}], view={"trail": 60})
+    trail = Simulation(scene, trail=True).snapshot_at(3.0).trail
+    assert len(trail) == MOST_POINTS and trail[0, 2] == 0
+
+
+def test_no_trail_leads_across_a_jump():
+    scene = with_events({"time": 1, "set": {"links.1.angle": -2}})
+    trail = Simulation(scene, trail=True).snapshot_at(1.1).trail
+    assert math.dist(trail[0, :2], (math.sin(-2), -math.cos(-2))) < 1e-9

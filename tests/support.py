@@ -1,0 +1,81 @@
+"""Helpers that several tests share."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import numpy as np
+from av.video.reformatter import Interpolation
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parent.parent
+
+# Each part of the picture in a channel of its own.
+PURE_COLORS = {
+    "view.background": "#000000",
+    "view.force_color": "#ff0000",
+    "view.bob_color": "#00ff00",
+    "view.rod_color": "#0000ff",
+    "view.hud": False,
+    "view.trail": 0,
+}
+RED, GREEN, BLUE = range(3)
+
+
+@contextmanager
+def python(*arguments, env=None, **options):
+    """A Python process that imports this checkout, and that does not outlive the block."""
+    variables = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+    with subprocess.Popen([sys.executable, *arguments], env=variables, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def started(*arguments, **options):
+    return python("-m", "glpend", *arguments, **options)
+
+
+def finished(process):
+    output, errors = process.communicate(timeout=120)
+    return subprocess.CompletedProcess(process.args, process.returncode, output, errors)
+
+
+def command(*arguments, **options):
+    with started(*arguments, **options) as process:
+        return finished(process)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the awaited condition never came true"
+        time.sleep(0.02)
+    return result
+
+
+def files_here():
+    return sorted(str(path) for path in Path().rglob("*") if path.is_file())
+
+
+def decode(path):
+    exact = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+    with av.open(str(path)) as video:
+        return [f.to_ndarray(format="rgb24", interpolation=exact) for f in video.decode(video=0)]
+
+
+def read_png(path):
+    with Image.open(path) as image:
+        return np.asarray(image)
+
+
+def points(picture, channel):
+    """The (x, y) centres of the pixels that are mostly of one pure colour."""
+    mostly = (picture[..., channel] > 128) & (picture.argmax(axis=2) == channel)
+    return np.argwhere(mostly)[:, ::-1] + 0.5
