@@ -93,7 +93,7 @@ def test_the_video_shows_the_simulated_bob_and_force(size):
             continue
         arrow = points(frame, RED) - centre
         along = arrow @ tangent * np.sign(force)
-        assert along.min() == pytest.approx(radius, abs=1.5)
+        assert along.min() == pytest.approx(radius, abs=2)  # video keeps colour in 2 px blocks
         assert abs((arrow @ outward).mean()) < 1
         lengths_per_newton.append((along.max() + 1 - radius) / abs(force))
         seen.add((int(angle % (2 * np.pi) // (np.pi / 2)), force > 0))

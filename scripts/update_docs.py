@@ -1,0 +1,45 @@
+"""Remakes the parts of the docs that come from the code: three tables and the README's picture.
+
+Usage: .venv/bin/python scripts/update_docs.py
+"""
+
+import re
+from pathlib import Path
+
+import glpend
+from glpend.apps.keys import BINDINGS
+from glpend.scene.paths import settings_by_path
+from glpend.scene.units import UNITS
+from glpend.scene.writing import literal
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
+
+
+def tables() -> dict[str, str]:
+    settings = [
+        [f"`{path}`", f"`{literal(setting.default)}`", setting.meaning, setting.kind.allowed]
+        for path, setting in settings_by_path(1).items()
+    ]
+    units = [[si, ", ".join(list(others)[1:])] for si, others in UNITS.items() if si]
+    keys = [[f"`{binding.label}`", binding.meaning] for binding in BINDINGS]
+    return {
+        "settings": table(["Path", "Default", "Meaning", "Allowed"], settings),
+        "units": table(["SI unit", "Also"], units),
+        "keys": table(["Key", "Does"], keys),
+    }
+
+
+def updated(page: str) -> str:
+    """`page` with each table renewed between its <!-- name --> and <!-- end --> marks."""
+    marked = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+    return marked.sub(lambda match: match[1] + tables()[match[2]] + match[3], page)
+
+
+if __name__ == "__main__":
+    for path in DOCS.glob("*.md"):
+        path.write_text(updated(path.read_text("utf-8")), "utf-8")
+    glpend.render("forced", DOCS / "forced.png", duration=7.5, size=(1280, 560))

@@ -1,0 +1,53 @@
+"""Files that a released glpend read or wrote. Add to them; never change or remove one."""
+
+import math
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from glpend import Scene, simulate
+from glpend.cli.main import main
+from glpend.scene.paths import value_at
+
+HERE = Path(__file__).parent
+
+
+def test_a_format_1_scene_opens_whole():
+    scene = Scene.load(HERE / "format1-scene.toml")
+    expected = {
+        "title": 'Größe: 100% {x} "quoted"',
+        "links.1.length": 0.8,
+        "links.2.mass": 0.5,
+        "drive.frequency": math.pi,
+        "solver.step": 0.001,
+        "view.theme": "light",
+        "view.speed": 0.5,
+        "view.hud": False,
+        "view.trail": 1,
+        "view.zoom": 1.2,
+        "view.center": (0.1, -0.2),
+        "view.force_scale": 0.1,
+        "view.background": "#ffffff",
+        "view.bob_color": "#009e73",
+        "view.rod_color": "#000000",
+        "view.force_color": "#cc79a7",
+    }
+    assert {path: value_at(scene, path) for path in expected} == expected
+    assert [event.time for event in scene.events] == [0.5, 1.5]
+
+
+def test_tables_keep_their_columns_and_values():
+    main(["simulate", str(HERE / "format1-scene.toml"), "--every", "0.25", "-o", "now.npz"])
+    text = np.genfromtxt(HERE / "format1-table.csv", delimiter=",", names=True)
+    with np.load("now.npz") as now, np.load(HERE / "format1-table.npz") as stored:
+        for name in text.dtype.names:
+            assert (stored[name] == text[name]).all()
+            assert now[name] == pytest.approx(text[name], abs=1e-9)
+
+
+def test_a_format_1_recording_replays():
+    path = HERE / "format1-recording.toml"
+    last_angle = float(re.search(r"last angles = \[(.*)\]", path.read_text())[1])
+    assert simulate(path).angles[-1, 0] == pytest.approx(last_angle, abs=1e-6)
