@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glpend.errors import InputError
+from glpend.gpu.devices import wait_for_drawing
 
 Size = tuple[int, int]
 Pixels = NDArray[np.uint8]  # (height, width, RGBA)
@@ -22,6 +23,7 @@ class Canvas:
     def read(self) -> Pixels:
         width, height = self.size
         pixels = np.empty((height, width, 4), np.uint8)
+        wait_for_drawing()
         self.framebuffer.read_into(pixels, components=4)  # several times faster than RGB
         return pixels
 

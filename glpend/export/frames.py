@@ -30,6 +30,9 @@ class FrameWriter(Protocol):
 
 def write_frames(frames: Iterable[Pixels], writer: FrameWriter) -> None:
     """Write all the frames. A KeyboardInterrupt from here says what was kept."""
+    # Once glibc has freed a block this large, it reuses the memory of frames. Until then it gives
+    # each back to the system, and the page faults cost a tenth of the time.
+    np.empty(30_000_000, np.uint8)
     worker = _Worker(writer)
     interrupted = complete = False
     try:

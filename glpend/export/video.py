@@ -6,24 +6,19 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
-from av.video.reformatter import (
-    ColorPrimaries,
-    ColorRange,
-    Colorspace,
-    ColorTrc,
-    Interpolation,
-    VideoReformatter,
-)
+from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
 
 from glpend import limits
 from glpend.errors import Error, InputError
 from glpend.export.frames import Pixels
+from glpend.export.yuv import YuvConverter
 from glpend.files import draft_path, publish, reporting_write_errors
 
 ENCODER = "libx264"
 # Flat colour on a still background gains little from x264's look-ahead, which is half its time.
 # A constant quantiser needs none, and keeps thin lines and text sharp.
-_OPTIONS = {"preset": "veryfast", "qp": "21", "x264-params": "bframes=0:weightp=0:scenecut=0"}
+_OPTIONS = {"preset": "veryfast", "qp": "18", "x264-params": "bframes=0:weightp=0:scenecut=0"}
+_OPTIONS["chroma_sample_location"] = "center"  # where averaging a block puts it
 
 
 def has_encoder() -> bool:
@@ -50,7 +45,7 @@ class VideoWriter:
     def __init__(self, path: Path, size: tuple[int, int], fps: Fraction) -> None:
         self._path, self._draft = path, draft_path(path)
         self._written = 0
-        self._reformatter = VideoReformatter()
+        self._converter = YuvConverter(size)
         self._container = av.open(str(self._draft), "w", "mp4", options={"movflags": "+faststart"})
         stream = self._container.add_stream(ENCODER, fps, options=_OPTIONS)
         assert isinstance(stream, av.VideoStream)
@@ -62,15 +57,9 @@ class VideoWriter:
         codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
 
     def convert(self, pixels: Pixels) -> av.VideoFrame:
-        # The stream's tags only describe the colours; this is what makes them so.
-        return self._reformatter.reformat(
-            av.VideoFrame.from_numpy_buffer(pixels, format="rgba"),
-            format="yuv420p",
-            dst_colorspace=Colorspace.ITU709,
-            dst_color_range=ColorRange.MPEG,
-            interpolation=Interpolation.BICUBIC,
-            threads=1,
-        )
+        frame = av.VideoFrame.from_ndarray(self._converter.convert(pixels).copy(), format="yuv420p")
+        frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
+        return frame
 
     def encode(self, frame: av.VideoFrame) -> None:
         frame.pts = self._written

@@ -1,11 +1,13 @@
 """OpenGL with no display: the devices that there are, and a context on the best of them."""
 
+import ctypes
 import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import moderngl
@@ -74,6 +76,17 @@ def headless_context(device_number: int) -> Iterator[moderngl.Context]:
             yield context
     finally:
         context.release()
+
+
+def wait_for_drawing() -> None:
+    """Let other threads run while the device draws. moderngl's own waits would hold the GIL."""
+    if _LINUX:
+        _gl_library().glFinish()
+
+
+@cache
+def _gl_library() -> ctypes.CDLL:
+    return ctypes.CDLL("libGL.so.1")
 
 
 def no_gl_error(reason: str) -> Error:
