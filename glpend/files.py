@@ -1,5 +1,6 @@
 """Output files that appear whole or not at all."""
 
+import itertools
 import os
 import shutil
 from collections.abc import Collection, Iterator
@@ -46,6 +47,17 @@ def publish(draft: Path, path: Path) -> None:
     if target.exists():
         shutil.copymode(target, draft)
     draft.replace(target)
+
+
+def keep_older(path: Path) -> Path | None:
+    """Copy what is at `path`, if anything, to the first free NAME.1.EXT, NAME.2.EXT, …"""
+    if not path.is_file():
+        return None
+    names = (path.with_suffix(f".{number}{path.suffix}") for number in itertools.count(1))
+    copy = next(name for name in names if not os.path.lexists(name))
+    with whole_file(copy) as draft:
+        shutil.copy2(path, draft)
+    return copy
 
 
 @contextmanager

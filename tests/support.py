@@ -1,6 +1,7 @@
 """Helpers that several tests share."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -31,6 +32,8 @@ def python(*arguments, env=None, **options):
     """A Python process that imports this checkout, and that does not outlive the block."""
     variables = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+    # Tests that were started in the background would otherwise pass on an ignored Ctrl-C.
+    options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     with subprocess.Popen([sys.executable, *arguments], env=variables, **options) as process:
         try:
             yield process

@@ -30,7 +30,7 @@ class Display:
         self._native = self._window._window
         self.context: moderngl.Context = self._window.ctx
         self.shift = False
-        self._destroyed = False
+        self._destroyed = self._fresh_press = False
 
     @property
     def size(self) -> Size:
@@ -50,17 +50,25 @@ class Display:
             self.shift = pressed if symbol in (key.LSHIFT, key.RSHIFT) else modifiers.shift
             if not pressed:
                 listener.key_up(key.symbol_string(symbol))
-            elif not modifiers.ctrl:
+            else:
+                self._fresh_press = True
                 listener.key_down(key.symbol_string(symbol))
 
         def on_text(text: str) -> None:
             # Punctuation goes by what was typed, as its keys differ between layouts.
-            if not text.isalnum():
+            # Text repeats while a key is held, which suits only the dot that steps.
+            if text == "." or (self._fresh_press and not text.isalnum()):
                 listener.key_down(text)
+            self._fresh_press = False
+
+        def is_desktops(_symbol: int, modifiers: int) -> bool:
+            return bool(
+                modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_WINDOWS | key.MOD_COMMAND)
+            )
 
         self._window.key_event_func = on_key
         self._window.unicode_char_entered_func = on_text
-        self._native.push_handlers(on_deactivate=listener.focus_lost)
+        self._native.push_handlers(on_key_press=is_desktops, on_deactivate=listener.focus_lost)
 
     def on_disconnect(self, last_act: Callable[[], None]) -> None:
         """Xlib ends the process when the X server goes away. Run `last_act` first."""

@@ -38,6 +38,7 @@ class RenderJob:
 
             check_mp4(self.size)
         self._simulation = Simulation(scene, until=scene.duration, trail=True)
+        self.step = self._simulation.step
         self.device = choose_device(find_devices(), device)
 
     def run(self, report: Callable[[float], None] = lambda share: None) -> None:

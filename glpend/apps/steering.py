@@ -67,8 +67,13 @@ def _notches(start: Settings) -> dict[str, float]:
     length = start.links[0].length
     gravity = start.gravity or length  # without any, take a time scale of one second
     weight_torque = sum(link.mass for link in start.links) * gravity * length
+    torque = (
+        max(abs(start.drive.amplitude), weight_torque / 4)
+        if start.drive.amplitude
+        else weight_torque
+    )
     return {
-        "drive.amplitude": round_down(max(abs(start.drive.amplitude), weight_torque / 4) / 1000),
+        "drive.amplitude": round_down(torque / 1000),
         "drive.frequency": round_down(
             max(start.drive.frequency, math.sqrt(gravity / length)) / 1e3
         ),

@@ -1,8 +1,8 @@
 """The live view: a loop that plays, draws and listens."""
 
 import itertools
-import sys
 import time
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -23,7 +23,13 @@ from glpend.scene.scene import Scene
 _NOTICE_SECONDS = 4
 
 
-def run_window(scene: Scene, size: object, record: PathLike | None, until: float | None) -> Scene:
+def run_window(
+    scene: Scene,
+    size: object,
+    record: PathLike | None,
+    until: float | None,
+    tell: Callable[[str], None] = lambda message: None,
+) -> Scene:
     """Show `scene` until the window closes or the time is `until`, and return the recording."""
     window_size = read_size(size)
     path = None if record is None else check_output(record, [".toml"])
@@ -32,12 +38,16 @@ def run_window(scene: Scene, size: object, record: PathLike | None, until: float
     def keep_recording() -> Scene:
         recording = recording_of(player.simulation, scene)
         if path:
-            save_recording(recording, player.simulation, path)
+            where = save_recording(recording, player.simulation, path)
+            tell(f"Recorded {recording.duration:.2f} s; {where}.")
         return recording
 
     def on_disconnect() -> None:
-        keep_recording()
-        print(f"error: the display went away{_saved_in(path, '; ')}.", file=sys.stderr, flush=True)
+        try:
+            keep_recording()
+        except Error as error:
+            tell(f"error: {error}")
+        tell("error: the display went away.")
 
     # Signals wait for the end of a frame, so that the recording never holds half an event.
     title = f"{scene.title} – glpend" if scene.title else "glpend"
@@ -49,12 +59,8 @@ def run_window(scene: Scene, size: object, record: PathLike | None, until: float
         finally:
             recording = keep_recording()
     if signals:
-        raise KeyboardInterrupt(_saved_in(path))
+        raise KeyboardInterrupt
     return recording
-
-
-def _saved_in(path: Path | None, separator: str = "") -> str:
-    return f"{separator}the recording is in {path}" if path else ""
 
 
 class Window:

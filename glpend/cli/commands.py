@@ -12,15 +12,15 @@ from glpend.errors import InputError, printable
 from glpend.files import check_output
 from glpend.scene.reading import preset_advice, presets
 
+_MANY_STEPS = 2e7  # about a minute's work
+
 
 def view(options: Namespace) -> None:
     scene = scene_from(options)
     from glpend.apps.window import run_window
 
     until = None if options.duration is None else scene.duration
-    recording = run_window(scene, options.size, options.record, until)
-    if options.record:
-        note(f"Recorded {recording.duration:.2f} s to {options.record}")
+    run_window(scene, options.size, options.record, until, note)
 
 
 def render(options: Namespace) -> None:
@@ -29,6 +29,7 @@ def render(options: Namespace) -> None:
 
     job = RenderJob(scene, options.output, options.fps, options.size, options.device)
     note(f"Rendering on device {job.device}")
+    _note_if_long(scene.duration, job.step)
     start = time.perf_counter()
     with progress("Rendering") as report:
         job.run(report)
@@ -45,7 +46,9 @@ def simulate(options: Namespace) -> None:
     from glpend.run.table import Table
 
     table = Table(scene, read_every(options.every))
-    if options.output is None:
+    path = None if options.output is None else check_output(options.output, SUFFIXES)
+    _note_if_long(scene.duration, table.step)
+    if path is None:
         write_csv(sys.stdout, table.columns, table.rows())
         return
 
@@ -55,7 +58,6 @@ def simulate(options: Namespace) -> None:
                 report(index / table.length)
             yield row
 
-    path = check_output(options.output, SUFFIXES)
     with progress("Simulating") as report:
         save_table(path, table.columns, rows(report))
     note(f"Wrote {path}: {table.length} rows")
@@ -73,4 +75,12 @@ def scenes(options: Namespace) -> None:
     else:
         raise InputError(
             f"{printable(options.name)} is not a preset. {preset_advice(options.name)}"
+        )
+
+
+def _note_if_long(duration: float, step: float) -> None:
+    if duration / step > _MANY_STEPS:
+        note(
+            f"note: this is a long run, of {duration / step:.1g} steps of {step:g} s. Quick motion "
+            "needs short steps, and so does damping that is heavy for the mass and length."
         )

@@ -27,6 +27,8 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser, subparsers = _build()
+    if arguments and arguments[0] == "help":
+        arguments = [*arguments[1:], "--help"]
     first = arguments[0] if arguments else "--"
     if first not in (*subparsers, "-h", "--help", "--version"):
         if not (first.startswith("-") or first in presets() or first.lower().endswith(".toml")):

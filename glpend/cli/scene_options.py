@@ -25,6 +25,8 @@ def _read_assignment(text: str) -> tuple[str, object]:
 
 def _read_value(text: str) -> object:
     """A TOML value or, so that `30deg` and `light` need no quotes, the text itself."""
+    if text in ("True", "False"):
+        return text == "True"
     try:
         # As the only item of a list, so that a comment or a second value can't pass unnoticed.
         (value,) = tomllib.loads(f"items = [{text}]")["items"]

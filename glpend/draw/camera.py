@@ -27,10 +27,14 @@ class Camera:
 
     @property
     def projection(self) -> glm.mat4:
-        return glm.ortho(0, self.size[0], 0, self.size[1], -1, 1)
+        return pixel_projection(self.size)
 
     def pixel(self, point: Point) -> Point:
         return self.pivot[0] + point[0] * self.scale, self.pivot[1] - point[1] * self.scale
+
+
+def pixel_projection(size: tuple[int, int]) -> glm.mat4:
+    return glm.ortho(0, size[0], 0, size[1], -1, 1)
 
 
 def frame(

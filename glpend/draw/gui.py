@@ -1,21 +1,25 @@
 """Text and panels through Dear ImGui, which rasterises the font at each size that is used."""
 
 import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import RLock
 
 import moderngl
 from pyglm import glm
 from slimgui import imgui
 
 from glpend.assets import asset
-from glpend.draw.camera import Point
+from glpend.draw.camera import Point, pixel_projection
 from glpend.draw.theme import Color
 from glpend.gpu.resources import Resources, uniform
 
 _RESERVED_BYTES = 1 << 18
+_CURRENT_CONTEXT = RLock()  # ImGui has one for all threads
 
 
 class Gui:
-    """Use `text` and `panel` between `begin` and `finish`. Places and sizes are in pixels."""
+    """Use `text` and `panel` within `frame`. Places and sizes are in pixels."""
 
     def __init__(self, resources: Resources) -> None:
         self._gl = gl = resources.context
@@ -28,20 +32,27 @@ class Gui:
         )
         self._textures: dict[int, moderngl.Texture] = {}
 
-        self._imgui = imgui.create_context()
-        io = imgui.get_io()
-        io.ini_filename = None
-        io.delta_time = 1 / 60  # never the real time, so that frames repeat
-        io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
-        font_file = asset("resources", "fonts", "DejaVuSans.ttf")
-        self._font = io.fonts.add_font_from_memory_ttf(font_file.read_bytes())
+        with _CURRENT_CONTEXT:
+            self._imgui = imgui.create_context()
+            imgui.set_current_context(self._imgui)
+            io = imgui.get_io()
+            io.ini_filename = None
+            io.delta_time = 1 / 60  # never the real time, so that frames repeat
+            io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
+            font_file = asset("resources", "fonts", "DejaVuSans.ttf")
+            self._font = io.fonts.add_font_from_memory_ttf(font_file.read_bytes())
         resources.own(self)
 
-    def begin(self, size: tuple[int, int]) -> None:
-        imgui.set_current_context(self._imgui)
-        imgui.get_io().display_size = size
-        imgui.new_frame()  # type: ignore[no-untyped-call]
-        self._list = imgui.get_background_draw_list()
+    @contextmanager
+    def frame(self, size: tuple[int, int]) -> Iterator[None]:
+        """What is added in the block is drawn at its end, over all else."""
+        with _CURRENT_CONTEXT:
+            imgui.set_current_context(self._imgui)
+            imgui.get_io().display_size = size
+            imgui.new_frame()  # type: ignore[no-untyped-call]
+            self._list = imgui.get_background_draw_list()
+            yield
+            self._draw(pixel_projection(size))
 
     def measure(self, text: str, size: int, wrap: float = 0.0) -> Point:
         imgui.push_font(self._font, size)
@@ -57,7 +68,7 @@ class Gui:
         self._list.add_rect_filled(first, last, _packed(fill), rounding)
         self._list.add_rect(first, last, _packed(edge), rounding, thickness=max(rounding / 10, 1))
 
-    def finish(self, projection: glm.mat4) -> None:
+    def _draw(self, projection: glm.mat4) -> None:
         imgui.render()
         data = imgui.get_draw_data()
         for request in data.textures or ():
@@ -73,7 +84,8 @@ class Gui:
     def release(self) -> None:
         for texture in self._textures.values():
             texture.release()
-        imgui.destroy_context(self._imgui)
+        with _CURRENT_CONTEXT:
+            imgui.destroy_context(self._imgui)
 
     def _serve(self, request: imgui.TextureData) -> None:
         status = request.status

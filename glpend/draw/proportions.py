@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from glpend.run.snapshot import Snapshot
 from glpend.scene.schema import Settings
 
 # As shares of the chain's length.
@@ -21,10 +22,9 @@ class Proportions:
     reach: float  # the radius round the pivot that holds the chain and its arrow
 
 
-def proportions_of(start: Settings, now: Settings) -> Proportions:
-    """The scales come from `start`, and give way only to a chain that has outgrown them."""
-    start_length = _length(start)
-    length = max(start_length, _length(now))
+def proportions_of(moment: Snapshot) -> Proportions:
+    """The scales come from the start and from the chain at its longest, so they hold still."""
+    start, now, length = moment.start, moment.settings, sum(moment.longest)
     detail = min(_KILOGRAM_RADIUS * length, 0.8 * length / len(start.links) ** 2 + 0.01 * length)
 
     # Area follows mass. Only the heaviest bob is held to a readable size; the rest keep ratio.
@@ -35,14 +35,13 @@ def proportions_of(start: Settings, now: Settings) -> Proportions:
     radii = tuple(min(radius * math.sqrt(link.mass / heaviest), 0.4 * length) for link in now.links)
 
     force = typical_force(start)
-    automatic_scale = _ARROW_AT_START * start_length / force
+    automatic_scale = _ARROW_AT_START * length / force
     least_room, most_room = (share * length for share in _ARROW_ROOM)
     start_arrow = force * (start.view.force_scale or automatic_scale)
     longest_arrow = min(max(start_arrow, least_room), most_room)
 
     rim = max(radius, *radii)
-    first_length = max(start.links[0].length, now.links[0].length)
-    reach = max(length + rim, math.hypot(first_length, rim + longest_arrow))
+    reach = max(length + rim, math.hypot(moment.longest[0], rim + longest_arrow))
     force_scale = now.view.force_scale or automatic_scale
     return Proportions(length, detail, radii, force_scale, longest_arrow, reach)
 
@@ -51,8 +50,4 @@ def typical_force(start: Settings) -> float:
     """The drive's peak force at the start or, with no drive, half the weight."""
     drive = abs(start.drive.amplitude) / start.links[0].length
     mass = sum(link.mass for link in start.links)
-    return drive if drive > 1e-15 else 0.5 * mass * max(start.gravity, 0.01 * _length(start))
-
-
-def _length(settings: Settings) -> float:
-    return sum(link.length for link in settings.links)
+    return drive if drive > 1e-15 else 0.5 * mass * max(start.gravity, 0.01 * start.links[0].length)

@@ -2,7 +2,7 @@
 
 import moderngl
 
-from glpend.draw.camera import Camera, frame
+from glpend.draw.camera import frame
 from glpend.draw.canvas import Canvas, Size
 from glpend.draw.gui import Gui
 from glpend.draw.hud import draw_force_label, draw_readouts, text_size
@@ -35,27 +35,24 @@ class Renderer:
             self.canvas.release()
             self.canvas = Canvas(self._context, size)
 
-    def draw(self, moment: Snapshot, overlay: Overlay | None = None) -> Camera:
-        """Draw `moment` on the canvas, and return the camera that it was seen through."""
+    def draw(self, moment: Snapshot, overlay: Overlay | None = None) -> None:
         gui, size, view = self._gui, self.canvas.size, moment.settings.view
-        colors, sizes = palette_of(view), proportions_of(moment.start, moment.settings)
+        colors, sizes = palette_of(view), proportions_of(moment)
         em = text_size(size)
         has_hud = view.hud and em > 0
         self.canvas.framebuffer.use()
         self.canvas.framebuffer.clear(*colors.background, 1.0)
 
-        gui.begin(size)
-        speed = overlay.speed if overlay else view.speed
-        corners = draw_readouts(gui, moment, speed, size, colors) if has_hud else ()
-        margins = (2.6 * em + 2, 1.6 * em + 2)  # for the arrow's label, and for the key hints
-        camera = frame(size, margins, corners, sizes.reach, view)
-        self._stage.draw(moment, sizes, camera, colors)
-        if has_hud:
-            draw_force_label(gui, moment, sizes, camera, colors)
-        if overlay and em:
-            draw_overlay(gui, overlay, size, colors)
-        gui.finish(camera.projection)
-        return camera
+        with gui.frame(size):
+            speed = overlay.speed if overlay else view.speed
+            corners = draw_readouts(gui, moment, speed, size, colors) if has_hud else ()
+            margins = (2.6 * em + 2, 1.6 * em + 2)  # for the arrow's label, and for the key hints
+            camera = frame(size, margins, corners, sizes.reach, view)
+            self._stage.draw(moment, sizes, camera, colors)
+            if has_hud:
+                draw_force_label(gui, moment, sizes, camera, colors)
+            if overlay and em:
+                draw_overlay(gui, overlay, size, colors)
 
     def close(self) -> None:
         self._resources.release()

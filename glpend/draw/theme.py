@@ -25,11 +25,11 @@ class Palette:
 
 
 def palette_of(view: View) -> Palette:
-    theme = _THEMES[view.theme]
-    background = _parse(view.background or theme["background"])
-    # From the background itself, so that text stays legible on one that the user chose.
+    background = _parse(view.background or _THEMES[view.theme]["background"])
+    # The rest follows the background itself, to stay legible on one that the user chose.
     red, green, blue = background
     bright = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.5
+    theme = _THEMES["light" if bright else "dark"]
     text = _parse("#171b22" if bright else "#eef1f6")
     return Palette(
         background=background,
@@ -38,7 +38,7 @@ def palette_of(view: View) -> Palette:
         force=_parse(view.force_color or theme["force"]),
         text=text,
         muted=mix(background, text, 0.66),
-        faint=mix(background, text, 0.22),
+        faint=mix(background, text, 0.3),
     )
 
 

@@ -15,6 +15,8 @@ _NUMBER = re.compile(r"%(0[1-9])?d")
 def is_sequence(path: Path) -> bool:
     """Whether the name has a place for a frame's number. Any other % is just text."""
     places = len(_NUMBER.findall(path.name))
+    if re.search(r"%[1-9]\d*d", path.name):
+        raise InputError(f"{path} would not number the frames; write the place as %04d or %d.")
     if places > 1:
         raise InputError(f"{path} has {places} places for the frame's number; keep one %04d.")
     return places == 1

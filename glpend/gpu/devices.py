@@ -67,6 +67,11 @@ def choose_device(devices: list[Device], wanted: int | str | None) -> Device:
 
 @contextmanager
 def headless_context(device_number: int) -> Iterator[moderngl.Context]:
+    if _first_user() != os.getpid():
+        raise Error(
+            "OpenGL would hang in a process forked from one that has already used it. "
+            'Start workers with multiprocessing.get_context("spawn").'
+        )
     try:
         context = _create_context(device_number)
     except Exception as error:  # moderngl raises nothing more exact
@@ -82,6 +87,11 @@ def wait_for_drawing() -> None:
     """Let other threads run while the device draws. moderngl's own waits would hold the GIL."""
     if _LINUX:
         _gl_library().glFinish()
+
+
+@cache
+def _first_user() -> int:
+    return os.getpid()
 
 
 @cache

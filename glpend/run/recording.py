@@ -1,9 +1,11 @@
 """A run as a scene that replays it."""
 
+import tempfile
 from pathlib import Path
 
 from glpend import limits
-from glpend.files import whole_file
+from glpend.errors import Error
+from glpend.files import keep_older, whole_file
 from glpend.run.simulation import Simulation
 from glpend.scene.scene import Scene
 from glpend.scene.writing import toml_text
@@ -27,12 +29,27 @@ def is_whole(simulation: Simulation) -> bool:
     return len(simulation.history) + len(simulation.pending) <= limits.EVENTS
 
 
-def save_recording(recording: Scene, simulation: Simulation, path: Path) -> None:
-    """Write `recording` under a comment with the state that a replay must end in."""
+def save_recording(recording: Scene, simulation: Simulation, path: Path) -> str:
+    """Write `recording` under a comment with its last state, and say where things now are.
+
+    A take can't be made again, so an older one is kept, and a failed write is tried elsewhere.
+    """
     count = len(recording.links)
     header = f"# Recorded with glpend {VERSION}.\n"
     if is_whole(simulation):
         header += f"# last angles = {list(simulation.state[:count])}\n"
         header += f"# last velocities = {list(simulation.state[count : 2 * count])}\n"
+    text = header + toml_text(recording, recording.events)
+    try:
+        older = keep_older(path)
+        _write(text, path)
+    except Error as error:
+        rescue = Path(tempfile.mkdtemp(prefix="glpend-"), "recording.toml")
+        _write(text, rescue)
+        raise Error(f"{error} The recording is in {rescue}.") from None
+    return f"the recording is in {path}" + (f", and the older file in {older}" if older else "")
+
+
+def _write(text: str, path: Path) -> None:
     with whole_file(path) as draft:
-        draft.write_text(header + toml_text(recording, recording.events), encoding="utf-8")
+        draft.write_text(text, encoding="utf-8")

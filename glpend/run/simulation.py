@@ -31,6 +31,7 @@ class Simulation:
         self.state = starting_state(scene)
         self.history: list[Event] = []  # as they took effect, each at the time of its step
         self._link_count = len(scene.links)
+        self._longest = _longest_links(scene)
         self._until = until
         self._trail = Trail() if trail else None
         self._reset_time = 0.0
@@ -84,6 +85,7 @@ class Simulation:
             time=max(time - self._reset_time, 0.0),
             start=self.start,
             settings=self.settings,
+            longest=self._longest,
             angles=state[: self._link_count],
             joints=((0.0, 0.0), *zip(ends[::2], ends[1::2], strict=True)),
             force=torque / self.settings.links[0].length,
@@ -146,7 +148,11 @@ class Simulation:
         if speed * step > MOST_TURN or not is_stable(self.settings, step):
             raise self._unstable()
         if self._until is not None and (steps := (self._until - self.time) / step) > limits.STEPS:
-            remedy = "lengthen solver.step" if self.settings.solver.step else "slow the motion"
+            remedy = (
+                "lengthen solver.step"
+                if self.settings.solver.step
+                else "lower the speed or damping"
+            )
             raise SceneError(
                 f"the run would take {steps:.2g} steps of {step:g} s (solver.step), and the "
                 f"limit is {limits.STEPS:,}. Shorten the duration, or {remedy}."
@@ -160,3 +166,12 @@ class Simulation:
             f"the run went unstable at {self.time:g} s: a step of {self.step:g} s is too long "
             f"for this motion. Set solver.step to {shorter:g} or less{otherwise}."
         )
+
+
+def _longest_links(scene: Scene) -> tuple[float, ...]:
+    longest = {f"links.{n}.length": link.length for n, link in enumerate(scene.links, 1)}
+    for event in scene.events:
+        for path, value in event.changes:
+            if path in longest and isinstance(value, float):
+                longest[path] = max(longest[path], value)
+    return tuple(longest.values())

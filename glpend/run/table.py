@@ -30,6 +30,7 @@ class Table:
             )
         self._every, self._duration = every, scene.duration
         self._simulation = Simulation(scene, until=scene.duration)
+        self.step = self._simulation.step
 
     def rows(self) -> Iterator[tuple[float, ...]]:
         for index in range(self.length):

@@ -34,6 +34,8 @@ def find_setting(path: str, link_count: int) -> Setting:
 
 def read_value(name: str, kind: Kind, raw: object) -> Value:
     """`raw` in its stored form, or a SceneError that calls it `name`."""
+    if hasattr(raw, "tolist"):  # NumPy's scalars and arrays
+        raw = raw.tolist()
     try:
         return kind.read(raw)
     except ValueError as reason:

@@ -97,7 +97,7 @@ class View:
         Automatic(Number("m/N", 1e-15, 1e15)),
         "Arrow length for each newton; auto fits the starting drive",
     )
-    background: str | None = _setting(None, _COLOR, "Background; auto is the theme's")
+    background: str | None = _setting(None, _COLOR, "Background; the other colours adapt to it")
     bob_color: str | None = _setting(None, _COLOR, "Bob and trail")
     rod_color: str | None = _setting(None, _COLOR, "Rod and pivot")
     force_color: str | None = _setting(None, _COLOR, "Arrow and drive readouts")

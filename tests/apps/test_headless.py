@@ -2,6 +2,7 @@
 
 import resource
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from tests.support import (
     files_here,
     finished,
     points,
+    python,
     read_png,
     started,
     wait_for,
@@ -125,6 +127,25 @@ def test_the_same_scene_gives_the_same_video():
 def test_a_name_is_only_a_name(name):
     render(FORCED, name, duration=0.1, size=SMALL)
     assert files_here() == [name]
+
+
+def test_threads_render_side_by_side():
+    render(FORCED, "alone.mp4", duration=1, size=SMALL)
+    with ThreadPoolExecutor(2) as pool:
+        list(
+            pool.map(lambda name: render(FORCED, name, duration=1, size=SMALL), ["a.mp4", "b.mp4"])
+        )
+    assert len({Path(name).read_bytes() for name in files_here()}) == 1
+
+
+def test_a_fork_after_rendering_is_refused_and_does_not_hang():
+    script = """if True:
+        import glpend, multiprocessing
+        glpend.render("simple", "a.png")
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            pool.apply(glpend.render, ("simple", "b.png"))"""
+    with python("-c", script) as process:
+        assert 'get_context("spawn")' in finished(process).stderr
 
 
 LONG = ["render", "--duration", "3000", "--size", "320x240"]

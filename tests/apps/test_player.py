@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glpend import Scene, limits
+from glpend import Error, Scene, limits
 from glpend.apps import player as player_module
 from glpend.apps.keys import Action
 from glpend.apps.pacing import Pacer
@@ -134,6 +134,22 @@ def test_any_playing_replays_bit_for_bit(moves):
     assert replay.state_at(recording.duration) == live.state
     assert replay.settings.drive == live.settings.drive
     assert recording.events[-1].changes == (("gravity", 1.0),)
+
+
+def test_a_recording_keeps_the_files_that_it_replaces():
+    Path("take.toml").write_text("# my scene")
+    simulation = Simulation(FORCED)
+    for _ in range(2):
+        where = save_recording(FORCED, simulation, Path("take.toml"))
+    assert Path("take.1.toml").read_text() == "# my scene"
+    assert "take.2.toml" in where and Scene.load("take.2.toml") == Scene.load("take.toml")
+
+
+def test_a_recording_that_cannot_be_written_is_put_elsewhere(monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with pytest.raises(Error, match="The recording is in") as failure:
+        save_recording(FORCED, Simulation(FORCED), Path("gone/take.toml"))
+    assert Scene.load(str(failure.value).rpartition(" is in ")[2][:-1]) == FORCED
 
 
 def test_a_recording_past_the_limit_ends_early_and_still_opens(monkeypatch):

@@ -119,6 +119,15 @@ def test_pause_step_help_and_resize(x_server):
     assert recording.duration - recording.events[0].time == pytest.approx(1 / 60, abs=0.005)
 
 
+def test_desktop_shortcuts_and_key_repeat_do_nothing(x_server):
+    with window() as (process, _):
+        xdotool("key", "alt+r", "super+t", "ctrl+Up", "space", "r")
+        xdotool("keydown", "bracketright", "sleep", "1", "keyup", "bracketright", "key", "period")
+        recording = quit_and_load(process)
+    (reset,) = recording.events
+    assert recording.duration - reset.time == pytest.approx(2 / 60, abs=0.002)
+
+
 def click_close_button(identifier):
     """Send the message that a window manager sends."""
     x11 = ctypes.CDLL("libX11.so.6")

@@ -53,6 +53,7 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
         ("simulate -o run.csv --set solver.step=0.2", 1, "solver.step"),
         ("render -o missing/a.mp4", 2, "the folder missing does not exist"),
         ("render -o a.avi", 2, ".mp4 or .png"),
+        ("render -o %4d.png", 2, "%04d"),
         ("render -o %d_%d.png", 2, "keep one"),
         ("render -o a.mp4 --size 641x360", 2, "Use 642x360"),
         ("render -o a.mp4 --size 8000x8000", 2, "at most 4096"),
@@ -80,6 +81,11 @@ def test_without_gl_render_and_doctor_say_what_to_install():
     assert not files_here()
     result = command("doctor", env=NO_GL)
     assert result.returncode == 1 and "libegl1" in result.stdout
+
+
+def test_a_long_run_says_so_first():
+    with started("simulate", "--set", "links.1.length=1cm", "--set", "links.1.mass=5g") as process:
+        assert "4e+08 steps" in process.stderr.readline()
 
 
 def test_a_closed_pipe_is_no_failure():

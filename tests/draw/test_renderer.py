@@ -72,6 +72,22 @@ def test_the_pendulum_looks_the_same_at_any_scale(picture):
     assert np.abs(tiny.astype(int) - huge).max() <= 2
 
 
+def test_a_rod_that_an_event_lengthens_is_framed_from_the_start(gl):
+    scene = PURE.with_values({"events": [{"time": 1e-3, "set": {"links.1.length": 2}}]})
+    simulation, rods = Simulation(scene, trail=True), []
+    with closing(Renderer(gl, (640, 360))) as renderer:
+        for time in (0, 2e-3):
+            renderer.draw(simulation.snapshot_at(time))
+            rods.append(points(renderer.canvas.read()[..., :3], GREEN).mean(axis=0)[1] - 180)
+    assert rods[1] == pytest.approx(2 * rods[0], abs=1)
+
+
+def test_colours_adapt_to_a_chosen_background(picture):
+    automatic = {f"view.{part}_color": "auto" for part in ("bob", "rod", "force")}
+    light = picture(automatic | {"view.theme": "light", "view.background": "auto"})
+    assert (picture(automatic | {"view.background": "#fafafa"}) == light).all()
+
+
 def test_many_turns_lose_no_precision(picture):
     first, later = (picture({"links.1.angle": 1 + turns * math.tau}) for turns in (0, 100_000))
     assert np.abs(first.astype(int) - later).max() <= 2

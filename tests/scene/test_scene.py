@@ -38,6 +38,11 @@ def test_with_values_copies_and_reads_units():
         scene.gravity = 1
 
 
+def test_numpy_values_are_taken():
+    view = Scene().with_values({"view.center": np.arange(2), "view.hud": np.False_}).view
+    assert (view.center, view.hud) == ((0, 1), False)
+
+
 def test_no_way_of_making_a_scene_skips_the_checks():
     with pytest.raises(SceneError, match="gravity"):
         Scene(gravity=-1)
