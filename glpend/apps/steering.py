@@ -43,7 +43,9 @@ class Steering:
         """Give what the held keys have earned in `seconds` of real time."""
         notches_per_tap = 1 if fine else _NOTCHES_PER_TAP
         for action in self._held:
-            self._held[action] += seconds * _TAPS_PER_SECOND
+            # One slow frame must not make a tap count as held, before its release is seen.
+            counted = min(seconds, _HOLD_DELAY / 3) if self._held[action] < 0 else seconds
+            self._held[action] += counted * _TAPS_PER_SECOND
             notches = math.floor(self._held[action] * notches_per_tap)
             if notches > 0:
                 self._held[action] -= notches / notches_per_tap

@@ -59,7 +59,7 @@ def test_a_tap_gives_a_round_step_and_shift_a_tenth():
     player = Player(FORCED)
     for action, shift, expected in [(Action.STRONGER, False, 11.6), (Action.WEAKER, True, 11.59)]:
         player.press(action, shift)
-        player.tick(0.1)
+        player.tick(0.24)  # a slow frame
         player.steering.release(action)
         assert amplitude(player) == expected
 
