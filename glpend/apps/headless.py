@@ -11,7 +11,7 @@ from glpend.draw.canvas import Pixels
 from glpend.draw.renderer import Renderer
 from glpend.errors import InputError
 from glpend.export.frames import FrameWriter, write_frames
-from glpend.export.images import SequenceWriter, is_sequence, save_png
+from glpend.export.images import SequenceWriter, frame_path, is_sequence, save_png
 from glpend.files import PathLike, check_output
 from glpend.gpu.devices import choose_device, find_devices, headless_context
 from glpend.run.clock import tidy
@@ -57,7 +57,7 @@ class RenderJob:
         """The file that follows a sequence's last frame, if an older run left one."""
         if self.is_video or self.is_still:
             return None
-        following = SequenceWriter(self.path, 0).path_of(self.frames)
+        following = frame_path(self.path, self.frames)
         return following if following.exists() else None
 
     def _pictures(self, renderer: Renderer, report: Callable[[float], None]) -> Iterator[Pixels]:

@@ -9,7 +9,6 @@ from glpend.apps.pacing import FRAME
 from glpend.apps.steering import STEERS, Steering
 from glpend.run.simulation import Simulation
 from glpend.run.snapshot import Snapshot
-from glpend.scene.events import Event
 from glpend.scene.paths import settings_by_path, value_at
 from glpend.scene.scene import Scene
 from glpend.scene.schema import View
@@ -60,7 +59,7 @@ class Player:
         elif action is Action.TRAIL:
             shown = self.simulation.settings.view.trail
             self._trail = shown or self._trail
-            self.simulation.apply(Event(0.0, (("view.trail", 0.0 if shown else self._trail),)))
+            self.simulation.apply({"view.trail": 0.0 if shown else self._trail})
 
     def _play(self, seconds: float) -> None:
         target = min(self._time + seconds * self.speed, self._until)
@@ -74,10 +73,8 @@ class Player:
         simulation = self.simulation
         start, now = simulation.start, simulation.settings
         paths = settings_by_path(len(start.links)) if whole_scene else ()
-        restored = [
-            (p, value_at(start, p)) for p in paths if value_at(start, p) != value_at(now, p)
-        ]
-        simulation.apply(Event(0.0, tuple(restored), reset=True))
+        restored = {p: value_at(start, p) for p in paths if value_at(start, p) != value_at(now, p)}
+        simulation.apply(restored, reset=True)
         if whole_scene:
             events = self._scene.events
             simulation.schedule(replace(e, time=e.time + simulation.time) for e in events)

@@ -7,7 +7,6 @@ from glpend.physics.model import number_at
 from glpend.physics.timescales import round_down
 from glpend.run.clock import tidy
 from glpend.run.simulation import Simulation
-from glpend.scene.events import Event
 from glpend.scene.kinds import Number
 from glpend.scene.paths import find_setting
 from glpend.scene.schema import Settings
@@ -61,7 +60,7 @@ class Steering:
         assert isinstance(kind, Number)
         new = min(max(new, kind.low), kind.high)
         if new != old:
-            self._simulation.apply(Event(0.0, ((path, new),)))
+            self._simulation.apply({path: new})
 
 
 def _notches(start: Settings) -> dict[str, float]:

@@ -65,8 +65,7 @@ def draw_force_label(
     sin, cos = math.sin(moment.angles[0]), math.cos(moment.angles[0])
     clearance = max(sizes.bob_radii[0], 0.05 * sizes.length) * camera.scale + 0.3 * em
     outward = clearance + (abs(sin) * width + abs(cos) * height) / 2
-    arrow = min(abs(moment.force) * sizes.force_scale, sizes.longest_arrow)
-    along = math.copysign(0.6 * arrow * camera.scale, moment.force)
+    along = math.copysign(0.6 * sizes.arrow * camera.scale, moment.force)
     bob_x, bob_y = camera.pixel(moment.joints[1])
     x = bob_x + outward * sin + along * cos
     y = bob_y + outward * cos - along * sin

@@ -17,8 +17,8 @@ class Proportions:
     length: float  # of the whole chain
     detail: float  # a 1 kg bob's radius, which rods, the pivot and the trail are in step with
     bob_radii: tuple[float, ...]
-    force_scale: float  # m/N
-    longest_arrow: float
+    arrow: float  # as drawn
+    arrow_is_broken: bool  # because its true length would not fit
     reach: float  # the radius round the pivot that holds the chain and its arrow
 
 
@@ -42,8 +42,9 @@ def proportions_of(moment: Snapshot) -> Proportions:
 
     rim = max(radius, *radii)
     reach = max(length + rim, math.hypot(moment.longest[0], rim + longest_arrow))
-    force_scale = now.view.force_scale or automatic_scale
-    return Proportions(length, detail, radii, force_scale, longest_arrow, reach)
+    arrow = abs(moment.force) * (now.view.force_scale or automatic_scale)
+    is_broken = arrow > longest_arrow * (1 + 1e-9)
+    return Proportions(length, detail, radii, min(arrow, longest_arrow), is_broken, reach)
 
 
 def typical_force(start: Settings) -> float:

@@ -44,7 +44,7 @@ class Stage:
         if moment.force:
             tangent = moved(bobs[0], 0, angle=math.copysign(math.pi / 2, moment.force))
             rim = moved(tangent, sizes.bob_radii[0])
-            self._draw_arrow(rim, abs(moment.force) * sizes.force_scale, sizes, colors.force)
+            self._draw_arrow(rim, sizes, colors.force)
         for bob, radius in zip(bobs, sizes.bob_radii, strict=True):
             radius = max(radius, 0.1 * detail)  # never thinner than its rod
             shapes.disc.draw(bob, radius, radius, colors.bob)
@@ -56,16 +56,15 @@ class Stage:
         plumb_line = moved(_ORIGIN, 0, angle=_DOWN)
         self._shapes.bar.draw(plumb_line, 0.92 * radius, line / camera.scale, color)
 
-    def _draw_arrow(self, rim: glm.mat4, length: float, sizes: Proportions, color: Color) -> None:
-        broken = length > sizes.longest_arrow * (1 + 1e-9)
-        length = min(length, sizes.longest_arrow)
+    def _draw_arrow(self, rim: glm.mat4, sizes: Proportions, color: Color) -> None:
+        length = sizes.arrow
         # An arrow shorter than its head shrinks as a whole, so that the head keeps its shape.
         unit = min(sizes.length, length / _HEAD_LENGTH)
         head, width = _HEAD_LENGTH * unit, _SHAFT_WIDTH * unit
         # The shaft runs a little under the bob and the head, so that no seam shows.
         start, end = -min(width, sizes.bob_radii[0]), length - 0.7 * head
         pieces = [(start, end)]
-        if broken:
+        if sizes.arrow_is_broken:
             cuts = (0.45 * length - width, 0.45 * length + width)
             pieces = [(start, cuts[0]), (cuts[1], end)]
             for cut in cuts:

@@ -22,6 +22,10 @@ def is_sequence(path: Path) -> bool:
     return places == 1
 
 
+def frame_path(pattern: Path, number: int) -> Path:
+    return pattern.with_name(_NUMBER.sub(lambda place: place[0] % number, pattern.name))
+
+
 def save_png(pixels: Pixels, path: Path) -> None:
     with whole_file(path) as draft:
         _encode(pixels, draft, compression=6)
@@ -34,13 +38,10 @@ class SequenceWriter:
         self._pattern = pattern
         self._written = 0
         self._drafts: list[Path] = []
-        self._replaces = any(self.path_of(number).exists() for number in range(count))
-
-    def path_of(self, number: int) -> Path:
-        return self._pattern.with_name(_NUMBER.sub(lambda m: m[0] % number, self._pattern.name))
+        self._replaces = any(frame_path(pattern, number).exists() for number in range(count))
 
     def write(self, pixels: Pixels) -> None:
-        path = self.path_of(self._written)
+        path = frame_path(self._pattern, self._written)
         self._drafts.append(draft_path(path))
         with reporting_write_errors(path):
             _encode(pixels, self._drafts[-1], compression=3)
@@ -52,7 +53,7 @@ class SequenceWriter:
     def finish(self) -> None:
         with reporting_write_errors(self._pattern):
             for number, draft in enumerate(self._drafts):
-                publish(draft, self.path_of(number))
+                publish(draft, frame_path(self._pattern, number))
 
     def salvage(self) -> str:
         if self._replaces:

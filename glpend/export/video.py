@@ -21,10 +21,6 @@ _OPTIONS = {"preset": "veryfast", "qp": "18", "x264-params": "bframes=0:weightp=
 _OPTIONS["chroma_sample_location"] = "center"  # where averaging a block puts it
 
 
-def has_encoder() -> bool:
-    return ENCODER in av.codecs_available
-
-
 def check_mp4(size: tuple[int, int]) -> None:
     width, height = size
     if width % 2 or height % 2:
@@ -37,7 +33,7 @@ def check_mp4(size: tuple[int, int]) -> None:
             f"an MP4 has at most {limits.MP4_SIDE} pixels a side, and {width}x{height} has more. "
             "Choose a smaller size, or write PNG frames."
         )
-    if not has_encoder():
+    if ENCODER not in av.codecs_available:
         raise Error("this PyAV has no H.264 encoder. Run: pip install --force-reinstall av")
 
 

@@ -17,7 +17,7 @@ _V = (_RED - _LUMA) / 1.5748 * 224 / 255
 # From a block's four RGBA pixels to its four Y, then its U and V. The 0.5 makes the cast round.
 _WEIGHTS = np.vstack([np.kron(np.eye(4), _Y), np.tile(_U, 4) / 4, np.tile(_V, 4) / 4]).astype("f4")
 _OFFSETS = np.array([16, 16, 16, 16, 128, 128], "f4")[:, None] + 0.5
-_BATCH = 4096  # blocks; more would spill from the cache
+_BATCH = 4096  # blocks; bounds the memory that a wholly changed frame needs
 
 
 class YuvConverter:

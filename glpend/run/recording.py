@@ -5,7 +5,7 @@ from pathlib import Path
 
 from glpend import limits
 from glpend.errors import Error
-from glpend.files import keep_older, whole_file
+from glpend.files import keep_older, write_whole_text
 from glpend.run.simulation import Simulation
 from glpend.scene.scene import Scene
 from glpend.scene.writing import toml_text
@@ -42,14 +42,9 @@ def save_recording(recording: Scene, simulation: Simulation, path: Path) -> str:
     text = header + toml_text(recording, recording.events)
     try:
         older = keep_older(path)
-        _write(text, path)
+        write_whole_text(path, text)
     except Error as error:
         rescue = Path(tempfile.mkdtemp(prefix="glpend-"), "recording.toml")
-        _write(text, rescue)
+        write_whole_text(rescue, text)
         raise Error(f"{error} The recording is in {rescue}.") from None
     return f"the recording is in {path}" + (f", and the older file in {older}" if older else "")
-
-
-def _write(text: str, path: Path) -> None:
-    with whole_file(path) as draft:
-        draft.write_text(text, encoding="utf-8")

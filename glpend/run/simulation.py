@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from glpend import limits
@@ -14,6 +14,7 @@ from glpend.run.clock import Clock
 from glpend.run.snapshot import Snapshot
 from glpend.run.trail import Trail
 from glpend.scene.events import Event
+from glpend.scene.kinds import Value
 from glpend.scene.paths import settings_by_path, with_value
 from glpend.scene.scene import Scene, settings_of
 from glpend.scene.schema import Role
@@ -52,9 +53,9 @@ class Simulation:
         self.pending = deque(sorted(events, key=lambda event: event.time))
         self._apply_due_events()
 
-    def apply(self, event: Event) -> None:
-        """Make `event` happen now, whatever its own time."""
-        self.pending.appendleft(replace(event, time=self.time))
+    def apply(self, changes: Mapping[str, Value], *, reset: bool = False) -> None:
+        """Make an event of these checked values, by path, and have it happen now."""
+        self.pending.appendleft(Event(self.time, tuple(changes.items()), reset))
         self._apply_due_events()
 
     def advance(self, time: float, most_steps: int = limits.STEPS) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from glpend.errors import SceneError, shown
-from glpend.files import PathLike, check_output, whole_file
+from glpend.files import PathLike, check_output, write_whole_text
 from glpend.scene.document import as_document, read_document
 from glpend.scene.events import Event
 from glpend.scene.paths import find_setting, read_value, with_value
@@ -56,8 +56,7 @@ class Scene(Settings):
 
     def save(self, path: PathLike) -> None:
         """Write a TOML file that loads as an equal scene."""
-        with whole_file(check_output(path, [".toml"])) as draft:
-            draft.write_text(toml_text(self, self.events), encoding="utf-8")
+        write_whole_text(check_output(path, [".toml"]), toml_text(self, self.events))
 
     @classmethod
     def _from_document(cls, document: Mapping[str, object]) -> Self:

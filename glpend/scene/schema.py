@@ -84,7 +84,7 @@ class View:
         "Playback speed; 0.25 makes a video four times as long",
         Role.FIXED,
     )
-    hud: bool = _setting(True, Switch(), "Show the title, the readouts and the arrow's label")
+    hud: bool = _setting(True, Switch(), "Show the text and the dial")
     trail: float = _setting(2.0, Number("s", 0, 60), "How long the trail lasts")
     zoom: float = _setting(
         1.0, Number("", 0.01, 100), "Magnification; 1 frames all that the pendulum can reach"
