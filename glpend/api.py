@@ -22,15 +22,22 @@ class Rendering:
 
 
 def simulate(
-    scene: Scene | PathLike = DEFAULT_PRESET, *, duration: float | None = None, every: float = 0.01
+    scene: Scene | PathLike = DEFAULT_PRESET,
+    *,
+    duration: float | None = None,
+    every: float = 0.01,
+    relative: bool = False,
+    linearised: bool = False,
 ) -> Run:
     """Run a scene, preset or file, and sample it `every` seconds from 0 to the duration, inclusive.
 
     Method: fixed-step RK4 in float64. `every` has no effect on the motion. Needs no OpenGL.
+    `relative` measures each link from the one above. `linearised` runs the small-angle model.
     """
     from glpend.run.table import Table
 
-    return Table(_scene(scene, duration), read_every(every)).collect()
+    loaded = _scene(scene, duration)
+    return Table(loaded, read_every(every), relative=relative, linearised=linearised).collect()
 
 
 def render(

@@ -7,12 +7,14 @@ from contextlib import AbstractContextManager, contextmanager
 from types import FrameType
 
 _STOP_SIGNALS = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+    getattr(signal, name)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+    if hasattr(signal, name)
 ]
 
 
 def raising() -> AbstractContextManager[None]:
-    """Within the block, SIGTERM and SIGHUP raise KeyboardInterrupt as Ctrl-C does."""
+    """Within the block, SIGTERM, SIGHUP and SIGQUIT raise KeyboardInterrupt as Ctrl-C does."""
     return _handled_by(_raise_interrupt)
 
 

@@ -23,7 +23,7 @@ VENV = ROOT / ".venv"
 GL = {"libegl1": "libEGL.so.1", "libgl1": "libGL.so.1"}
 WINDOW = GL | {"libxrender1": "libXrender.so.1"}
 TESTS = WINDOW | {"xvfb": "Xvfb", "xdotool": "xdotool"}
-NEEDS_NO_GL = {"simulate", "scenes", "--version", "--help", "-h"}
+NEEDS_NO_GL = {"simulate", "term", "info", "scenes", "--version", "--help", "-h"}
 
 
 def system_packages(purpose: str, command: str) -> dict[str, str]:

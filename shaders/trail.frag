@@ -1,8 +1,9 @@
 #version 330 core
-// Fades towards the background, not towards clear, so that a path swept twice is no darker.
+// A lone trail fades to the background, so that a path swept twice is no stronger. Among others
+// it fades to clear, so that its tail doesn't cut through them.
 
 uniform vec3 color;
-uniform vec3 background;
+uniform vec4 background;
 in float across;
 in float half_width;
 in float strength;
@@ -10,5 +11,5 @@ out vec4 pixel;
 
 void main() {
     float cover = clamp(half_width - abs(across) + 0.5, 0.0, 1.0);
-    pixel = vec4(mix(background, color, strength), cover);
+    pixel = mix(background, vec4(color, 1.0), strength) * vec4(1.0, 1.0, 1.0, cover);
 }

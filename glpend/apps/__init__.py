@@ -1,1 +1,1 @@
-"""The window and the headless renderer: thin loops over a running simulation."""
+"""The window, the terminal and the headless renderer: thin loops over a running simulation."""

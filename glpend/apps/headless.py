@@ -37,7 +37,7 @@ class RenderJob:
             from glpend.export.video import check_mp4  # PyAV is slow to import
 
             check_mp4(self.size)
-        self._simulation = Simulation(scene, until=scene.duration, trail=True)
+        self._simulation = Simulation(scene, until=scene.duration, watched=True)
         self.step = self._simulation.step
         self.device = choose_device(find_devices(), device)
 

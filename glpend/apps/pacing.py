@@ -8,9 +8,10 @@ _LEAST_STALL = 0.25  # s
 
 
 class Pacer:
-    def __init__(self, now: float) -> None:
+    def __init__(self, now: float, frame: float = FRAME) -> None:
+        self._frame = frame
         self._last = self._due = now
-        self._recent = deque([FRAME] * 3, maxlen=3)
+        self._recent = deque([frame] * 3, maxlen=3)
 
     def elapsed(self, now: float) -> float:
         """The seconds since the last frame, unless it stalled: that time is skipped.
@@ -24,5 +25,5 @@ class Pacer:
 
     def wait(self, now: float) -> float:
         """How long to sleep for a steady frame rate, since not every display honours vsync."""
-        self._due = max(self._due + FRAME, now - FRAME)
+        self._due = max(self._due + self._frame, now - self._frame)
         return max(self._due - now, 0.0)

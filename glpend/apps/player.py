@@ -3,25 +3,29 @@
 import math
 import time
 from dataclasses import replace
+from itertools import takewhile
 
+from glpend import limits
 from glpend.apps.keys import Action
 from glpend.apps.pacing import FRAME
+from glpend.apps.pushing import PUSHES, Pushing
 from glpend.apps.steering import STEERS, Steering
 from glpend.run.simulation import Simulation
 from glpend.run.snapshot import Snapshot
+from glpend.scene.consistency import most_pendulums
 from glpend.scene.paths import settings_by_path, value_at
 from glpend.scene.scene import Scene
 from glpend.scene.schema import View
 
 _SPEEDS = (1 / 1024, 1024)
 _PHYSICS_BUDGET = 0.04  # s a frame; past it the run slows down, and the keys still answer
-_STEPS_PER_CHECK = 50
+_STEPS_PER_CHECK = 20
 
 
 class Player:
     def __init__(self, scene: Scene, until: float | None = None) -> None:
-        self.simulation = Simulation(scene, until=until, trail=True)
-        self.steering = Steering(self.simulation)
+        self.simulation = Simulation(scene, until=until, watched=True)
+        self._steering, self._pushing = Steering(self.simulation), Pushing(self.simulation)
         self.speed = scene.view.speed
         self.paused = False
         self.lagging = False
@@ -38,14 +42,20 @@ class Player:
         """Let `seconds` of real time pass."""
         if not self.paused:
             self._play(seconds)
-        self.steering.hold(seconds, fine=shift)
+        self._steering.hold(seconds, fine=shift)
 
     def snapshot(self) -> Snapshot:
         return self.simulation.snapshot_at(self._time)
 
     def press(self, action: Action, shift: bool = False) -> None:
         if action in STEERS:
-            self.steering.press(action, fine=shift)
+            self._steering.press(action, fine=shift)
+        elif action in PUSHES:
+            self._pushing.press(action, fine=shift)
+        elif action is Action.ADD and self.can_add():
+            self.simulation.apply({}, add=True)
+        elif action is Action.LINEARISED:
+            self.simulation.apply({"view.linearised": not self.simulation.settings.view.linearised})
         elif action is Action.PAUSE:
             self.paused = not self.paused
         elif action is Action.STEP:
@@ -61,6 +71,21 @@ class Player:
             self._trail = shown or self._trail
             self.simulation.apply({"view.trail": 0.0 if shown else self._trail})
 
+    def release(self, action: Action) -> None:
+        self._steering.release(action)
+        self._pushing.release(action)
+
+    def release_all(self) -> None:
+        self._steering.release_all()
+        self._pushing.stop()
+
+    def can_add(self) -> bool:
+        """Whether there is room for one more pendulum, beside those that events will add."""
+        assert self.simulation.scenery is not None
+        count = 1 + len(self.simulation.scenery.copies.states)
+        before_reset = takewhile(lambda event: not event.reset, self.simulation.pending)
+        return most_pendulums(before_reset, count) < limits.PENDULUMS
+
     def _play(self, seconds: float) -> None:
         target = min(self._time + seconds * self.speed, self._until)
         deadline = time.perf_counter() + _PHYSICS_BUDGET
@@ -68,8 +93,10 @@ class Player:
         while not self.lagging and not self.simulation.advance(target, _STEPS_PER_CHECK):
             self.lagging = time.perf_counter() > deadline
         self._time = self.simulation.time if self.lagging else target
+        self._pushing.played(seconds)
 
     def _reset(self, whole_scene: bool) -> None:
+        self._pushing.stop()
         simulation = self.simulation
         start, now = simulation.start, simulation.settings
         paths = settings_by_path(len(start.links)) if whole_scene else ()

@@ -9,7 +9,7 @@ from glpend.run.clock import tidy
 from glpend.run.simulation import Simulation
 from glpend.scene.kinds import Number
 from glpend.scene.paths import find_setting
-from glpend.scene.schema import Settings
+from glpend.scene.schema import Settings, heft
 
 STEERS = {
     Action.STRONGER: ("drive.amplitude", 1),
@@ -67,7 +67,7 @@ def _notches(start: Settings) -> dict[str, float]:
     """A round thousandth or so of each setting's natural size in this scene."""
     length = start.links[0].length
     gravity = start.gravity or length  # without any, take a time scale of one second
-    weight_torque = sum(link.mass for link in start.links) * gravity * length
+    weight_torque = sum(map(heft, start.links)) * gravity * length
     torque = (
         max(abs(start.drive.amplitude), weight_torque / 4)
         if start.drive.amplitude

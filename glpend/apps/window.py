@@ -6,21 +6,19 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from glpend import interrupts, limits
+from glpend import interrupts
 from glpend.apps.arguments import read_size
+from glpend.apps.controls import Controls
 from glpend.apps.display import Display
-from glpend.apps.keys import ACTIONS, HELP, HINTS, Action
+from glpend.apps.keys import ACTIONS, Action
 from glpend.apps.pacing import Pacer
 from glpend.apps.player import Player
-from glpend.draw.overlay import Overlay
 from glpend.draw.renderer import Renderer
 from glpend.errors import Error
 from glpend.export.images import save_png
-from glpend.files import PathLike, check_output
-from glpend.run.recording import is_whole, recording_of, save_recording
+from glpend.files import PathLike
+from glpend.run.recording import Recorder
 from glpend.scene.scene import Scene
-
-_NOTICE_SECONDS = 4
 
 
 def run_window(
@@ -32,19 +30,12 @@ def run_window(
 ) -> Scene:
     """Show `scene` until the window closes or the time is `until`, and return the recording."""
     window_size = read_size(size)
-    path = None if record is None else check_output(record, [".toml"])
     player = Player(scene, until)
-
-    def keep_recording() -> Scene:
-        recording = recording_of(player.simulation, scene)
-        if path:
-            where = save_recording(recording, player.simulation, path)
-            tell(f"Recorded {recording.duration:.2f} s; {where}.")
-        return recording
+    recorder = Recorder(scene, player.simulation, record, tell)
 
     def on_disconnect() -> None:
         try:
-            keep_recording()
+            recorder.finish()
         except Error as error:
             tell(f"error: {error}")
         tell("error: the display went away.")
@@ -57,7 +48,7 @@ def run_window(
             with closing(Renderer(display.context, display.size)) as renderer:
                 Window(player, display, renderer).run(signals)
         finally:
-            recording = keep_recording()
+            recording = recorder.finish()
     if signals:
         raise KeyboardInterrupt
     return recording
@@ -66,56 +57,33 @@ def run_window(
 class Window:
     def __init__(self, player: Player, display: Display, renderer: Renderer) -> None:
         self._player, self._display, self._renderer = player, display, renderer
-        self._quitting = self._shows_help = self._told_of_limit = False
-        self._notice, self._notice_end = "", 0.0
+        self._controls = Controls(player, in_window=True)
         display.listen(self)
 
     def run(self, signals: list[int]) -> None:
         self._draw()  # the first frame compiles the shaders, and its time should not count
         pacer = Pacer(time.perf_counter())
-        while not (self._quitting or self._display.closed or self._player.finished or signals):
+        while not (self._controls.is_over or self._display.closed or signals):
             time.sleep(pacer.wait(time.perf_counter()))
             self._player.tick(pacer.elapsed(time.perf_counter()), self._display.shift)
             self._draw()
 
     def key_down(self, name: str) -> None:
-        action = ACTIONS.get(name)
-        if action is Action.HELP or (self._shows_help and name == "ESCAPE"):
-            self._shows_help = not self._shows_help
-        elif action is Action.QUIT:
-            self._quitting = True
-        elif action is Action.SCREENSHOT:
+        if ACTIONS.get(name) is Action.SCREENSHOT:
             self._save_screenshot()
-        elif action:
-            self._player.press(action, self._display.shift)
+        else:
+            self._controls.key_down(name, self._display.shift)
 
     def key_up(self, name: str) -> None:
-        if action := ACTIONS.get(name):
-            self._player.steering.release(action)
+        self._controls.key_up(name)
 
     def focus_lost(self) -> None:
-        self._player.steering.release_all()  # their releases will go to another window
+        self._player.release_all()  # their releases will go to another window
 
     def _draw(self) -> None:
-        moment = self._player.snapshot()
-        hints = HINTS if moment.settings.view.hud else ()
-        help_rows = HELP if self._shows_help else ()
         self._renderer.resize(self._display.size)
-        self._renderer.draw(moment, Overlay(self._player.speed, hints, self._status(), help_rows))
+        self._renderer.draw(self._player.snapshot(), self._controls.overlay())
         self._display.present(self._renderer.canvas)
-
-    def _status(self) -> str:
-        if not self._told_of_limit and not is_whole(self._player.simulation):
-            self._told_of_limit = True
-            self._announce(f"The recording ends here, at its limit of {limits.EVENTS:,} events")
-        if time.perf_counter() < self._notice_end:
-            return self._notice
-        if self._player.paused:
-            return "Paused"
-        return "The computer cannot keep up" if self._player.lagging else ""
-
-    def _announce(self, notice: str) -> None:
-        self._notice, self._notice_end = notice, time.perf_counter() + _NOTICE_SECONDS
 
     def _save_screenshot(self) -> None:
         """Save the picture as a video would hold it, under a name that is free."""
@@ -125,6 +93,6 @@ class Window:
         try:
             save_png(self._renderer.canvas.read(), path)
         except Error as error:
-            self._announce(str(error))
+            self._controls.announce(str(error))
         else:
-            self._announce(f"Saved {path}")
+            self._controls.announce(f"Saved {path}")

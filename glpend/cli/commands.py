@@ -6,13 +6,11 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 
 from glpend.apps.arguments import read_every
-from glpend.cli.console import note, progress
+from glpend.cli.console import note, note_if_long, progress
 from glpend.cli.scene_options import scene_from
 from glpend.errors import InputError, printable
 from glpend.files import check_output
 from glpend.scene.reading import preset_advice, presets
-
-_MANY_STEPS = 2e7  # about a minute's work
 
 
 def view(options: Namespace) -> None:
@@ -23,13 +21,21 @@ def view(options: Namespace) -> None:
     run_window(scene, options.size, options.record, until, note)
 
 
+def term(options: Namespace) -> None:
+    scene = scene_from(options)
+    from glpend.apps.terminal import run_terminal
+
+    until = None if options.duration is None else scene.duration
+    run_terminal(scene, options.ascii, options.record, until, note)
+
+
 def render(options: Namespace) -> None:
     scene = scene_from(options)
     from glpend.apps.headless import RenderJob
 
     job = RenderJob(scene, options.output, options.fps, options.size, options.device)
     note(f"Rendering on device {job.device}")
-    _note_if_long(scene.duration, job.step)
+    note_if_long(scene.duration, job.step)
     start = time.perf_counter()
     with progress("Rendering") as report:
         job.run(report)
@@ -45,9 +51,14 @@ def simulate(options: Namespace) -> None:
     from glpend.export.tables import SUFFIXES, save_table, write_csv
     from glpend.run.table import Table
 
-    table = Table(scene, read_every(options.every))
+    every = read_every(options.every)
+    table = Table(scene, every, relative=options.relative, linearised=options.linearised)
     path = None if options.output is None else check_output(options.output, SUFFIXES)
-    _note_if_long(scene.duration, table.step)
+    note_if_long(scene.duration, table.step)
+    if any(event.add for event in scene.events):
+        note("note: the table follows the first pendulum, and not those that the events add.")
+    if options.linearised and (scene.quadratic_drag or scene.pivot.friction):
+        note("note: the linearised model leaves out quadratic drag and dry friction.")
     if path is None:
         write_csv(sys.stdout, table.columns, table.rows())
         return
@@ -75,12 +86,4 @@ def scenes(options: Namespace) -> None:
     else:
         raise InputError(
             f"{printable(options.name)} is not a preset. {preset_advice(options.name)}"
-        )
-
-
-def _note_if_long(duration: float, step: float) -> None:
-    if duration / step > _MANY_STEPS:
-        note(
-            f"note: this is a long run, of {duration / step:.1g} steps of {step:g} s. Quick motion "
-            "needs short steps, and so does damping that is heavy for the mass and length."
         )

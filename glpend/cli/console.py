@@ -4,9 +4,19 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+_MANY_STEPS = 2e7  # about a minute's work
+
 
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def note_if_long(duration: float, step: float) -> None:
+    if duration / step > _MANY_STEPS:
+        note(
+            f"note: this is a long run, of {duration / step:.1g} steps of {step:g} s. Quick motion "
+            "needs short steps, and so does damping that is heavy for the mass and length."
+        )
 
 
 @contextmanager

@@ -4,13 +4,14 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from glpend.cli import commands, doctor
+from glpend.cli import commands, doctor, info
 from glpend.errors import InputError, closest, printable
 from glpend.scene.reading import DEFAULT_PRESET, presets
 from glpend.version import VERSION
 
 _EXAMPLES = """examples:
   glpend                                 open the window; H shows the keys
+  glpend term double                     watch in the terminal; G adds a pendulum
   glpend render -o pendulum.mp4          make a video, with no display
   glpend simulate simple --set links.1.angle=90deg -o swing.csv
   glpend scenes forced > mine.toml       start a scene of your own"""
@@ -60,7 +61,12 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
     view = add("view", commands.view, "watch and steer a scene in a window (the default)")
     _add_scene(view, "close the window after this much simulated time")
     _add_size(view)
-    view.add_argument("--record", metavar="FILE.toml", help="save the run as a scene that replays")
+    _add_record(view)
+
+    term = add("term", commands.term, "watch and steer a scene in the terminal, with no OpenGL")
+    _add_scene(term, "stop after this much simulated time")
+    _add_record(term)
+    term.add_argument("--ascii", action="store_true", help="draw in plain characters, not braille")
 
     render = add("render", commands.render, "draw a scene to video or pictures, with no display")
     _add_scene(render)
@@ -75,6 +81,16 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
     simulate.add_argument(
         "--every", default="0.01", metavar="SECONDS", help="time between rows (default: 0.01)"
     )
+    simulate.add_argument(
+        "--relative", action="store_true", help="measure each link from the one above it"
+    )
+    simulate.add_argument(
+        "--linearised", action="store_true", help="run the small-angle model, not the true one"
+    )
+
+    facts = add("info", info.info, "give the step, the normal modes and how long a run holds")
+    _add_scene(facts, "how far to look for the horizon (default: the scene's)")
+    facts.add_argument("--json", action="store_true", help="print step, modes and horizon as JSON")
 
     scenes = add("scenes", commands.scenes, "list the presets, or print one to start from")
     scenes.add_argument("name", nargs="?", metavar="NAME", help="the preset to print")
@@ -98,6 +114,12 @@ def _add_scene(parser: _Parser, duration: str = "simulated time (default: the sc
         help="change a setting, such as drive.frequency=0.5Hz; may be repeated",
     )
     parser.add_argument("--duration", metavar="SECONDS", help=duration)
+
+
+def _add_record(parser: _Parser) -> None:
+    parser.add_argument(
+        "--record", metavar="FILE.toml", help="save the run as a scene that replays"
+    )
 
 
 def _add_size(parser: _Parser) -> None:

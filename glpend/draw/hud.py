@@ -6,7 +6,7 @@ import re
 from glpend.draw.camera import Camera, Point
 from glpend.draw.gui import Gui
 from glpend.draw.proportions import Proportions
-from glpend.draw.readouts import quantity, readouts
+from glpend.draw.readouts import force_label, most_rows, readouts, remarks
 from glpend.draw.theme import Palette
 from glpend.run.snapshot import Snapshot
 
@@ -39,31 +39,31 @@ def draw_readouts(
         corners.append((left + width + 1.5 * em, top + height + 0.5 * em))
         top += round(height + 0.6 * em)
 
-    pitch = round(1.35 * em)
-    for index, row in enumerate(readouts(moment, speed)):
+    pitch, rows = round(1.35 * em), readouts(moment)
+    for index, row in enumerate(rows):
         y = top + index * pitch
         color = colors.force if row.of_drive else colors.text
         gui.text(row.label, em, (left, y), colors.muted)
         gui.text(row.number, em, (number_end - gui.measure(row.number, em)[0], y), color)
         gui.text(row.unit, em, (unit_start, y), colors.muted)
-    # The speed's row counts whether it is shown or not, and the arrow's label needs room beside.
-    return *corners, (right + 1.5 * em, top + 4 * pitch)
+    if line := "   ".join(remarks(moment, speed)):
+        fitted = min(em, int(em * (right - left) / gui.measure(line, em)[0]))
+        gui.text(line, fitted, (left, top + len(rows) * pitch), colors.muted)
+    # The arrow's label needs room beside.
+    return *corners, (right + 1.5 * em, top + most_rows(moment) * pitch)
 
 
 def draw_force_label(
     gui: Gui, moment: Snapshot, sizes: Proportions, camera: Camera, colors: Palette
 ) -> None:
     """Label the arrow on its outer side, where it meets neither the rod nor the trail."""
-    peak = abs(moment.settings.drive.amplitude) / moment.settings.links[0].length
-    if not peak:
+    if (labels := force_label(moment)) is None:
         return
-    em = text_size(camera.size)
-    label = " ".join(quantity(abs(moment.force), peak, 3, "N"))
-    widest = re.sub(r"\d", "0", " ".join(quantity(peak, peak, 3, "N")))
-    width, height = gui.measure(widest, em)
+    em, label = text_size(camera.size), labels[0]
+    width, height = gui.measure(re.sub(r"\d", "0", labels[1]), em)
 
     sin, cos = math.sin(moment.angles[0]), math.cos(moment.angles[0])
-    clearance = max(sizes.bob_radii[0], 0.05 * sizes.length) * camera.scale + 0.3 * em
+    clearance = max(sizes.radii[0], 0.05 * sizes.length) * camera.scale + 0.3 * em
     outward = clearance + (abs(sin) * width + abs(cos) * height) / 2
     along = math.copysign(0.6 * sizes.arrow * camera.scale, moment.force)
     bob_x, bob_y = camera.pixel(moment.joints[1])

@@ -1,21 +1,9 @@
 """The text that belongs to the window alone: key hints, notices and the help."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from glpend.draw.gui import Gui
 from glpend.draw.hud import text_size
+from glpend.draw.readouts import KeyRows, Overlay
 from glpend.draw.theme import Palette, mix
-
-KeyRows = Sequence[tuple[str, str]]  # keys, and what they do
-
-
-@dataclass(frozen=True)
-class Overlay:
-    speed: float
-    hints: KeyRows = ()
-    notice: str = ""
-    help: KeyRows = ()
 
 
 def draw_overlay(gui: Gui, overlay: Overlay, size: tuple[int, int], colors: Palette) -> None:

@@ -4,35 +4,46 @@ import math
 from dataclasses import dataclass
 
 from glpend.run.snapshot import Snapshot
-from glpend.scene.schema import Settings
+from glpend.scene.schema import Settings, heft, is_rigid
 
 # As shares of the chain's length.
 _KILOGRAM_RADIUS, _HEAVIEST_RADIUS = 0.085, (0.05, 0.18)
 _ARROW_AT_START = 0.5
 _ARROW_ROOM = (0.72, 1.5)
+CARRIAGE = (0.26, 0.11)  # width and height
+
+_BAR_RADIUS = 0.6  # of a bob as heavy
+BUFFER = 0.025  # of the track's length
 
 
 @dataclass(frozen=True)
 class Proportions:
     length: float  # of the whole chain
     detail: float  # a 1 kg bob's radius, which rods, the pivot and the trail are in step with
-    bob_radii: tuple[float, ...]
+    radii: tuple[float, ...]  # of each bob, or of a bar's round ends
     arrow: float  # as drawn
     arrow_is_broken: bool  # because its true length would not fit
     reach: float  # the radius round the pivot that holds the chain and its arrow
+    shake: tuple[float, float]  # the furthest that it takes the pivot
+    track_end: float  # the furthest that the track does
+    track_shown: float  # from 0 to 1
 
 
 def proportions_of(moment: Snapshot) -> Proportions:
     """The scales come from the start and from the chain at its longest, so they hold still."""
-    start, now, length = moment.start, moment.settings, sum(moment.longest)
-    detail = min(_KILOGRAM_RADIUS * length, 0.8 * length / len(start.links) ** 2 + 0.01 * length)
+    start, now, length = moment.start, moment.settings, sum(moment.extents.links)
+    detail = _KILOGRAM_RADIUS * length / len(start.links) ** 0.45
 
     # Area follows mass. Only the heaviest bob is held to a readable size; the rest keep ratio.
-    heaviest = max(link.mass for link in start.links)
+    heaviest = max(heft(link) for link in start.links)
     smallest, largest = (share / _KILOGRAM_RADIUS for share in _HEAVIEST_RADIUS)
     radius = detail * min(max(math.sqrt(heaviest), smallest), largest)
     radius = min(radius, 0.4 * length / len(start.links))
-    radii = tuple(min(radius * math.sqrt(link.mass / heaviest), 0.4 * length) for link in now.links)
+    radii = tuple(
+        min(radius * math.sqrt(heft(link) / heaviest), 0.4 * length)
+        * (_BAR_RADIUS if is_rigid(link) else 1)
+        for link in now.links
+    )
 
     force = typical_force(start)
     automatic_scale = _ARROW_AT_START * length / force
@@ -41,14 +52,23 @@ def proportions_of(moment: Snapshot) -> Proportions:
     longest_arrow = min(max(start_arrow, least_room), most_room)
 
     rim = max(radius, *radii)
-    reach = max(length + rim, math.hypot(moment.longest[0], rim + longest_arrow))
+    reach = max(length + rim, math.hypot(moment.extents.links[0], rim + longest_arrow))
     arrow = abs(moment.force) * (now.view.force_scale or automatic_scale)
-    is_broken = arrow > longest_arrow * (1 + 1e-9)
-    return Proportions(length, detail, radii, min(arrow, longest_arrow), is_broken, reach)
+    return Proportions(
+        length=length,
+        detail=detail,
+        radii=radii,
+        arrow=min(arrow, longest_arrow),
+        arrow_is_broken=arrow > longest_arrow * (1 + 1e-9),
+        reach=reach,
+        shake=moment.extents.shake,
+        track_end=(0.5 + BUFFER) * moment.extents.track_length,
+        track_shown=moment.track,
+    )
 
 
 def typical_force(start: Settings) -> float:
     """The drive's peak force at the start or, with no drive, half the weight."""
     drive = abs(start.drive.amplitude) / start.links[0].length
-    mass = sum(link.mass for link in start.links)
+    mass = sum(map(heft, start.links))
     return drive if drive > 1e-15 else 0.5 * mass * max(start.gravity, 0.01 * start.links[0].length)

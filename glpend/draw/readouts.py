@@ -1,12 +1,25 @@
-"""Numbers as the HUD words them. Needs no GL."""
+"""What the HUD says, in the window, in video and in the terminal. Needs no GL."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from glpend.draw.proportions import typical_force
 from glpend.run.snapshot import Snapshot
 
 _PREFIXES = {-12: "p", -9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
+
+
+KeyRows = Sequence[tuple[str, str]]  # keys, and what they do
+
+
+class Overlay(NamedTuple):
+    """What only a live view says."""
+
+    speed: float
+    hints: KeyRows = ()
+    notice: str = ""
+    help: KeyRows = ()
 
 
 class Readout(NamedTuple):
@@ -16,18 +29,47 @@ class Readout(NamedTuple):
     of_drive: bool = False
 
 
-def readouts(moment: Snapshot, speed: float) -> list[Readout]:
+def readouts(moment: Snapshot) -> list[Readout]:
     drive, start = moment.settings.drive, moment.start
-    torque = typical_force(start) * start.links[0].length
-    amplitude = quantity(drive.amplitude, max(torque, abs(drive.amplitude)), 4, "N·m")
-    frequency = _fixed(drive.frequency, max(drive.frequency, start.drive.frequency or 1), 4)
-    decimals = 2 if moment.time < 1e4 else 0
-    rows = [
-        Readout("time", f"{moment.time:.{decimals}f}", "s"),
-        Readout("drive amplitude", *amplitude, of_drive=True),
-        Readout("drive frequency", frequency, "rad/s", of_drive=True),
-    ]
-    return rows if speed == 1 else [*rows, Readout("speed", f"{speed:.4g}", "×")]
+    rows = [Readout("time", f"{moment.time:.{2 if moment.time < 1e4 else 0}f}", "s")]
+    if widest := math.hypot(*moment.extents.shake):
+        pivot = moment.settings.pivot
+        size = math.hypot(pivot.x_amplitude, pivot.y_amplitude)
+        rows += [
+            Readout("shake amplitude", *quantity(size, widest, 3, "m")),
+            Readout("shake frequency", *_frequency(pivot.frequency, start.pivot.frequency)),
+        ]
+    if any([drive.amplitude, drive.frequency, start.drive.amplitude, start.drive.frequency]):
+        torque = max(typical_force(start) * start.links[0].length, abs(drive.amplitude))
+        rows += [
+            Readout("drive amplitude", *quantity(drive.amplitude, torque, 4, "N·m"), True),
+            Readout("drive frequency", *_frequency(drive.frequency, start.drive.frequency), True),
+        ]
+    return rows
+
+
+def most_rows(moment: Snapshot) -> int:
+    """Room to keep for the readouts and the line of remarks, whichever of them show now."""
+    return 6 if any(moment.extents.shake) else 4
+
+
+def remarks(moment: Snapshot, speed: float) -> list[str]:
+    """What is out of the ordinary."""
+    said = [] if speed == 1 else [f"{speed:.4g}× speed"]
+    if moment.copies:
+        said.append(f"{len(moment.copies) + 1} pendulums")
+    if moment.settings.view.linearised:
+        said.append("○ linearised" if moment.ghost else "linearised: ran away")
+    return said
+
+
+def force_label(moment: Snapshot) -> tuple[str, str] | None:
+    """The arrow's label, and the same at the force's peak. None with no drive."""
+    peak = abs(moment.settings.drive.amplitude) / moment.settings.links[0].length
+    if not peak:
+        return None
+    now, widest = (" ".join(quantity(force, peak, 3, "N")) for force in (abs(moment.force), peak))
+    return now, widest
 
 
 def quantity(value: float, scale: float, digits: int, unit: str) -> tuple[str, str]:
@@ -38,6 +80,10 @@ def quantity(value: float, scale: float, digits: int, unit: str) -> tuple[str, s
     power = 0 if 0.1 <= scale < 1000 else 3 * math.floor(math.log10(scale) / 3)
     power = min(max(power, min(_PREFIXES)), max(_PREFIXES))
     return _fixed(value / 10.0**power, scale / 10.0**power, digits), _PREFIXES[power] + unit
+
+
+def _frequency(value: float, at_start: float) -> tuple[str, str]:
+    return _fixed(value, max(value, at_start or 1), 4), "rad/s"
 
 
 def _fixed(value: float, scale: float, digits: int) -> str:

@@ -6,8 +6,9 @@ from glpend.draw.camera import frame
 from glpend.draw.canvas import Canvas, Size
 from glpend.draw.gui import Gui
 from glpend.draw.hud import draw_force_label, draw_readouts, text_size
-from glpend.draw.overlay import Overlay, draw_overlay
+from glpend.draw.overlay import draw_overlay
 from glpend.draw.proportions import proportions_of
+from glpend.draw.readouts import Overlay
 from glpend.draw.stage import Stage
 from glpend.draw.theme import palette_of
 from glpend.gpu.resources import Resources
@@ -47,7 +48,7 @@ class Renderer:
             speed = overlay.speed if overlay else view.speed
             corners = draw_readouts(gui, moment, speed, size, colors) if has_hud else ()
             margins = (2.6 * em + 2, 1.6 * em + 2)  # for the arrow's label, and for the key hints
-            camera = frame(size, margins, corners, sizes.reach, view)
+            camera = frame(size, margins, corners, sizes, view)
             self._stage.draw(moment, sizes, camera, colors)
             if has_hud:
                 draw_force_label(gui, moment, sizes, camera, colors)

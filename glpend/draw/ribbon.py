@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from glpend.draw.camera import Camera
 from glpend.draw.shapes import aim
-from glpend.draw.theme import Palette
+from glpend.draw.theme import Color
 from glpend.gpu.resources import Resources, uniform
 from glpend.run.trail import MOST_POINTS
 
@@ -24,9 +24,17 @@ class Ribbon:
         self._array = resources.own(context.vertex_array(self._program, content))
 
     def draw(
-        self, path: NDArray[np.float64], camera: Camera, width: float, colors: Palette
+        self,
+        path: NDArray[np.float64],
+        camera: Camera,
+        width: float,
+        color: Color,
+        background: Color | None,
     ) -> None:
-        """`path` has rows of x, y and freshness; `width` is in metres."""
+        """`path` has rows of x, y and freshness, and `width` is in metres.
+
+        It fades to `background` or, with none, to clear.
+        """
         moves = np.linalg.norm(np.diff(path[:, :2], axis=0), axis=1) * camera.scale > 1e-3
         if not moves.any():
             return
@@ -35,8 +43,8 @@ class Ribbon:
         self._vertices.write(vertices)
         aim(self._program, camera)
         uniform(self._program, "width").value = width * camera.scale
-        uniform(self._program, "color").value = colors.bob
-        uniform(self._program, "background").value = colors.background
+        uniform(self._program, "color").value = color
+        uniform(self._program, "background").value = (*background, 1) if background else (*color, 0)
         self._array.render(moderngl.TRIANGLE_STRIP, vertices=len(vertices))
 
 

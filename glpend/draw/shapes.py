@@ -29,6 +29,9 @@ _DIAL_STRIP = [
     for radius, side in ((0.91, -1), (0.98, 1))
 ]
 
+ORIGIN = glm.mat4()
+DOWN = -math.pi / 2
+
 
 class Shape:
     def __init__(self, resources: Resources, shader: str, mode: int, mesh: _Mesh) -> None:
@@ -51,13 +54,20 @@ class Shape:
 class Shapes:
     def __init__(self, resources: Resources) -> None:
         self.disc = Shape(resources, "disc.frag", moderngl.TRIANGLE_FAN, _DISC_FAN)
+        self.ring = Shape(resources, "ring.frag", moderngl.TRIANGLE_FAN, _DISC_FAN)
         self.bar = Shape(resources, "bar.frag", moderngl.TRIANGLE_STRIP, _BAR_STRIP)
         self.head = Shape(resources, "head.frag", moderngl.TRIANGLES, _HEAD_TRIANGLE)
         self.dial = Shape(resources, "dial.frag", moderngl.TRIANGLE_STRIP, _DIAL_STRIP)
 
     def look_through(self, camera: Camera) -> None:
-        for shape in (self.disc, self.bar, self.head, self.dial):
+        for shape in (self.disc, self.ring, self.bar, self.head, self.dial):
             aim(shape.program, camera)
+
+    def capsule(self, place: glm.mat4, length: float, radius: float, color: Color) -> None:
+        """A bar along `place`'s x, with round ends."""
+        self.bar.draw(place, length, 2 * radius, color)
+        for end in (place, moved(place, length)):
+            self.disc.draw(end, radius, radius, color)
 
 
 def aim(program: moderngl.Program, camera: Camera) -> None:

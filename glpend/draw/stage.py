@@ -1,24 +1,22 @@
-"""Draws the pendulum: its dial, trail, rods, pivot, bobs and force arrow."""
+"""Draws the picture's parts from back to front: trails, support, pendulums and force arrow."""
 
 import math
 
 from pyglm import glm
 
 from glpend.draw.camera import Camera
+from glpend.draw.links import draw_bobs, draw_ghost, draw_rods, link_places
 from glpend.draw.proportions import Proportions
 from glpend.draw.ribbon import Ribbon
 from glpend.draw.shapes import Shapes, moved
-from glpend.draw.theme import Color, Palette
-from glpend.gpu.resources import Resources, uniform
+from glpend.draw.support import draw_dial, draw_pivot, draw_shake, draw_track
+from glpend.draw.theme import Color, Palette, mix
+from glpend.gpu.resources import Resources
 from glpend.run.snapshot import Snapshot
 
-# As multiples of Proportions.detail.
-_ROD_WIDTH, _TRAIL_WIDTH, _PIVOT_RADIUS, _AXLE_RADIUS = 0.2, 0.38, 0.46, 0.2
+_TRAIL_WIDTH = 0.38  # times Proportions.detail
 # As shares of the chain's length.
 _SHAFT_WIDTH, _HEAD_LENGTH, _HEAD_WIDTH = 0.026, 0.11, 0.09
-
-_ORIGIN = glm.mat4()
-_DOWN = -math.pi / 2
 
 
 class Stage:
@@ -27,34 +25,40 @@ class Stage:
         self._ribbon = Ribbon(resources)
 
     def draw(self, moment: Snapshot, sizes: Proportions, camera: Camera, colors: Palette) -> None:
-        shapes, links, detail = self._shapes, moment.settings.links, sizes.detail
+        shapes, links = self._shapes, moment.settings.links
         shapes.look_through(camera)
-        self._ribbon.draw(moment.trail, camera, _TRAIL_WIDTH * detail, colors)
+        self._draw_trails(moment, sizes, camera, colors)
         if moment.settings.view.hud:
-            self._draw_dial(links[0].length, camera, colors.faint)
+            draw_dial(shapes, moment, camera, colors)
+        draw_track(shapes, moment, sizes, colors)
+        draw_shake(shapes, moment, sizes, colors)
 
-        bobs = []
-        for link, joint, angle in zip(links, moment.joints, moment.angles, strict=False):
-            rod = moved(_ORIGIN, *joint, angle + _DOWN)  # its x runs along the link
-            shapes.bar.draw(rod, link.length, _ROD_WIDTH * detail, colors.rod)
-            bobs.append(moved(rod, link.length))
-        for share, color in ((_PIVOT_RADIUS, colors.rod), (_AXLE_RADIUS, colors.background)):
-            shapes.disc.draw(_ORIGIN, share * detail, share * detail, color)
+        for index, copy in reversed(list(enumerate(moment.copies))):
+            color, places = colors.of_copy(index), link_places(copy)
+            draw_rods(
+                shapes, places, links, sizes, color, mix(colors.background, color, 0.7), colors
+            )
+            draw_bobs(shapes, places, links, sizes, color)
 
+        places = link_places(moment)
+        draw_rods(shapes, places, links, sizes, colors.bob, colors.rod, colors)
+        draw_pivot(shapes, moment, sizes, colors)
         if moment.force:
-            tangent = moved(bobs[0], 0, angle=math.copysign(math.pi / 2, moment.force))
-            rim = moved(tangent, sizes.bob_radii[0])
-            self._draw_arrow(rim, sizes, colors.force)
-        for bob, radius in zip(bobs, sizes.bob_radii, strict=True):
-            radius = max(radius, 0.1 * detail)  # never thinner than its rod
-            shapes.disc.draw(bob, radius, radius, colors.bob)
+            bob = moved(places[0], links[0].length)
+            tangent = moved(bob, 0, angle=math.copysign(math.pi / 2, moment.force))
+            self._draw_arrow(moved(tangent, sizes.radii[0]), sizes, colors.force)
+        draw_bobs(shapes, places, links, sizes, colors.bob)
+        if moment.ghost:
+            draw_ghost(shapes, link_places(moment.ghost), links, sizes, colors.muted)
 
-    def _draw_dial(self, radius: float, camera: Camera, color: Color) -> None:
-        line = max(0.006 * radius * camera.scale, 1.0)
-        uniform(self._shapes.dial.program, "line_width").value = line
-        self._shapes.dial.draw(_ORIGIN, radius, radius, color)
-        plumb_line = moved(_ORIGIN, 0, angle=_DOWN)
-        self._shapes.bar.draw(plumb_line, 0.92 * radius, line / camera.scale, color)
+    def _draw_trails(
+        self, moment: Snapshot, sizes: Proportions, camera: Camera, colors: Palette
+    ) -> None:
+        width = _TRAIL_WIDTH * sizes.detail / (1 + len(moment.copies)) ** 0.25
+        for index, copy in enumerate(moment.copies):
+            self._ribbon.draw(copy.trail, camera, width, colors.of_copy(index), None)
+        background = None if moment.copies else colors.background
+        self._ribbon.draw(moment.trail, camera, width, colors.bob, background)
 
     def _draw_arrow(self, rim: glm.mat4, sizes: Proportions, color: Color) -> None:
         length = sizes.arrow
@@ -62,7 +66,7 @@ class Stage:
         unit = min(sizes.length, length / _HEAD_LENGTH)
         head, width = _HEAD_LENGTH * unit, _SHAFT_WIDTH * unit
         # The shaft runs a little under the bob and the head, so that no seam shows.
-        start, end = -min(width, sizes.bob_radii[0]), length - 0.7 * head
+        start, end = -min(width, sizes.radii[0]), length - 0.7 * head
         pieces = [(start, end)]
         if sizes.arrow_is_broken:
             cuts = (0.45 * length - width, 0.45 * length + width)

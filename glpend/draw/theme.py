@@ -1,5 +1,6 @@
 """The colours. The bob's and the force's are Okabe and Ito's, safe for colour-blind viewers."""
 
+import colorsys
 from dataclasses import dataclass
 
 from glpend.scene.schema import View
@@ -12,6 +13,10 @@ _THEMES = {
     "light": {"background": "#fafafa", "bob": "#0072b2", "rod": "#3c4450", "force": "#d55e00"},
 }
 
+# Okabe and Ito's other colours, for the first few added pendulums.
+_COPIES = {"dark": ("#cc79a7", "#009e73", "#f0e442"), "light": ("#cc79a7", "#009e73", "#b8a900")}
+_GOLDEN = 0.381966  # steps of this share of a range never land near one another
+
 
 @dataclass(frozen=True)
 class Palette:
@@ -22,6 +27,16 @@ class Palette:
     text: Color
     muted: Color  # labels and hints
     faint: Color  # guides and panel edges
+    theme: str  # the one that suits the background
+
+    def of_copy(self, index: int) -> Color:
+        """An added pendulum's own colour. The hues leave out the force's and the first bob's."""
+        if index < len(_COPIES[self.theme]):
+            return _parse(_COPIES[self.theme][index])
+        hue = 0.2 + 0.68 * ((0.6 + index * _GOLDEN) % 1)
+        hue += 0.12 * (hue > 0.5)
+        lightness = (0.42 if self.theme == "light" else 0.68) + 0.08 * (index % 3 - 1)
+        return colorsys.hls_to_rgb(hue, lightness, 0.66)
 
 
 def palette_of(view: View) -> Palette:
@@ -29,7 +44,8 @@ def palette_of(view: View) -> Palette:
     # The rest follows the background itself, to stay legible on one that the user chose.
     red, green, blue = background
     bright = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.5
-    theme = _THEMES["light" if bright else "dark"]
+    name = "light" if bright else "dark"
+    theme = _THEMES[name]
     text = _parse("#171b22" if bright else "#eef1f6")
     return Palette(
         background=background,
@@ -39,6 +55,7 @@ def palette_of(view: View) -> Palette:
         text=text,
         muted=mix(background, text, 0.66),
         faint=mix(background, text, 0.3),
+        theme=name,
     )
 
 

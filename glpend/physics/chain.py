@@ -1,4 +1,4 @@
-"""The angular accelerations of a planar chain of rigid links, in O(N).
+"""The accelerations and joint forces of a planar chain of rigid links, in O(N).
 
         pivot o            Angles are absolute: from straight down, counter-clockwise.
               |\\           Each link has its own frame, with e = (sin θ, −cos θ) along
@@ -14,7 +14,7 @@ A pass back down then starts from the pivot's known acceleration.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from glpend.physics.tracer import Scalar, cos, sin
+from glpend.physics.tracer import Scalar, clamp, cos, sin
 
 Vector = tuple[Scalar, Scalar]
 
@@ -28,8 +28,21 @@ class Body(NamedTuple):
     inertia: Scalar  # about the centre of mass
     angle: Scalar
     velocity: Scalar
-    torque: Scalar
+    torque: Scalar = 0.0
     force: Vector = (0.0, 0.0)  # at the centre of mass, in the link's frame
+
+
+class DryFriction(NamedTuple):
+    """At the pivot."""
+
+    torque: Scalar  # the most that it gives
+    time: Scalar  # in which it stops a link that it can hold; the integrator's step
+
+
+class Solution(NamedTuple):
+    accelerations: list[Scalar]  # θ″
+    joint_forces: list[Vector]  # on each link from the joint above, in the link's frame
+    friction_torque: Scalar
 
 
 class _Load(NamedTuple):
@@ -46,33 +59,71 @@ class _Response(NamedTuple):
 
     free: Scalar
     coupling: Vector
+    inertia: Scalar  # against a torque on this link
 
 
-def accelerations(bodies: Sequence[Body], pivot_acceleration: Vector) -> list[Scalar]:
-    """θ″ of each link. The pivot's acceleration is (x, y); gravity counts as (0, +g)."""
-    above = [0.0, *(body.angle for body in bodies[:-1])]
-    bends = [body.angle - angle for body, angle in zip(bodies, above, strict=True)]
-    turns = [(cos(bend), sin(bend)) for bend in bends]
-
-    load = _Load()
-    responses = []
+def solve(
+    bodies: Sequence[Body], pivot_acceleration: Vector, friction: DryFriction | None = None
+) -> Solution:
+    """How the chain accelerates. The pivot's acceleration is (x, y); gravity counts as (0, +g)."""
+    turns = _turns(bodies)
+    below = _Load()
+    hung = []
     for body, turn in zip(reversed(bodies), reversed(turns), strict=True):
-        response, load = _hang(body, load)
-        responses.append(response)
-        load = _turned_load(load, *turn)
+        response, load = _hang(body, below)
+        hung.append((response, load))
+        below = _turned_load(load, *turn)
 
-    x, y = pivot_acceleration
-    joint: Vector = (-y, x)  # in the frame of a link that hangs straight down
-    result = []
-    for body, (c, s), response in zip(bodies, turns, reversed(responses), strict=True):
+    joint = _in_hanging_frame(pivot_acceleration)
+    accelerations: list[Scalar] = []
+    forces = []
+    friction_torque: Scalar = 0.0
+    for body, (c, s), (response, load) in zip(bodies, turns, reversed(hung), strict=True):
         along, across = _turned(joint, c, -s)
         acceleration = response.free - response.coupling[0] * along - response.coupling[1] * across
+        force = (
+            load.ee * along + load.en * across + load.bias[0],
+            load.en * along + load.nn * across + load.bias[1],
+        )
+        if friction is not None and not accelerations:
+            # As near as it can to stopping the link. A sign(ω) would chatter, and so creep.
+            grip = friction.torque / response.inertia
+            held = clamp(-body.velocity / friction.time, acceleration - grip, acceleration + grip)
+            friction_torque, acceleration = (held - acceleration) * response.inertia, held
+            force = (
+                force[0] + response.coupling[0] * friction_torque,
+                force[1] + response.coupling[1] * friction_torque,
+            )
         joint = (
             along - body.length * (body.velocity * body.velocity),
             across + body.length * acceleration,
         )
-        result.append(acceleration)
-    return result
+        accelerations.append(acceleration)
+        forces.append(force)
+    return Solution(accelerations, forces, friction_torque)
+
+
+def joint_velocities(bodies: Sequence[Body], pivot_velocity: Vector) -> list[Vector]:
+    """The velocity of the joint above each link, in that link's frame. The pivot's is (x, y)."""
+    joint = _in_hanging_frame(pivot_velocity)
+    velocities = []
+    for body, (c, s) in zip(bodies, _turns(bodies), strict=True):
+        along, across = _turned(joint, c, -s)
+        velocities.append((along, across))
+        joint = (along, across + body.length * body.velocity)
+    return velocities
+
+
+def _turns(bodies: Sequence[Body]) -> list[Vector]:
+    """The cosine and sine of the bend at each joint."""
+    above = [0.0, *(body.angle for body in bodies[:-1])]
+    bends = [body.angle - angle for body, angle in zip(bodies, above, strict=True)]
+    return [(cos(bend), sin(bend)) for bend in bends]
+
+
+def _in_hanging_frame(vector: Vector) -> Vector:
+    x, y = vector
+    return -y, x
 
 
 def _hang(body: Body, below: _Load) -> tuple[_Response, _Load]:
@@ -87,7 +138,7 @@ def _hang(body: Body, below: _Load) -> tuple[_Response, _Load]:
 
     mobility = 1.0 / inertia
     free, coupling = torque * mobility, (u_e * mobility, u_n * mobility)
-    return _Response(free, coupling), _Load(
+    return _Response(free, coupling, inertia), _Load(
         below.ee + body.mass - u_e * coupling[0],
         below.en - u_e * coupling[1],
         below.nn + body.mass - u_n * coupling[1],

@@ -1,50 +1,87 @@
-"""The equations, traced once for each number of links and bound to a scene's values."""
+"""The equations, traced once for each form that they take and bound to a scene's values."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
-from glpend.physics.energy import energy, link_ends
-from glpend.physics.model import Model, drive_torque, number_at, slope, state_paths
-from glpend.physics.python_code import Function, compile_python
-from glpend.physics.rk4 import rk4_step
-from glpend.physics.tracer import Graph, Scalar, wrap
+from glpend.physics.dynamics import dynamics, joint_places
+from glpend.physics.equations import Law, advanced, instant_of
+from glpend.physics.linear import linear_dynamics
+from glpend.physics.model import STEP, Form, Model, number_at
+from glpend.physics.python_code import Binder, Function, compile_python
+from glpend.physics.state import State, state_size
+from glpend.physics.tracer import Graph, Scalar
 from glpend.scene.schema import Settings
 
-State = tuple[float, ...]
+
+class Measurement(NamedTuple):
+    kinetic: float
+    potential: float
+    drive_torque: float
+    pivot: tuple[float, float]
+    tensions: tuple[float, ...]
+
+    @property
+    def energy(self) -> float:
+        return self.kinetic + self.potential
 
 
-class Engine(NamedTuple):
-    """Fast functions of a state, for fixed settings and a fixed step."""
+class Engine:
+    """Fast functions of a state, for fixed settings and a fixed step. Each is made when needed."""
 
-    step: Function  # the state one step on
-    partial_step: Function  # the same for any step, which follows the state in the argument
-    link_ends: Function  # x1, y1, x2, y2, …
-    measure: Function  # energy, drive torque
+    def __init__(self, form: Form, settings: Settings, step: float, linearised: bool) -> None:
+        self.form, self.settings, self.step = form, settings, step
+        self._trace = _trace(form, linearised)
+        self._values = [step if p == STEP else number_at(settings, p) for p in self._trace.paths]
+
+    @cached_property
+    def advance(self) -> Callable[[State, float], State]:
+        """The state a time later, by one RK4 step."""
+        return self._trace.advance(self._values)
+
+    @cached_property
+    def joints(self) -> Callable[[State], tuple[float, ...]]:
+        """x and y of the pivot, then of each link's lower end."""
+        return self._trace.joints(self._values)
+
+    def measure(self, state: State) -> Measurement:
+        kinetic, potential, torque, x, y, *tensions = self._measure(state)
+        return Measurement(kinetic, potential, torque, (x, y), tuple(tensions))
+
+    @cached_property
+    def _measure(self) -> Function:
+        return self._trace.measure(self._values)
 
 
-def advanced(model: Model, state: Sequence[Scalar], step: Scalar) -> list[Scalar]:
-    *motion, phase = rk4_step(partial(slope, model), state, step)
-    return [*motion, wrap(phase)]  # a phase left to grow would lose its precision
+class _Trace:
+    def __init__(self, form: Form, linearised: bool) -> None:
+        self._graph = graph = Graph()
+        constants: dict[str, Scalar] = {}
+        self._model = Model.build(form, lambda path: constants.setdefault(path, graph.input()))
+        self._law: Law = partial(linear_dynamics, graph) if linearised else dynamics
+        self._state = [graph.input() for _ in range(state_size(form.link_count))]
+        self._now = instant_of(self._model, self._state)
+        self._compiled = partial(compile_python, graph, list(constants.values()), self._state)
+        self.paths = list(constants)
+
+    @cached_property
+    def advance(self) -> Binder:
+        step = self._graph.input()
+        return self._compiled([step], advanced(self._model, self._state, step, self._law))
+
+    @cached_property
+    def joints(self) -> Binder:
+        return self._compiled(
+            [], [x for place in joint_places(self._model, self._now) for x in place]
+        )
+
+    @cached_property
+    def measure(self) -> Binder:
+        now, chain = self._now, self._law(self._model, self._now)
+        energies = (chain.kinetic, chain.potential)
+        return self._compiled(
+            [], [*energies, now.drive_torque, *now.support.place, *chain.tensions]
+        )
 
 
-def bind_engine(settings: Settings, step: float) -> Engine:
-    paths, binders = _trace(len(settings.links))
-    parameters = [step, *(number_at(settings, path) for path in paths)]
-    return Engine(*(bind(parameters) for bind in binders))
-
-
-@cache
-def _trace(link_count: int) -> tuple[list[str], list[Callable[[Sequence[float]], Function]]]:
-    graph = Graph()
-    constants: dict[str, Scalar] = {}
-    model = Model.build(link_count, lambda path: constants.setdefault(path, graph.input()))
-    state = [graph.input() for _ in state_paths(link_count)]
-    step, any_step = graph.input(), graph.input()
-    compiled = partial(compile_python, graph, [step, *constants.values()])
-    return list(constants), [
-        compiled(state, advanced(model, state, step)),
-        compiled([*state, any_step], advanced(model, state, any_step)),
-        compiled(state, [part for end in link_ends(model, state) for part in end]),
-        compiled(state, [energy(model, state), drive_torque(model, state)]),
-    ]
+_trace = lru_cache(maxsize=32)(_Trace)

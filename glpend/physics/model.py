@@ -1,92 +1,96 @@
-"""The forces on the pendulum: gravity, joint damping and the drive.
+"""The constants in the equations, as numbers or as symbols."""
 
-For one bob they give  θ″ = −(g/l) sin θ − b ω/(m l²) + A cos φ/(m l²),  with φ′ = Ω.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
-from glpend.physics.chain import Body, accelerations
-from glpend.physics.tracer import Scalar, cos
+from glpend.physics.chain import DryFriction
+from glpend.physics.state import State, Variables
+from glpend.physics.support import Shake, Track
+from glpend.physics.tracer import Scalar
 from glpend.scene.paths import value_at
-from glpend.scene.schema import Settings
+from glpend.scene.schema import Settings, is_rigid
+
+STEP = "solver.step"
+
+
+class Form(NamedTuple):
+    """Which terms the equations have. One that is left out is zero, so only speed depends on it."""
+
+    link_count: int
+    rigid: bool
+    damping: bool
+    drag: bool
+    quadratic_drag: bool
+    friction: bool
+    shaken: bool
+    pushed: bool
+
+    @classmethod
+    def of(cls, settings: Settings, state: State) -> Self:
+        pivot, now = settings.pivot, Variables.of(state)
+        return cls(
+            link_count=len(settings.links),
+            rigid=any(map(is_rigid, settings.links)),
+            damping=any(link.damping for link in settings.links),
+            drag=bool(settings.drag),
+            quadratic_drag=bool(settings.quadratic_drag),
+            friction=bool(pivot.friction),
+            shaken=any([pivot.x_amplitude, pivot.y_amplitude, pivot.frequency, *now.shake]),
+            pushed=any([pivot.push, *now.track]),
+        )
 
 
 class LinkModel(NamedTuple):
     length: Scalar
     mass: Scalar
+    center: Scalar
+    inertia: Scalar
     damping: Scalar
 
 
 class Model(NamedTuple):
-    """The constants in the equations."""
-
-    gravity: Scalar
-    amplitude: Scalar
-    frequency: Scalar
     links: tuple[LinkModel, ...]
+    gravity: Scalar = 0.0
+    drag: Scalar = 0.0
+    quadratic_drag: Scalar = 0.0
+    amplitude: Scalar = 0.0
+    frequency: Scalar = 0.0
+    friction: DryFriction | None = None
+    shake: Shake | None = None
+    track: Track | None = None
 
     @classmethod
-    def build(cls, link_count: int, scalar_at: Callable[[str], Scalar]) -> Self:
+    def build(cls, form: Form, scalar_at: Callable[[str], Scalar]) -> Self:
         """A model with a number or a symbol for each setting, by the setting's path."""
-        links = tuple(
-            LinkModel(*(scalar_at(f"links.{number}.{name}") for name in LinkModel._fields))
-            for number in range(1, link_count + 1)
-        )
-        return cls(
-            scalar_at("gravity"), scalar_at("drive.amplitude"), scalar_at("drive.frequency"), links
-        )
 
-    @classmethod
-    def of(cls, settings: Settings) -> Self:
-        return cls.build(len(settings.links), lambda path: number_at(settings, path))
+        def link(path: str) -> LinkModel:
+            return LinkModel(
+                scalar_at(f"{path}.length"),
+                scalar_at(f"{path}.mass"),
+                scalar_at(f"{path}.center" if form.rigid else f"{path}.length"),
+                scalar_at(f"{path}.inertia") if form.rigid else 0.0,
+                scalar_at(f"{path}.damping") if form.damping else 0.0,
+            )
+
+        def of_pivot(*names: str) -> list[Scalar]:
+            return [scalar_at(f"pivot.{name}") for name in names]
+
+        return cls(
+            tuple(link(f"links.{number}") for number in range(1, form.link_count + 1)),
+            scalar_at("gravity"),
+            scalar_at("drag") if form.drag else 0.0,
+            scalar_at("quadratic_drag") if form.quadratic_drag else 0.0,
+            scalar_at("drive.amplitude"),
+            scalar_at("drive.frequency"),
+            DryFriction(scalar_at("pivot.friction"), scalar_at(STEP)) if form.friction else None,
+            Shake(*of_pivot(*Shake._fields)) if form.shaken else None,
+            Track(*of_pivot(*Track._fields)) if form.pushed else None,
+        )
 
 
 def number_at(settings: Settings, path: str) -> float:
     value = value_at(settings, path)
+    if value is None:  # a centre of mass that is left to glpend is at the link's end
+        value = value_at(settings, path.replace("center", "length"))
     assert isinstance(value, float)
     return value
-
-
-def state_paths(link_count: int) -> list[str]:
-    """What a state holds, in order: the angles, the velocities, then the drive's phase.
-
-    The phase is integrated like the rest, so a new frequency makes no jump in the force.
-    """
-    numbers = range(1, link_count + 1)
-    paths = [f"links.{number}.{name}" for name in ("angle", "velocity") for number in numbers]
-    return [*paths, "drive.phase"]
-
-
-def starting_state(settings: Settings) -> tuple[float, ...]:
-    return tuple(number_at(settings, path) for path in state_paths(len(settings.links)))
-
-
-def drive_torque(model: Model, state: Sequence[Scalar]) -> Scalar:
-    return model.amplitude * cos(state[-1])
-
-
-def bodies(model: Model, state: Sequence[Scalar]) -> list[Body]:
-    """The links in `state`, each with the torque on it."""
-    count = len(model.links)
-    angles, velocities = state[:count], state[count : 2 * count]
-    # A joint's torque acts on the link below it, and in reaction on the link above.
-    joints = [
-        link.damping * (above - velocity)
-        for link, velocity, above in zip(model.links, velocities, [0.0, *velocities], strict=False)
-    ]
-    torques = [own - below for own, below in zip(joints, [*joints[1:], 0.0], strict=True)]
-    torques[0] += drive_torque(model, state)
-    return [
-        Body(link.length, link.mass, link.length, 0.0, angle, velocity, torque)
-        for link, angle, velocity, torque in zip(
-            model.links, angles, velocities, torques, strict=True
-        )
-    ]
-
-
-def slope(model: Model, state: Sequence[Scalar]) -> list[Scalar]:
-    """The rate of change of `state`."""
-    chain = bodies(model, state)
-    velocities = [body.velocity for body in chain]
-    return [*velocities, *accelerations(chain, (0.0, model.gravity)), model.frequency]

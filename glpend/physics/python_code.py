@@ -1,64 +1,115 @@
 """Turns a trace into straight-line Python."""
 
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from glpend.physics.tracer import Graph, Scalar, Symbol
 
 _TEMPLATES = {
-    "add": "{} + {}",
-    "subtract": "{} - {}",
-    "multiply": "{} * {}",
-    "divide": "{} / {}",
-    "negate": "-{}",
+    "add": "({} + {})",
+    "subtract": "({} - {})",
+    "multiply": "({} * {})",
+    "divide": "({} / {})",
+    "negate": "(-{})",
     "sin": "sin({})",
     "cos": "cos({})",
-    "wrap": f"{{}} % {math.tau!r}",
+    "sqrt": "sqrt({})",
+    "absolute": "abs({})",
+    "clamp": "clamp({}, {}, {})",
+    "wrap": f"({{}} % {math.tau!r})",
 }
+_FUNCTIONS = {
+    "sin": math.sin,
+    "cos": math.cos,
+    "sqrt": math.sqrt,
+    "clamp": lambda x, low, high: low if x < low else high if x > high else x,
+}
+_DEEPEST = 30  # brackets in one expression; Python's parser has a limit
 
-Function = Callable[[Sequence[float]], tuple[float, ...]]
+Function = Callable[..., tuple[float, ...]]
+Binder = Callable[[Sequence[float]], Function]
 
 
 def compile_python(
     graph: Graph,
     parameters: Sequence[Scalar],
-    variables: Sequence[Scalar],
+    state: Sequence[Scalar],
+    extras: Sequence[Scalar],
     outputs: Sequence[Scalar],
-) -> Callable[[Sequence[float]], Function]:
-    """Return `bind`, such that `bind(parameters)(variables)` gives the outputs.
+) -> Binder:
+    """Return `bind`, such that `bind(parameters)(state, *extras)` gives the outputs.
 
     Whatever depends only on the parameters is computed once, in `bind`.
     """
-    varying = set(variables)
+    varying = {*state, *extras}
     once, each_call = [], []
     for symbol in graph.needed_for(outputs):
-        expression = _TEMPLATES[symbol.operation].format(*map(_name, symbol.operands))
         if varying.isdisjoint(symbol.operands):
+            expression = _TEMPLATES[symbol.operation].format(*map(_name, symbol.operands))
             once.append(f"    {_name(symbol)} = {expression}")
         else:
             varying.add(symbol)
-            each_call.append(f"        {_name(symbol)} = {expression}")
+            each_call.append(symbol)
+    body = [f"[{_listed(map(_name, state))}] = state", *_statements(each_call, outputs)]
     lines = [
         "def bind(parameters):",
-        f"    {_names(parameters)} = parameters",
+        f"    [{_listed(map(_name, parameters))}] = parameters",
         *once,
-        "    def function(variables):",
-        f"        {_names(variables)} = variables",
-        *each_call,
-        f"        return {_names(outputs)}",
+        f"    def function(state, {_listed(map(_name, extras))}):",
+        *(f"        {line}" for line in [_declaration(body, varying), *body]),
         "    return function",
     ]
     # The source holds only generated names and the equations' own constants, never user text.
-    namespace: dict[str, Any] = {"sin": math.sin, "cos": math.cos}
+    namespace: dict[str, Any] = dict(_FUNCTIONS)
     exec(compile("\n".join(lines), "<traced equations>", "exec"), namespace)
-    bind: Callable[[Sequence[float]], Function] = namespace["bind"]
+    bind: Binder = namespace["bind"]
     return bind
+
+
+def _statements(symbols: Sequence[Symbol], outputs: Sequence[Scalar]) -> Iterator[str]:
+    """Values that are used once go inline, and the rest take over names that are done with.
+
+    Few names and few live floats are what keep a long chain's cost in step with its length.
+    """
+    uses = Counter([*outputs, *(operand for symbol in symbols for operand in symbol.operands)])
+    text: dict[Scalar, str] = {}
+    depth: Counter[Scalar] = Counter()
+    reads: dict[Scalar, list[Scalar]] = {}  # the named values in each one's text
+    free_names: list[str] = []
+    for symbol in symbols:
+        operands = symbol.operands
+        expression = _TEMPLATES[symbol.operation].format(*(text.get(x, _name(x)) for x in operands))
+        named = [value for operand in operands for value in reads.get(operand, ())]
+        nesting = 1 + max(depth[operand] for operand in operands)
+        if uses[symbol] == 1 and nesting < _DEEPEST:
+            text[symbol], depth[symbol], reads[symbol] = expression, nesting, named
+            continue
+        for value in named:
+            uses[value] -= 1
+            if not uses[value]:
+                free_names.append(text[value])
+        text[symbol], reads[symbol] = free_names.pop() if free_names else _name(symbol), [symbol]
+        yield f"{text[symbol]} = {expression}"
+    yield f"return ({_listed(text.get(value, _name(value)) for value in outputs)})"
+
+
+def _declaration(body: Sequence[str], varying: Iterable[Scalar]) -> str:
+    """A line that never runs, and names the locals with the busiest first.
+
+    CPython numbers locals as it meets them, and is slower with those past 255. Without this,
+    32 links take 40% longer.
+    """
+    own = set(map(_name, varying))
+    counts = Counter(name for name in re.findall(r"v\d+", " ".join(body)) if name in own)
+    return f"if False: del {_listed(name for name, _ in counts.most_common())}"
 
 
 def _name(value: Scalar) -> str:
     return f"v{value.index}" if isinstance(value, Symbol) else repr(float(value))
 
 
-def _names(values: Sequence[Scalar]) -> str:
-    return "(" + "".join(f"{_name(value)}, " for value in values) + ")"
+def _listed(items: Iterable[str]) -> str:
+    return "".join(f"{item}, " for item in items)

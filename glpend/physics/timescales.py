@@ -1,16 +1,15 @@
 """How fast a scene can move, and so how long a step RK4 may take."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from glpend.physics.chain import accelerations
-from glpend.physics.energy import energy
-from glpend.physics.model import Model, bodies, slope
-from glpend.scene.schema import Settings
+from glpend.physics.dynamics import Instant, dynamics
+from glpend.physics.hanging import Hanging, hanging, link_models
+from glpend.physics.model import Model
+from glpend.physics.state import State, Variables, speed_of
+from glpend.physics.support import EASING_RATE, buffer_rate
+from glpend.physics.tracer import number
+from glpend.scene.schema import Pivot, Settings, center_of
 
 LONGEST_STEP = 0.01  # s; events land on steps, so even the slowest scene needs some
 
@@ -23,34 +22,44 @@ MOST_TURN, _MOST_DECAY = 1.0, 2.5
 _SPIN_UP = 50
 
 
-class _Hanging(NamedTuple):
-    """The chain's response as it hangs straight, where it is at its quickest."""
+class _Jolt(NamedTuple):
+    """The most that a motion of the support comes to."""
 
-    swing: float  # the fastest normal mode, rad/s
-    decay: float  # the fastest damping rate, 1/s
-    mobility: float  # the largest diagonal term of the inverse mass matrix
-    drive_mobility: float  # the largest θ″ from a unit drive torque
-    energy: float
+    speed: float = 0.0
+    acceleration: float = 0.0
+    rate: float = 0.0  # of its own, in rad/s
+    decay: float = 0.0
 
 
-def automatic_step(settings: Settings, state: tuple[float, ...]) -> float:
+def automatic_step(settings: Settings, state: State) -> float:
     """A round step in which nothing turns by more than 0.02 rad, from here on."""
-    model = Model.of(settings)
-    hanging = _hanging(model._replace(amplitude=0.0, frequency=0.0))
-    spare_energy = max(_number(energy(model, state)) - hanging.energy, 0.0)
-    speed = math.sqrt(2 * spare_energy * hanging.mobility)
-    rate = max(hanging.swing, _driven_speed(settings, hanging, speed), _drive_rate(settings))
-    return round_down(
-        1 / max(rate / _ACCURATE_TURN, hanging.decay / _ACCURATE_DECAY, 1 / LONGEST_STEP)
-    )
+    chain, now = hanging(settings.links), Variables.of(state)
+    jolt = _support_jolt(settings.pivot, now)
+    swing = chain.swing(settings.gravity + jolt.acceleration)
+    speed = _free_speed(settings, chain, now)
+    if settings.drive.amplitude or jolt.speed:
+        # Even a weak drive may pump the swing up to the top, from which it falls at twice its rate.
+        speed = max(speed, 2 * swing) + _drive_gain(settings, chain)
+        # A support that stops leaves the links with the energy that they had in going along.
+        speed += jolt.speed * math.sqrt(sum(link.mass for link in settings.links) * chain.mobility)
+    rate = max(swing, speed, _drive_rate(settings), jolt.rate)
+    decay = max(_decay(settings, chain, speed, jolt.speed), jolt.decay)
+    return round_down(1 / max(rate / _ACCURATE_TURN, decay / _ACCURATE_DECAY, 1 / LONGEST_STEP))
 
 
-def is_stable(settings: Settings, step: float) -> bool:
-    """Whether `step` can follow the scene's small swings, its damping and its drive at all."""
-    hanging = _hanging(Model.of(settings)._replace(amplitude=0.0, frequency=0.0))
-    push = math.sqrt(abs(settings.drive.amplitude) * hanging.drive_mobility)
-    turn = max(hanging.swing, push, _drive_rate(settings)) * step
-    return turn <= MOST_TURN and hanging.decay * step <= _MOST_DECAY
+def is_stable(settings: Settings, state: State, step: float) -> bool:
+    """Whether `step` can follow the scene's small swings, losses, drive and support at all."""
+    chain, jolt = hanging(settings.links), _support_jolt(settings.pivot, Variables.of(state))
+    push = math.sqrt(abs(settings.drive.amplitude) * chain.drive_mobility)
+    swing = chain.swing(settings.gravity + jolt.acceleration)
+    turn = max(swing, push, _drive_rate(settings), jolt.rate) * step
+    decay = max(_decay(settings, chain, 0.0, jolt.speed), jolt.decay) * step
+    return turn <= MOST_TURN and decay <= _MOST_DECAY
+
+
+def can_follow(state: State, step: float) -> bool:
+    """Whether the links turn slowly enough for `step`. Not if they have become NaN."""
+    return speed_of(state) * step <= MOST_TURN
 
 
 def round_down(value: float) -> float:
@@ -59,51 +68,62 @@ def round_down(value: float) -> float:
     return float(f"{max(d for d in (1, 2, 5) if d <= float(digits))}e{exponent}")
 
 
+def _free_speed(settings: Settings, chain: Hanging, now: Variables) -> float:
+    """The top angular speed that the chain's present energy allows, as its support sees it."""
+    model = Model(link_models(settings.links), settings.gravity)
+    present = dynamics(model, Instant(now.angles, now.velocities))
+    spare = number(present.kinetic + present.potential) - settings.gravity * chain.potential
+    return math.sqrt(2 * max(spare, 0.0) * chain.mobility)
+
+
 def _drive_rate(settings: Settings) -> float:
     return settings.drive.frequency if settings.drive.amplitude else 0.0
 
 
-def _driven_speed(settings: Settings, hanging: _Hanging, free_speed: float) -> float:
+def _drive_gain(settings: Settings, chain: Hanging) -> float:
+    """The most angular speed that the drive adds."""
     torque, frequency = abs(settings.drive.amplitude), settings.drive.frequency
-    if not torque:
-        return free_speed
-    acceleration = torque * hanging.drive_mobility
+    acceleration = torque * chain.drive_mobility
     damping = settings.links[0].damping
-    gain = min(
+    return min(
         2 * acceleration / frequency if frequency else math.inf,
         torque / damping if damping else math.inf,
         _SPIN_UP * math.sqrt(acceleration),
     )
-    # Even a weak drive may pump the swing up to the top, from which it falls at twice its rate.
-    return max(free_speed, 2 * hanging.swing) + gain
 
 
-@lru_cache(maxsize=16)
-def _hanging(undriven: Model) -> _Hanging:
-    count, nudge = len(undriven.links), 1e-6
-    rest = [0.0] * (2 * count + 1)
-    nudged = np.eye(2 * count + 1)[:-1] * nudge
-    jacobian = np.array([slope(undriven, row.tolist())[count:-1] for row in nudged]) / nudge
+def _decay(settings: Settings, chain: Hanging, turning: float, support_speed: float) -> float:
+    reach = sum(max(link.length, center_of(link)) for link in settings.links)
+    resistance = settings.drag + 2 * settings.quadratic_drag * (turning * reach + support_speed)
+    return chain.joint_decay + resistance * chain.air_decay
 
-    still = bodies(undriven, rest)
-    pushed = [
-        [body._replace(torque=float(index == target)) for index, body in enumerate(still)]
-        for target in range(count)
-    ]
-    inverse_mass = np.array([accelerations(chain, (0.0, 0.0)) for chain in pushed])
-    return _Hanging(
-        swing=math.sqrt(_largest_eigenvalue(jacobian[:count])),
-        decay=_largest_eigenvalue(jacobian[count:]),
-        mobility=float(inverse_mass.diagonal().max()),
-        drive_mobility=float(np.abs(inverse_mass[0]).max()),
-        energy=_number(energy(undriven, rest)),
+
+def _support_jolt(pivot: Pivot, now: Variables) -> _Jolt:
+    shake, track = _shake_jolt(pivot, now), _track_jolt(pivot, now)
+    return _Jolt(
+        shake.speed + track.speed,
+        shake.acceleration + track.acceleration,
+        max(shake.rate, track.rate),
+        max(shake.decay, track.decay),
     )
 
 
-def _largest_eigenvalue(matrix: NDArray[np.float64]) -> float:
-    return float(np.abs(np.linalg.eigvals(matrix)).max())
+def _shake_jolt(pivot: Pivot, now: Variables) -> _Jolt:
+    x, y, frequency, *_ = map(number, now.shake)
+    gap = math.hypot(pivot.x_amplitude - x, pivot.y_amplitude - y)
+    size = max(math.hypot(x, y), math.hypot(pivot.x_amplitude, pivot.y_amplitude))
+    rate = max(frequency, pivot.frequency)
+    easing = EASING_RATE if gap or frequency != pivot.frequency else 0.0
+    speed = size * rate + gap * easing
+    return _Jolt(speed, speed * max(rate, easing), rate if size else 0.0, easing)
 
 
-def _number(value: object) -> float:
-    assert isinstance(value, float)
-    return value
+def _track_jolt(pivot: Pivot, now: Variables) -> _Jolt:
+    place, speed = (abs(number(part)) for part in now.track)
+    push, drag, end = abs(pivot.push), pivot.track_drag, pivot.track_length / 2
+    if not (push or speed or place > end):
+        return _Jolt()
+    rate = number(buffer_rate(pivot.track_length))
+    gain = min(math.sqrt(2 * push * (end + place)), push / drag if drag else math.inf)
+    top_speed = max(speed, gain) if drag else math.hypot(speed, gain)
+    return _Jolt(top_speed + rate * max(place - end, 0.0), push, rate, drag + 2 * rate)

@@ -90,6 +90,31 @@ def cos(x: Scalar) -> Scalar:
     return x.graph.apply("cos", x) if isinstance(x, Symbol) else math.cos(x)
 
 
+def sqrt(x: Scalar) -> Scalar:
+    return x.graph.apply("sqrt", x) if isinstance(x, Symbol) else math.sqrt(x)
+
+
+def clamp(x: Scalar, low: Scalar, high: Scalar) -> Scalar:
+    """The nearest value to `x` from `low` to `high`. It stands in for a branch."""
+    if isinstance(x, Symbol):
+        return x.graph.apply("clamp", x, low, high)
+    if isinstance(low, Symbol):
+        return low.graph.apply("clamp", x, low, high)
+    if isinstance(high, Symbol):
+        return high.graph.apply("clamp", x, low, high)
+    return low if x < low else high if x > high else x
+
+
+def absolute(x: Scalar) -> Scalar:
+    return x.graph.apply("absolute", x) if isinstance(x, Symbol) else abs(x)
+
+
 def wrap(x: Scalar) -> Scalar:
     """The same angle, between 0 and 2π."""
     return x.graph.apply("wrap", x) if isinstance(x, Symbol) else x % math.tau
+
+
+def number(x: Scalar) -> float:
+    """The result of code that ran on floats."""
+    assert not isinstance(x, Symbol)
+    return x

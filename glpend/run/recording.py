@@ -1,15 +1,37 @@
 """A run as a scene that replays it."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from glpend import limits
 from glpend.errors import Error
-from glpend.files import keep_older, write_whole_text
+from glpend.files import PathLike, check_output, keep_older, write_whole_text
 from glpend.run.simulation import Simulation
 from glpend.scene.scene import Scene
 from glpend.scene.writing import toml_text
 from glpend.version import VERSION
+
+
+class Recorder:
+    """Checks the file's name before a live run, and writes it when the run ends."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        simulation: Simulation,
+        path: PathLike | None,
+        tell: Callable[[str], None],
+    ) -> None:
+        self._scene, self._simulation, self._tell = scene, simulation, tell
+        self._path = None if path is None else check_output(path, [".toml"])
+
+    def finish(self) -> Scene:
+        recording = recording_of(self._simulation, self._scene)
+        if self._path:
+            where = save_recording(recording, self._simulation, self._path)
+            self._tell(f"Recorded {recording.duration:.2f} s; {where}.")
+        return recording
 
 
 def recording_of(simulation: Simulation, scene: Scene) -> Scene:

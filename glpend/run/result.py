@@ -17,5 +17,12 @@ class Run:
     time: NDArray[np.float64]
     angles: NDArray[np.float64]  # (times, links); not wrapped
     velocities: NDArray[np.float64]  # (times, links)
-    energy: NDArray[np.float64]  # kinetic plus potential, with heights from the pivot
+    energy: NDArray[np.float64]  # kinetic plus potential, with heights from where the pivot starts
     drive_torque: NDArray[np.float64]
+    kinetic: NDArray[np.float64]
+    potential: NDArray[np.float64]
+    work: NDArray[np.float64]  # put in so far; energy − work + heat is constant
+    heat: NDArray[np.float64]  # lost so far
+    tensions: NDArray[np.float64]  # (times, links); negative where a link is squeezed
+    pivot_x: NDArray[np.float64]
+    pivot_y: NDArray[np.float64]

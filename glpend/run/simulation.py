@@ -1,23 +1,25 @@
 """A scene in motion: fixed steps, with events between them."""
 
-import math
 from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from glpend import limits
 from glpend.errors import Error, SceneError
-from glpend.physics.engine import State, bind_engine
-from glpend.physics.model import starting_state, state_paths
+from glpend.physics.engine import Engine
+from glpend.physics.model import Form
+from glpend.physics.state import State, Variables, speed_of, starting_state, with_state_value
 from glpend.physics.timescales import MOST_TURN, automatic_step, is_stable
 from glpend.run.clock import Clock
+from glpend.run.scenery import Scenery
 from glpend.run.snapshot import Snapshot
-from glpend.run.trail import Trail
 from glpend.scene.events import Event
 from glpend.scene.kinds import Value
 from glpend.scene.paths import settings_by_path, with_value
 from glpend.scene.scene import Scene, settings_of
 from glpend.scene.schema import Role
+
+_RUNAWAY = 1e100  # rad/s; the linearised model has no speed that its step can't follow
 
 
 class Simulation:
@@ -26,18 +28,24 @@ class Simulation:
     So where it is asked to stop on the way, and how often, changes nothing.
     """
 
-    def __init__(self, scene: Scene, *, until: float | None = None, trail: bool = False) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        *,
+        until: float | None = None,
+        watched: bool = False,
+        linearised: bool = False,
+    ) -> None:
         """`until` is the planned end, if any. It only serves to refuse a run of too many steps."""
         self.start = self.settings = settings_of(scene)
-        self.state = starting_state(scene)
+        self.state = starting_state(scene, scene)
         self.history: list[Event] = []  # as they took effect, each at the time of its step
+        self.scenery = Scenery(scene, self.start, self.state) if watched else None
         self._link_count = len(scene.links)
-        self._longest = _longest_links(scene)
-        self._until = until
-        self._trail = Trail() if trail else None
-        self._reset_time = 0.0
+        self._until, self._linearised = until, linearised
         self._clock = Clock(0.0, 0.0)
         self._choose_step()
+        self._first_energy = self._energy()
         self.schedule(scene.events)
 
     @property
@@ -53,9 +61,11 @@ class Simulation:
         self.pending = deque(sorted(events, key=lambda event: event.time))
         self._apply_due_events()
 
-    def apply(self, changes: Mapping[str, Value], *, reset: bool = False) -> None:
+    def apply(
+        self, changes: Mapping[str, Value], *, reset: bool = False, add: bool = False
+    ) -> None:
         """Make an event of these checked values, by path, and have it happen now."""
-        self.pending.appendleft(Event(self.time, tuple(changes.items()), reset))
+        self.pending.appendleft(Event(self.time, tuple(changes.items()), reset, add))
         self._apply_due_events()
 
     def advance(self, time: float, most_steps: int = limits.STEPS) -> bool:
@@ -75,41 +85,32 @@ class Simulation:
         """The state at `time`, which must not be in the run's past."""
         self.advance(time)
         remainder = time - self.time
-        return self.engine.partial_step((*self.state, remainder)) if remainder > 0 else self.state
+        return self.engine.advance(self.state, remainder) if remainder > 0 else self.state
 
     def snapshot_at(self, time: float) -> Snapshot:
-        assert self._trail is not None
+        assert self.scenery is not None
         state = self.state_at(time)
-        ends = self.engine.link_ends(state)
-        _, torque = self.engine.measure(state)
-        return Snapshot(
-            time=max(time - self._reset_time, 0.0),
-            start=self.start,
-            settings=self.settings,
-            longest=self._longest,
-            angles=state[: self._link_count],
-            joints=((0.0, 0.0), *zip(ends[::2], ends[1::2], strict=True)),
-            force=torque / self.settings.links[0].length,
-            trail=self._trail.path(time, ends[-2], ends[-1], self.settings.view.trail),
-        )
+        return self.scenery.snapshot(time, max(time - self.time, 0.0), self.settings, state)
 
     def _take_steps(self, steps: int) -> None:
-        clock, trail, engine = self._clock, self._trail, self.engine
-        velocities = slice(self._link_count, 2 * self._link_count)
-        top_speed = MOST_TURN / clock.step
+        clock, scenery, engine = self._clock, self.scenery, self.engine
+        top_speed = self._top_speed()
         reach = sum(link.length for link in self.settings.links)
-        for _ in range(steps):
+        counts = range(clock.count, clock.count + steps)
+        for count in counts:
             try:
-                state = engine.step(self.state)
+                state = engine.advance(self.state, clock.step)
             except (ArithmeticError, ValueError):
                 raise self._unstable() from None
-            if not math.hypot(*state[velocities]) <= top_speed:  # NaN fails this too
-                raise self._unstable()
-            if trail is not None:
-                ends = engine.link_ends(self.state)
-                trail.visit(clock.origin + clock.count * clock.step, ends[-2], ends[-1], reach)
+            if not speed_of(state) <= top_speed:  # NaN fails this too
+                raise self._ran_away() if self._linearised else self._unstable()
+            if scenery is not None:
+                time = clock.origin + count * clock.step
+                scenery.trail.visit(time, engine.joints(self.state), reach)
             self.state = state
             clock.count += 1
+        if scenery is not None and not scenery.take_steps(clock.origin, counts):
+            raise self._unstable()
 
     def _apply_due_events(self) -> None:
         # The step is chosen after all the events of one moment, and from nothing but their
@@ -117,36 +118,58 @@ class Simulation:
         while self.pending and self._clock.steps_to_nearest(self.pending[0].time) <= 0:
             moment, moved = self.pending[0].time, False
             while self.pending and self.pending[0].time == moment:
-                moved |= self._carry_out(self.pending.popleft())
+                moved |= self._carry_out(replace(self.pending.popleft(), time=self.time))
             if moved:
                 self._choose_step()
 
     def _carry_out(self, event: Event) -> bool:
         """Apply `event`, and say whether it changed the motion."""
-        self.history.append(replace(event, time=self.time))
-        moved = jumped = event.reset
-        if event.reset:
-            self.state = starting_state(self.start)
-            self._reset_time = self.time
+        self.history.append(event)
+        known = settings_by_path(self._link_count)
+        moved = event.reset or any(known[p].role is not Role.PICTURE for p, _ in event.changes)
+        before = self.settings
+        energy = self._energy() if moved else 0.0
+        moves: dict[str, float] = {}
         for path, value in event.changes:
-            role = settings_by_path(self._link_count)[path].role
-            if role is Role.STATE:
+            if known[path].role is Role.STATE:
                 assert isinstance(value, float)
-                index = state_paths(self._link_count).index(path)
-                self.state = (*self.state[:index], value, *self.state[index + 1 :])
+                moves[path] = value
             else:
                 self.settings = with_value(self.settings, path, value)
-            moved |= role is not Role.PICTURE
-            jumped |= path.endswith((".angle", ".length"))
-        if jumped and self._trail is not None:
-            self._trail.clear()
+        if event.reset:
+            self.state, energy = starting_state(self.start, self.settings), self._first_energy
+        for path, value in moves.items():
+            self.state = with_state_value(self.state, path, value)
+        if moved:
+            self.engine = self._engine(self.step)
+            self._book_as_work(self._energy() - energy)
+        if self.scenery is not None:
+            self.scenery.follow(event, moves, before, self.settings, self.state)
         return moved
+
+    def _book_as_work(self, gain: float) -> None:
+        """Whoever moves a link or changes its weight does work. At time 0, that is the start."""
+        if self.time == 0:
+            self._first_energy = self._energy()
+        else:
+            now = Variables.of(self.state)
+            self.state = now._replace(work=now.work + gain).state()
+
+    def _energy(self) -> float:
+        return self.engine.measure(self.state).energy
+
+    def _engine(self, step: float) -> Engine:
+        return Engine(Form.of(self.settings, self.state), self.settings, step, self._linearised)
+
+    def _top_speed(self) -> float:
+        return _RUNAWAY if self._linearised else MOST_TURN / self.step
 
     def _choose_step(self) -> None:
         step = self.settings.solver.step or automatic_step(self.settings, self.state)
         self._clock = Clock(self.time, step)
-        speed = math.hypot(*self.state[self._link_count : 2 * self._link_count])
-        if speed * step > MOST_TURN or not is_stable(self.settings, step):
+        if speed_of(self.state) > self._top_speed() or not is_stable(
+            self.settings, self.state, step
+        ):
             raise self._unstable()
         if self._until is not None and (steps := (self._until - self.time) / step) > limits.STEPS:
             remedy = (
@@ -158,7 +181,9 @@ class Simulation:
                 f"the run would take {steps:.2g} steps of {step:g} s (solver.step), and the "
                 f"limit is {limits.STEPS:,}. Shorten the duration, or {remedy}."
             )
-        self.engine = bind_engine(self.settings, step)
+        self.engine = self._engine(step)
+        if self.scenery is not None:
+            self.scenery.bind(self.engine)
 
     def _unstable(self) -> Error:
         shorter = min(automatic_step(self.settings, self.state), self.step / 10)
@@ -168,11 +193,8 @@ class Simulation:
             f"for this motion. Set solver.step to {shorter:g} or less{otherwise}."
         )
 
-
-def _longest_links(scene: Scene) -> tuple[float, ...]:
-    longest = {f"links.{n}.length": link.length for n, link in enumerate(scene.links, 1)}
-    for event in scene.events:
-        for path, value in event.changes:
-            if path in longest and isinstance(value, float):
-                longest[path] = max(longest[path], value)
-    return tuple(longest.values())
+    def _ran_away(self) -> Error:
+        return Error(
+            f"the linearised model grows without bound, and passed {_RUNAWAY:g} rad/s at "
+            f"{self.time:g} s. Shorten the duration, or run the true model."
+        )

@@ -57,5 +57,7 @@ def _link_tables(raw: object) -> list[Mapping[str, object]]:
     if not isinstance(raw, list | tuple) or not all(isinstance(link, Mapping) for link in raw):
         raise SceneError(f"links is {shown(raw)}; start each link with [[links]], in two brackets.")
     if len(raw) > limits.LINKS:
-        raise SceneError(f"there are {len(raw)} links; a scene has 1 to {limits.LINKS}.")
+        raise SceneError(
+            f"there are {len(raw)} links; a scene has 1 to {limits.LINKS}. Remove some."
+        )
     return list(raw) or [{}]

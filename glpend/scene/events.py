@@ -10,17 +10,18 @@ from glpend.scene.kinds import Switch, Value
 from glpend.scene.paths import find_setting, flatten, read_value
 from glpend.scene.schema import TIME, Role
 
-_KEYS = ("time", "set", "reset")
+_KEYS = ("time", "set", "reset", "add")
 _SAMPLE = '{ "drive.amplitude" = 1.2 }'
 
 
 @dataclass(frozen=True)
 class Event:
-    """At `time`, reset if asked to, then give each path in `changes` its value."""
+    """At `time`, reset if asked to, give each path in `changes` its value, then add a pendulum."""
 
     time: float
     changes: tuple[tuple[str, Value], ...] = ()
     reset: bool = False
+    add: bool = False
 
 
 def read_events(raw: object, link_count: int) -> tuple[Event, ...]:
@@ -37,7 +38,7 @@ def read_events(raw: object, link_count: int) -> tuple[Event, ...]:
 
 def _read_event(raw: object, name: str, link_count: int) -> Event:
     if isinstance(raw, Event):
-        raw = {"time": raw.time, "set": dict(raw.changes), "reset": raw.reset}
+        raw = {"time": raw.time, "set": dict(raw.changes), "reset": raw.reset, "add": raw.add}
     if not isinstance(raw, Mapping):
         raise SceneError(f"{name} is {shown(raw)}; it must be a table with a time.")
     for key in map(str, raw):
@@ -54,6 +55,7 @@ def _read_event(raw: object, name: str, link_count: int) -> Event:
         cast(float, read_value(f"{name}.time", TIME, raw["time"])),
         tuple(_read_change(path, value, name, link_count) for path, value in flatten(changes)),
         bool(read_value(f"{name}.reset", Switch(), raw.get("reset", False))),
+        bool(read_value(f"{name}.add", Switch(), raw.get("add", False))),
     )
 
 

@@ -82,7 +82,7 @@ def _advice(path: str, link_count: int) -> str:
     link = re.match(r"links\.(\d{1,9})\.", path)
     if link and not 1 <= int(link[1]) <= link_count:
         links = "1 link" if link_count == 1 else f"{link_count} links"
-        return f": the scene has {links}, counted from 1."
+        return f": the scene has {links}, counted from 1. Each [[links]] in the file adds one."
     inside = [other for other in known if other.startswith(f"{path}.")]
     if inside:
         return f" but a table of them, such as {inside[0]}."

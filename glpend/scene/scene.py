@@ -7,6 +7,7 @@ from typing import Self
 
 from glpend.errors import SceneError, shown
 from glpend.files import PathLike, check_output, write_whole_text
+from glpend.scene.consistency import check_consistency
 from glpend.scene.document import as_document, read_document
 from glpend.scene.events import Event
 from glpend.scene.paths import find_setting, read_value, with_value
@@ -66,6 +67,7 @@ class Scene(Settings):
 
     def _fill(self, document: Mapping[str, object]) -> None:
         settings, events = read_document(document)
+        check_consistency(settings, events)
         vars(self).update(vars(settings), events=events)
 
 

@@ -34,13 +34,23 @@ def _setting(default: Value, kind: Kind, meaning: str, role: Role = Role.PICTURE
 
 TIME = Number("s", 0, 1e9)
 _ANGLE = Number("rad", -1e6, 1e6)
+_SHAKE = Number("m", -1000, 1000)
 _COLOR = Automatic(Color())
 
 
 @dataclass(frozen=True, kw_only=True)
 class Link:
     length: float = _setting(1.0, Number("m", 0.001, 1000), "Length of the rod", Role.PHYSICS)
-    mass: float = _setting(1.0, Number("kg", 1e-6, 1e6), "Mass of the bob", Role.PHYSICS)
+    mass: float = _setting(1.0, Number("kg", 0, 1e6), "Mass of the bob or bar", Role.PHYSICS)
+    center: float | None = _setting(
+        None,
+        Automatic(Number("m", 0, 1000)),
+        "From the joint above to the centre of mass; auto is the length",
+        Role.PHYSICS,
+    )
+    inertia: float = _setting(
+        0.0, Number("kg m²", 0, 1e12), "Moment of inertia about the centre of mass", Role.PHYSICS
+    )
     damping: float = _setting(
         0.0, Number("N m s/rad", 0, 1e12), "Viscous damping in the joint above", Role.PHYSICS
     )
@@ -50,6 +60,20 @@ class Link:
     velocity: float = _setting(
         0.0, Number("rad/s", -1e5, 1e5), "Starting angular velocity", Role.STATE
     )
+
+
+def center_of(link: Link) -> float:
+    return link.length if link.center is None else link.center
+
+
+def heft(link: Link) -> float:
+    """Its mass or, if it has only inertia, the mass at its end that would give as much."""
+    return link.mass or link.inertia / link.length**2
+
+
+def is_rigid(link: Link) -> bool:
+    """Whether `link` is more than a bob at the end of a massless rod."""
+    return center_of(link) != link.length or link.inertia > 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +86,27 @@ class Drive:
     )
     phase: float = _setting(
         0.0, _ANGLE, "Starting phase; the torque is amplitude × cos(phase)", Role.STATE
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pivot:
+    x_amplitude: float = _setting(0.0, _SHAKE, "Sideways shake: amplitude × sin", Role.PHYSICS)
+    y_amplitude: float = _setting(0.0, _SHAKE, "Upward shake, in step with it", Role.PHYSICS)
+    frequency: float = _setting(
+        0.0, Number("rad/s", 0, 1e5), "Angular frequency of the shake", Role.PHYSICS
+    )
+    friction: float = _setting(
+        0.0, Number("N m", 0, 1e12), "Dry friction: the most torque that it holds", Role.PHYSICS
+    )
+    push: float = _setting(
+        0.0, Number("m/s²", -1e6, 1e6), "Push along the track, to the right", Role.PHYSICS
+    )
+    track_drag: float = _setting(
+        2.0, Number("1/s", 0, 1e6), "How quickly the support slows on the track", Role.PHYSICS
+    )
+    track_length: float = _setting(
+        4.0, Number("m", 0.001, 10_000), "Travel between the two buffers", Role.PHYSICS
     )
 
 
@@ -86,11 +131,15 @@ class View:
     )
     hud: bool = _setting(True, Switch(), "Show the text and the dial")
     trail: float = _setting(2.0, Number("s", 0, 60), "How long the trail lasts")
+    linearised: bool = _setting(False, Switch(), "Show the small-angle model as a ghost")
+    track: bool | None = _setting(
+        None, Automatic(Switch()), "Show and frame the track; auto does if the scene pushes"
+    )
     zoom: float = _setting(
         1.0, Number("", 0.01, 100), "Magnification; 1 frames all that the pendulum can reach"
     )
     center: tuple[float, float] = _setting(
-        (0.0, 0.0), Point(Number("m", -1e5, 1e5)), "The point in the middle; the pivot is [0, 0]"
+        (0.0, 0.0), Point(Number("m", -1e5, 1e5)), "The point in the middle; the pivot starts at 0"
     )
     force_scale: float | None = _setting(
         None,
@@ -110,11 +159,18 @@ class Settings:
     title: str = _setting("", Text(limits.TITLE_CHARACTERS), "Caption in the window and in video")
     duration: float = _setting(10.0, TIME, "Simulated time, for simulate and render", Role.FIXED)
     gravity: float = _setting(9.81, Number("m/s²", 0, 1e6), "Downward gravity", Role.PHYSICS)
+    drag: float = _setting(
+        0.0, Number("N s/m", 0, 1e9), "Air drag on each link, in step with speed", Role.PHYSICS
+    )
+    quadratic_drag: float = _setting(
+        0.0, Number("N s²/m²", 0, 1e9), "Air drag in step with speed squared", Role.PHYSICS
+    )
     links: tuple[Link, ...] = (Link(),)
     drive: Drive = field(default_factory=Drive)
+    pivot: Pivot = field(default_factory=Pivot)
     solver: Solver = field(default_factory=Solver)
     view: View = field(default_factory=View)
 
 
 # The tables that a scene has one of.
-SECTIONS: dict[str, type[Any]] = {"drive": Drive, "solver": Solver, "view": View}
+SECTIONS: dict[str, type[Any]] = {"drive": Drive, "pivot": Pivot, "solver": Solver, "view": View}

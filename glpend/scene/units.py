@@ -32,6 +32,10 @@ UNITS: dict[str, dict[str, Factor]] = {
     "m/s²": {"m/s²": _ONE, "cm/s²": Factor(over=100)},
     "N m": {"N m": _ONE, "N cm": Factor(over=100), "mN m": _MILLI},
     "N m s/rad": {"N m s/rad": _ONE, "N m s": _ONE},
+    "kg m²": {"kg m²": _ONE, "kg cm²": Factor(over=1e4), "g cm²": Factor(over=1e7)},
+    "N s/m": {"N s/m": _ONE, "kg/s": _ONE, "g/s": _MILLI},
+    "N s²/m²": {"N s²/m²": _ONE, "kg/m": _ONE, "g/m": _MILLI},
+    "1/s": {"1/s": _ONE, "/s": _ONE},
     "m/N": {"m/N": _ONE, "cm/N": Factor(over=100), "mm/N": _MILLI},
 }
 _WORDS = {"degree": "deg", "degrees": "deg", "radian": "rad", "radians": "rad", "turns": "turn"}

@@ -39,6 +39,8 @@ def _event_lines(event: Event) -> Iterator[str]:
     yield f"\n[[events]]\ntime = {literal(event.time)}"
     if event.reset:
         yield "reset = true"
+    if event.add:
+        yield "add = true"
     if event.changes:
         pairs = ", ".join(f'"{path}" = {literal(value)}' for path, value in event.changes)
         yield f"set = {{ {pairs} }}"

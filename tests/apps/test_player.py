@@ -60,7 +60,7 @@ def test_a_tap_gives_a_round_step_and_shift_a_tenth():
     for action, shift, expected in [(Action.STRONGER, False, 11.6), (Action.WEAKER, True, 11.59)]:
         player.press(action, shift)
         player.tick(0.24)  # a slow frame
-        player.steering.release(action)
+        player.release(action)
         assert amplitude(player) == expected
 
 
@@ -101,7 +101,7 @@ def test_pause_step_and_speed_are_not_events():
 def test_reset_keeps_the_drive_and_leaves_nothing_stale():
     player = Player(FORCED)
     player.press(Action.STRONGER)
-    player.steering.release_all()
+    player.release_all()
     player.tick(1.2345)
     player.press(Action.RESET)
     moment = player.snapshot()
@@ -113,7 +113,7 @@ def test_shift_reset_plays_the_scene_again():
     player.tick(1.0)
     first_time = player.snapshot()
     player.press(Action.STRONGER)
-    player.steering.release_all()
+    player.release_all()
     player.press(Action.RESET, shift=True)
     player.tick(1.0)
     assert player.snapshot().angles == pytest.approx(first_time.angles, abs=1e-9)

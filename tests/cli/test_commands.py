@@ -18,7 +18,10 @@ def test_simulate_gives_the_same_numbers_in_every_form(capsys):
         assert main([*options, *output]) == 0
     assert capsys.readouterr().out == Path("run.csv").read_text()
     table = np.genfromtxt("run.csv", delimiter=",", names=True)
-    assert table.dtype.names == ("time", "angle1", "velocity1", "energy", "pivot_x", "drive_torque")
+    assert ",".join(table.dtype.names) == (
+        "time,angle1,velocity1,energy,pivot_x,drive_torque,"
+        "kinetic,potential,work,heat,tension1,pivot_y"
+    )
     with np.load("run.npz") as archive:
         assert all((archive[name] == table[name]).all() for name in table.dtype.names)
     scene = glpend.Scene.load("forced").with_values({"links.1.angle": "30 deg"})
@@ -28,7 +31,10 @@ def test_simulate_gives_the_same_numbers_in_every_form(capsys):
 def test_each_listed_preset_prints_as_a_scene_file(capsys):
     main(["scenes"])
     names = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
-    assert names == ["forced", "period-doubling", "resonance", "simple"]
+    assert " ".join(names) == (
+        "forced cart cart-double chain console double greenwood kapitza mode-fast mode-slow "
+        "period-doubling resonance rods simple triple"
+    )
     for name in names:
         main(["scenes", name])
         Path("mine.toml").write_text(capsys.readouterr().out, "utf-8")

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from glpend import Scene
-from glpend.apps.keys import HELP, HINTS
-from glpend.draw.overlay import Overlay
-from glpend.draw.readouts import quantity
+from glpend.apps.keys import help_rows, hint_rows
+from glpend.draw.readouts import Overlay, quantity
 from glpend.draw.renderer import Renderer
 from glpend.run.simulation import Simulation
 from tests.support import BLUE, GREEN, PURE_COLORS, RED, points
@@ -24,7 +23,7 @@ def picture(gl):
             """`then` is set after the start, and so after the picture's scales are fixed."""
             scene = PURE.with_values(values | {"events": [{"time": 0, "set": then or {}}]})
             renderer.resize(size)
-            renderer.draw(Simulation(scene, trail=True).snapshot_at(time))
+            renderer.draw(Simulation(scene, watched=True).snapshot_at(time))
             pixels = renderer.canvas.read()
             assert gl.error == "GL_NO_ERROR" and (pixels[..., 3] == 255).all()
             return pixels[..., :3]
@@ -42,13 +41,15 @@ def test_no_buffer_is_created_once_frames_are_running(gl, monkeypatch):
     for name in ("buffer", "vertex_array", "program", "framebuffer", "renderbuffer"):
         watch(moderngl.Context, name)
     watch(moderngl.Buffer, "orphan")
-    events = [{"time": 1, "set": {"drive.amplitude": 90, "view.trail": 60}}]
-    simulation = Simulation(Scene.load("forced").with_values({"events": events}), trail=True)
+    overlay = Overlay(1, hint_rows(True), "Paused", help_rows(True))
+    changes = {"drive.amplitude": 90, "view.trail": 60, "view.linearised": True, "pivot.push": 1}
+    events = [{"time": 1, "set": changes, "add": True}]
+    simulation = Simulation(Scene.load("forced").with_values({"events": events}), watched=True)
     with closing(Renderer(gl, (640, 360))) as renderer:
         assert "buffer" in created
         created.clear()
         for frame in range(100):
-            renderer.draw(simulation.snapshot_at(frame / 5), Overlay(1, HINTS, "Paused", HELP))
+            renderer.draw(simulation.snapshot_at(frame / 5), overlay)
             renderer.canvas.read()
     assert created == []
 
@@ -74,7 +75,7 @@ def test_the_pendulum_looks_the_same_at_any_scale(picture):
 
 def test_a_rod_that_an_event_lengthens_is_framed_from_the_start(gl):
     scene = PURE.with_values({"events": [{"time": 1e-3, "set": {"links.1.length": 2}}]})
-    simulation, rods = Simulation(scene, trail=True), []
+    simulation, rods = Simulation(scene, watched=True), []
     with closing(Renderer(gl, (640, 360))) as renderer:
         for time in (0, 2e-3):
             renderer.draw(simulation.snapshot_at(time))

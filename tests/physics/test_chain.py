@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from glpend import Scene
-from glpend.physics.chain import Body, accelerations
-from glpend.physics.engine import advanced, bind_engine
-from glpend.physics.model import Model, starting_state
+from glpend.physics.chain import Body, solve
+from glpend.physics.engine import Engine
+from glpend.physics.equations import advanced
+from glpend.physics.model import STEP, Form, Model, number_at
+from glpend.physics.state import starting_state
 from glpend.physics.tracer import Graph, sin
 
 
@@ -36,17 +38,31 @@ def test_recursion_matches_the_mass_matrix(count):
     ]
     pivot = random.uniform(-10, 10, 2)
     expected = dense_accelerations(bodies, pivot)
-    assert accelerations(bodies, tuple(pivot)) == pytest.approx(expected, rel=1e-9, abs=1e-9)
+    assert solve(bodies, tuple(pivot)).accelerations == pytest.approx(expected, rel=1e-9, abs=1e-9)
 
 
+EVERY_FORCE = {
+    "drag": 0.3,
+    "quadratic_drag": 0.2,
+    "pivot": {"x_amplitude": 0.1, "y_amplitude": 0.2, "frequency": 5, "friction": 1, "push": 3},
+}
+
+
+@pytest.mark.parametrize("forces", [{}, EVERY_FORCE])
 @pytest.mark.parametrize("count", [1, 2, 32])
-def test_traced_step_is_the_plain_step(count):
+def test_traced_step_is_the_plain_step_with_no_term_left_out(count, forces):
     random = np.random.default_rng(count)
-    names = ("length", "mass", "damping", "angle", "velocity")
-    links = [dict(zip(names, random.uniform(0.2, 2, 5), strict=True)) for _ in range(count)]
-    scene = Scene(links=links, drive={"amplitude": 2, "frequency": 3, "phase": 6.28})
-    state = starting_state(scene)
-    assert list(bind_engine(scene, 0.002).step(state)) == advanced(Model.of(scene), state, 0.002)
+    names = ["length", "mass", "angle", "velocity"]
+    names += ["damping", "center", "inertia"] if forces else []
+    links = [{name: random.uniform(0.2, 2) for name in names} for _ in range(count)]
+    scene = Scene(links=links, drive={"amplitude": 2, "frequency": 3, "phase": 6.28}, **forces)
+    traced = plain = starting_state(scene, scene)
+    engine = Engine(Form.of(scene, traced), scene, 0.002, linearised=False)
+    whole = Form(count, *[True] * 7)._replace(friction=bool(forces))
+    model = Model.build(whole, lambda path: 0.002 if path == STEP else number_at(scene, path))
+    for _ in range(3):
+        traced, plain = engine.advance(traced, 0.002), advanced(model, plain, 0.002)
+    assert list(traced) == plain
 
 
 def test_tracer_folds_constants_and_shares_repeats():

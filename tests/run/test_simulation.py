@@ -19,7 +19,7 @@ def with_events(*events, scene=FORCED):
 @given(st.lists(st.floats(0, 2), max_size=10))
 def test_looking_at_a_run_never_changes_it(times):
     scene = with_events({"time": 0.7003, "set": {"drive.frequency": 30}})
-    watched = Simulation(scene, trail=True)
+    watched = Simulation(scene, watched=True)
     for time in sorted(times):
         watched.snapshot_at(time)
     assert watched.state_at(2.0003) == Simulation(scene).state_at(2.0003)
@@ -94,7 +94,7 @@ def test_too_much_work_is_refused(arguments):
 
 
 def test_the_trail_follows_the_bob_and_fades_to_its_length():
-    moment = Simulation(Scene(gravity=0, links=[{"velocity": 1}]), trail=True).snapshot_at(3.0)
+    moment = Simulation(Scene(gravity=0, links=[{"velocity": 1}]), watched=True).snapshot_at(3.0)
     x, y, freshness = moment.trail[1:].T
     assert np.arctan2(x, -y) == pytest.approx(3 - 2 * (1 - freshness))
     assert moment.trail[0, 2] == 0 and tuple(moment.trail[-1]) == (*moment.joints[-1], 1)
@@ -102,11 +102,11 @@ def test_the_trail_follows_the_bob_and_fades_to_its_length():
 
 def test_a_very_long_trail_is_shortened_and_still_fades_out():
     scene = Scene(gravity=0, links=[{"velocity": 500}], view={"trail": 60})
-    trail = Simulation(scene, trail=True).snapshot_at(3.0).trail
+    trail = Simulation(scene, watched=True).snapshot_at(3.0).trail
     assert len(trail) == MOST_POINTS and trail[0, 2] == 0
 
 
 def test_no_trail_leads_across_a_jump():
     scene = with_events({"time": 1, "set": {"links.1.angle": -2}})
-    trail = Simulation(scene, trail=True).snapshot_at(1.1).trail
+    trail = Simulation(scene, watched=True).snapshot_at(1.1).trail
     assert math.dist(trail[0, :2], (math.sin(-2), -math.cos(-2))) < 1e-9

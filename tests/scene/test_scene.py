@@ -86,6 +86,13 @@ def test_reads_files_as_editors_save_them(encoding, newline):
         ("[links]\nlength = 1", "[[links]]"),
         ("[[drive]]\nphase = 1", "[drive]"),
         ("[[links]]\n" * 33, "1 to 32"),
+        ("[[links]]\nmass = 0", "links.1 has neither mass nor inertia"),
+        ("[[links]]\n[[links]]\ncenter = 0", "Raise links.2.center or links.2.inertia"),
+        ("[[links]]\nmass = 1e-300", "under 1e-13 kg m²"),
+        ("[[events]]\ntime = 1\nset = { links.1.mass = 0 }", "after events.1, links.1 has neither"),
+        ("[[events]]\ntime = 1\nadd = true\n" * 64, "65 pendulums at once, and the limit is 64"),
+        ("[[events]]\ntime = 1\nadd = 3", "events.1.add is 3; it must be true or false"),
+        ("[pivot]\nfriction = -1", "between 0 and"),
         ("format = 2\nunheard_of = 1", "newer than this glpend reads"),
         ("\n\ngravity =", "line 3"),
         ('\ntitle = "open', "line 2"),
@@ -137,11 +144,17 @@ def valid(kind):
 
 def valid_values(*but):
     kept = {path: valid(s.kind) for path, s in SETTINGS.items() if s.role not in but}
+    for path in kept:
+        if path.startswith("links.") and path.endswith(
+            (".mass", ".center")
+        ):  # both can be 0, but not with no inertia
+            kept[path] = st.floats(0.01, 1000)
     return st.fixed_dictionaries({}, optional=kept)
 
 
 EVENT = st.fixed_dictionaries(
-    {"time": st.floats(0, 100), "set": valid_values(Role.FIXED), "reset": st.booleans()}
+    {"time": st.floats(0, 100), "set": valid_values(Role.FIXED)},
+    optional={"reset": st.booleans(), "add": st.booleans()},
 )
 
 

@@ -1,0 +1,108 @@
+"""The forces on the chain, and what comes of them: accelerations, tensions and energy.
+
+For one bob on a fixed pivot with no air,  θ″ = −(g/l) sin θ − b ω/(m l²) + τ/(m l²).
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from glpend.physics.chain import Body, Vector, joint_velocities, solve
+from glpend.physics.model import Model
+from glpend.physics.support import Support
+from glpend.physics.tracer import Scalar, cos, sin, sqrt
+
+
+class Instant(NamedTuple):
+    """All that the chain's response depends on, apart from its constants."""
+
+    angles: Sequence[Scalar]
+    velocities: Sequence[Scalar]
+    drive_torque: Scalar = 0.0
+    support: Support = Support()
+
+
+class Dynamics(NamedTuple):
+    """The energies obey (kinetic + potential)′ = power − loss."""
+
+    accelerations: Sequence[Scalar]
+    tensions: Sequence[Scalar]  # along each link at its top; negative when it is squeezed
+    kinetic: Scalar  # in the room
+    potential: Scalar  # with heights from where the pivot starts
+    power: Scalar  # from the drive and the support
+    loss: Scalar  # to the joints, the air and dry friction
+
+
+def dynamics(model: Model, now: Instant) -> Dynamics:
+    bodies = bodies_of(model, now)
+    joints = joint_velocities(bodies, now.support.velocity)
+    centers = [(e, n + b.center * b.velocity) for b, (e, n) in zip(bodies, joints, strict=True)]
+    air = [_air_force(model, velocity) for velocity in centers]
+
+    # A joint's torque acts on the link below it, and in reaction on the link above.
+    slips = [a - b for a, b in zip([0.0, *now.velocities[:-1]], now.velocities, strict=True)]
+    damping = [link.damping * slip for link, slip in zip(model.links, slips, strict=True)]
+    torques = [own - below for own, below in zip(damping, [*damping[1:], 0.0], strict=True)]
+    torques[0] += now.drive_torque
+
+    loaded = [
+        body._replace(torque=torque, force=force)
+        for body, torque, force in zip(bodies, torques, air, strict=True)
+    ]
+    x, y = now.support.acceleration
+    solution = solve(loaded, (x, y + model.gravity), model.friction)
+
+    air_power = _total(map(_dot, air, centers))
+    return Dynamics(
+        accelerations=solution.accelerations,
+        tensions=[-along for along, _ in solution.joint_forces],
+        kinetic=_total(
+            0.5 * (body.mass * _dot(center, center) + body.inertia * body.velocity * body.velocity)
+            for body, center in zip(bodies, centers, strict=True)
+        ),
+        potential=_potential(model, now),
+        power=now.drive_torque * now.velocities[0] + _dot(solution.joint_forces[0], joints[0]),
+        loss=_dot(damping, slips) - air_power - solution.friction_torque * now.velocities[0],
+    )
+
+
+def bodies_of(model: Model, now: Instant) -> list[Body]:
+    """The links, with no forces on them."""
+    return [
+        Body(link.length, link.mass, link.center, link.inertia, angle, velocity)
+        for link, angle, velocity in zip(model.links, now.angles, now.velocities, strict=True)
+    ]
+
+
+def joint_places(model: Model, now: Instant) -> list[Vector]:
+    """The (x, y) of the pivot, and then of each link's lower end."""
+    places = [now.support.place]
+    for link, angle in zip(model.links, now.angles, strict=True):
+        x, y = places[-1]
+        places.append((x + link.length * sin(angle), y - link.length * cos(angle)))
+    return places
+
+
+def _air_force(model: Model, velocity: Vector) -> Vector:
+    resistance = -(model.drag + model.quadratic_drag * sqrt(_dot(velocity, velocity)))
+    return resistance * velocity[0], resistance * velocity[1]
+
+
+def _potential(model: Model, now: Instant) -> Scalar:
+    return _total(
+        link.mass * model.gravity * (height - link.center * cos(angle))
+        for link, angle, (_, height) in zip(
+            model.links, now.angles, joint_places(model, now), strict=False
+        )
+    )
+
+
+def _dot(first: Sequence[Scalar], second: Sequence[Scalar]) -> Scalar:
+    return _total(a * b for a, b in zip(first, second, strict=True))
+
+
+def _total(terms: Iterable[Scalar]) -> Scalar:
+    # Not `sum`, which rounds floats differently from the traced code in Python 3.12 and later.
+    total: Scalar = 0.0
+    for term in terms:
+        total += term
+    return total

@@ -1,0 +1,56 @@
+"""The whole system, of the drive, the support and the chain: its slope and one step of it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from glpend.physics.dynamics import Dynamics, Instant, dynamics
+from glpend.physics.model import Model
+from glpend.physics.rk4 import rk4_step
+from glpend.physics.state import Variables
+from glpend.physics.support import ShakeState, TrackState, shake_slope, support_motion, track_slope
+from glpend.physics.tracer import Scalar, cos, wrap
+
+Law = Callable[[Model, Instant], Dynamics]  # the true one, or the linearised
+
+
+def instant_of(model: Model, state: Sequence[Scalar]) -> Instant:
+    now = Variables.of(state)
+    shake_rates, track_rates = _support_rates(model, now)
+    support = support_motion(
+        now.shake if model.shake else ShakeState(),
+        shake_rates,
+        now.track if model.track else TrackState(),
+        track_rates,
+    )
+    return Instant(now.angles, now.velocities, model.amplitude * cos(now.drive_phase), support)
+
+
+def slope(model: Model, state: Sequence[Scalar], law: Law = dynamics) -> list[Scalar]:
+    """The rate of change of `state`."""
+    now, chain = Variables.of(state), law(model, instant_of(model, state))
+    shake_rates, track_rates = _support_rates(model, now)
+    return Variables(
+        angles=now.velocities,
+        velocities=chain.accelerations,
+        drive_phase=model.frequency,
+        work=chain.power,
+        heat=chain.loss,
+        track=track_rates,
+        shake=shake_rates,
+    ).flat()
+
+
+def advanced(
+    model: Model, state: Sequence[Scalar], step: Scalar, law: Law = dynamics
+) -> list[Scalar]:
+    then = Variables.of(rk4_step(partial(slope, model, law=law), state, step))
+    # A phase left to grow would lose its precision.
+    shake = then.shake._replace(phase=wrap(then.shake.phase))
+    return then._replace(drive_phase=wrap(then.drive_phase), shake=shake).flat()
+
+
+def _support_rates(model: Model, now: Variables) -> tuple[ShakeState, TrackState]:
+    return (
+        shake_slope(model.shake, now.shake) if model.shake else ShakeState(),
+        track_slope(model.track, now.track) if model.track else TrackState(),
+    )

@@ -1,0 +1,79 @@
+"""How a chain responds as it hangs straight: its normal modes, and how quick it can be."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glpend.physics.chain import solve
+from glpend.physics.dynamics import Instant, bodies_of, dynamics
+from glpend.physics.model import LinkModel, Model
+from glpend.physics.tracer import number
+from glpend.scene.schema import Link, Settings, center_of
+
+_NUDGE = 2.0**-100  # so small that the response is linear to the last digit
+
+
+class Hanging(NamedTuple):
+    """Gravity and air drag are taken as 1 here, as all that they enter is in step with them."""
+
+    stiffness: NDArray[np.float64]  # each mode's ω², ascending
+    shapes: NDArray[np.float64]  # a row of angles for each mode, the largest of size 1
+    joint_decay: float  # the fastest rate at which damping slows a motion, 1/s
+    air_decay: float
+    mobility: float  # the largest diagonal term of the inverse mass matrix
+    drive_mobility: float  # the largest θ″ from a unit drive torque
+    potential: float
+
+    def swing(self, gravity: float) -> float:
+        """The fastest normal mode, in rad/s."""
+        return math.sqrt(gravity * self.stiffness[-1])
+
+
+def normal_modes(settings: Settings) -> tuple[list[float], list[list[float]]]:
+    """The frequencies of small, undamped swings in rad/s, ascending, and the shape of each."""
+    chain = hanging(settings.links)
+    return np.sqrt(settings.gravity * chain.stiffness).tolist(), chain.shapes.tolist()
+
+
+def link_models(links: tuple[Link, ...]) -> tuple[LinkModel, ...]:
+    return tuple(LinkModel(x.length, x.mass, center_of(x), x.inertia, x.damping) for x in links)
+
+
+@lru_cache(maxsize=16)
+def hanging(links: tuple[Link, ...]) -> Hanging:
+    count = len(links)
+    model = Model(link_models(links), gravity=1.0)
+    in_air = Model(tuple(link._replace(damping=0.0) for link in model.links), drag=1.0)
+    rest = Instant([0.0] * count, [0.0] * count)
+    nudges = (np.eye(count) * _NUDGE).tolist()
+
+    def response(model: Model, to: str) -> NDArray[np.float64]:
+        rows = [dynamics(model, rest._replace(**{to: row})).accelerations for row in nudges]
+        return np.array(rows, np.float64).T / -_NUDGE
+
+    still = bodies_of(model, rest)
+    pushed = [
+        [body._replace(torque=float(index == target)) for index, body in enumerate(still)]
+        for target in range(count)
+    ]
+    inverse_mass = np.array([solve(chain, (0.0, 0.0)).accelerations for chain in pushed])
+
+    stiffness, shapes = (part.real for part in np.linalg.eig(response(model, "angles")))
+    order = np.argsort(stiffness)
+    shapes = shapes.T[order] / np.abs(shapes).max(axis=0)[order, None]
+    return Hanging(
+        stiffness=np.maximum(stiffness[order], 0.0) + 0.0,
+        shapes=shapes * np.where(shapes[:, :1] < 0, -1, 1),
+        joint_decay=_largest_eigenvalue(response(model, "velocities")),
+        air_decay=_largest_eigenvalue(response(in_air, "velocities")),
+        mobility=float(inverse_mass.diagonal().max()),
+        drive_mobility=float(np.abs(inverse_mass[0]).max()),
+        potential=number(dynamics(model, rest).potential),
+    )
+
+
+def _largest_eigenvalue(matrix: NDArray[np.float64]) -> float:
+    return float(np.abs(np.linalg.eigvals(matrix)).max())

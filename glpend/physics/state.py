@@ -1,0 +1,72 @@
+"""What changes as a pendulum runs. Engines pass it as a flat tuple; `Variables` names its parts."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from glpend.physics.support import ShakeState, TrackState
+from glpend.physics.tracer import Scalar, number
+from glpend.scene.schema import Settings
+
+State = tuple[float, ...]
+
+
+class Variables(NamedTuple):
+    angles: Sequence[Scalar]
+    velocities: Sequence[Scalar]
+    drive_phase: Scalar = 0.0  # integrated like the rest, so a new frequency makes no jump
+    work: Scalar = 0.0
+    heat: Scalar = 0.0
+    track: TrackState = TrackState()
+    shake: ShakeState = ShakeState()
+
+    @classmethod
+    def of(cls, state: Sequence[Scalar]) -> Self:
+        count = link_count_of(state)
+        phase, work, heat, place, speed, *shake = state[2 * count :]
+        angles, velocities = state[:count], state[count : 2 * count]
+        track = TrackState(place, speed)
+        return cls(angles, velocities, phase, work, heat, track, ShakeState(*shake))
+
+    def flat(self) -> list[Scalar]:
+        scalars = (self.drive_phase, self.work, self.heat)
+        return [*self.angles, *self.velocities, *scalars, *self.track, *self.shake]
+
+    def state(self) -> State:
+        return tuple(map(number, self.flat()))
+
+
+_BESIDE_THE_LINKS = len(Variables((), ()).flat())
+
+
+def link_count_of(state: Sequence[Scalar]) -> int:
+    return (len(state) - _BESIDE_THE_LINKS) // 2
+
+
+def speed_of(state: State) -> float:
+    """The size of all the angular velocities together."""
+    count = link_count_of(state)
+    return math.hypot(*state[count : 2 * count])
+
+
+def state_size(link_count: int) -> int:
+    return 2 * link_count + _BESIDE_THE_LINKS
+
+
+def starting_state(start: Settings, now: Settings) -> State:
+    """The links and the drive's phase as at the `start`, shaken as the settings are `now`."""
+    return Variables(
+        [link.angle for link in start.links],
+        [link.velocity for link in start.links],
+        start.drive.phase,
+        shake=ShakeState(now.pivot.x_amplitude, now.pivot.y_amplitude, now.pivot.frequency),
+    ).state()
+
+
+def with_state_value(state: State, path: str, value: float) -> State:
+    """`state` with a new angle, velocity or drive phase, by the path of its setting."""
+    count = link_count_of(state)
+    numbers = range(1, count + 1)
+    paths = [f"links.{number}.{name}" for name in ("angle", "velocity") for number in numbers]
+    index = [*paths, "drive.phase"].index(path)
+    return (*state[:index], value, *state[index + 1 :])

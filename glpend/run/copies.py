@@ -1,0 +1,47 @@
+"""The pendulums that G adds. They take the first one's steps, and have no effect on it."""
+
+from glpend.physics.engine import Engine
+from glpend.physics.state import State, link_count_of, with_state_value
+from glpend.physics.timescales import can_follow
+from glpend.run.trail import Trail
+
+_FIRST_HAIR, _NEXT_HAIR = 1e-3, 1e-4  # rad; no two are alike, even if added at one moment
+_STEPS_PER_VISIT = 4  # to the trails, which would otherwise cost as much as the steps
+
+
+class Copies:
+    def __init__(self) -> None:
+        self.states: list[State] = []
+        self.trails: list[Trail] = []
+
+    def add(self, first: State) -> None:
+        count = link_count_of(first)
+        angle = first[count - 1] + _hair(len(self.states))
+        self.states.append(with_state_value(first, f"links.{count}.angle", angle))
+        self.trails.append(Trail())
+
+    def move(self, path: str, value: float) -> None:
+        """Follow an event that sets the first one's state, and stay a hair apart from it."""
+        for index, state in enumerate(self.states):
+            is_last_angle = path == f"links.{link_count_of(state)}.angle"
+            self.states[index] = with_state_value(state, path, value + is_last_angle * _hair(index))
+
+    def take_steps(self, engine: Engine, origin: float, counts: range) -> bool:
+        """Take the clock's steps with these numbers. False if a pendulum went unstable."""
+        step, reach = engine.step, sum(link.length for link in engine.settings.links)
+        for index, (state, trail) in enumerate(zip(self.states, self.trails, strict=True)):
+            try:
+                for count in counts:
+                    if count % _STEPS_PER_VISIT == 0:
+                        trail.visit(origin + count * step, engine.joints(state), reach)
+                    state = engine.advance(state, step)
+            except (ArithmeticError, ValueError):
+                return False
+            if not can_follow(state, step):
+                return False
+            self.states[index] = state
+        return True
+
+
+def _hair(index: int) -> float:
+    return _FIRST_HAIR + index * _NEXT_HAIR
