@@ -1,4 +1,4 @@
-"""Times the frames of the real window at 720p for 20 s: as it runs, and with no frame limit.
+"""Times the frames of the real window at 720p: every preset, 64 pendulums, and no frame limit.
 
 Usage: xvfb-run -s "-screen 0 1280x720x24" python benchmarks/window.py
 """
@@ -11,11 +11,14 @@ import numpy as np
 import glpend
 from glpend.apps.display import Display
 from glpend.apps.pacing import Pacer
+from glpend.scene.reading import presets
 
-SECONDS = 20
+SECONDS = 10
+PUSHES = [{"time": t, "set": {"pivot.push": 5 * (-1) ** t}} for t in range(SECONDS)]
+COPIES = [{"time": 0, "add": True}] * 63
 
 
-def measure(name: str) -> None:
+def measure(name: str, preset: str, events: list[dict]) -> None:
     moments = []
     present = Display.present
 
@@ -24,15 +27,21 @@ def measure(name: str) -> None:
         moments.append(time.perf_counter())
 
     with mock.patch.object(Display, "present", timed_present):
-        glpend.show("forced", duration=SECONDS)
+        glpend.show(glpend.Scene.load(preset).with_values({"events": events}), duration=SECONDS)
     frames = np.diff(moments)
     print(
-        f"{name}: {1 / frames.mean():.1f} fps, 99% of frames within "
-        f"{1000 * np.percentile(frames, 99):.1f} ms; {SECONDS} s took {frames.sum():.2f} s"
+        f"{name:26} {1 / frames.mean():5.1f} fps, 99% of frames within "
+        f"{1000 * np.percentile(frames, 99):.1f} ms; {SECONDS} s took {frames.sum():.2f} s",
+        flush=True,
     )
 
 
 if __name__ == "__main__":
-    measure("as it runs")
+    for preset in presets():
+        measure(preset, preset, [])
+    for preset in ("cart", "cart-double", "chain"):
+        measure(f"{preset}, pushed", preset, PUSHES)
+    for preset in ("forced", "double"):
+        measure(f"{preset}, 64 pendulums", preset, COPIES)
     with mock.patch.object(Pacer, "wait", lambda *_: 0.0):
-        measure("with no limit")
+        measure("forced, with no limit", "forced", [])

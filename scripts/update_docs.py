@@ -1,6 +1,6 @@
-"""Remakes the parts of the docs that come from the code: three tables and the README's picture.
+"""Remakes the parts of the docs that come from the code: their tables and their pictures.
 
-Usage: .venv/bin/python scripts/update_docs.py
+Usage: .venv/bin/python -m scripts.update_docs
 """
 
 import re
@@ -11,6 +11,7 @@ from glpend.apps.keys import BINDINGS
 from glpend.scene.paths import settings_by_path
 from glpend.scene.units import UNITS
 from glpend.scene.writing import literal
+from scripts import gallery
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
@@ -25,11 +26,12 @@ def tables() -> dict[str, str]:
         for path, setting in settings_by_path(1).items()
     ]
     units = [[si, ", ".join(list(others)[1:])] for si, others in UNITS.items() if si]
-    keys = [[f"`{binding.label}`", binding.meaning] for binding in BINDINGS]
+    keys = [[f"`{b.label}`", b.meaning + " (window only)" * b.window_only] for b in BINDINGS]
     return {
         "settings": table(["Path", "Default", "Meaning", "Allowed"], settings),
         "units": table(["SI unit", "Also"], units),
         "keys": table(["Key", "Does"], keys),
+        "gallery": table(["Picture", "Command", "What to watch for"], gallery.rows()),
     }
 
 
@@ -43,3 +45,4 @@ if __name__ == "__main__":
     for path in DOCS.glob("*.md"):
         path.write_text(updated(path.read_text("utf-8")), "utf-8")
     glpend.render("forced", DOCS / "forced.png", duration=7.5, size=(1280, 560))
+    gallery.draw_pictures(DOCS / "gallery")

@@ -20,7 +20,7 @@ def examples(language):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_tables_are_current_and_links_lead_somewhere(page):
     text = page.read_text("utf-8")
-    assert updated(text) == text, "run scripts/update_docs.py"
+    assert updated(text) == text, "run python -m scripts.update_docs"
     for target in re.findall(r"\]\((?!https:)([^)#]+)", text):
         assert (page.parent / target).exists()
 

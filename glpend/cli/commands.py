@@ -10,7 +10,7 @@ from glpend.cli.console import note, note_if_long, progress
 from glpend.cli.scene_options import scene_from
 from glpend.errors import InputError, printable
 from glpend.files import check_output
-from glpend.scene.reading import preset_advice, presets
+from glpend.scene.reading import preset_advice, preset_summary, presets
 
 
 def view(options: Namespace) -> None:
@@ -79,8 +79,7 @@ def scenes(options: Namespace) -> None:
     if options.name is None:
         width = max(map(len, files))
         for name, file in files.items():
-            summary = file.read_text("utf-8").partition("\n")[0].removeprefix("# ")
-            print(f"{name:{width}}  {summary}")
+            print(f"{name:{width}}  {preset_summary(file)}")
     elif options.name in files:
         sys.stdout.buffer.write(files[options.name].read_bytes())  # UTF-8 whatever the locale
     else:

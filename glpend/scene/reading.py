@@ -31,6 +31,10 @@ def presets() -> dict[str, Path]:
     return {f.stem: f for f in sorted(files, key=lambda f: (f.stem != DEFAULT_PRESET, f.stem))}
 
 
+def preset_summary(file: Path) -> str:
+    return file.read_text("utf-8").partition("\n")[0].removeprefix("# ")
+
+
 def preset_advice(name: str) -> str:
     guess = closest(name, presets())
     return f"Did you mean {guess}?" if guess else f"The presets are {', '.join(presets())}."

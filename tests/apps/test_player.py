@@ -1,5 +1,6 @@
 """The live logic, on a clock of the test's own."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from glpend import Error, Scene, limits
 from glpend.apps import player as player_module
+from glpend.apps.controls import Controls
 from glpend.apps.keys import Action
 from glpend.apps.pacing import Pacer
 from glpend.apps.player import Player
@@ -130,9 +132,10 @@ def test_any_playing_replays_bit_for_bit(moves):
     live = player.simulation
     save_recording(recording_of(live, SCRIPTED), live, Path("take.toml"))
     recording = Scene.load("take.toml")
-    replay = Simulation(recording)
+    replay = Simulation(recording, watched=True)
     assert replay.state_at(recording.duration) == live.state
-    assert replay.settings.drive == live.settings.drive
+    assert replace(replay.settings, duration=SCRIPTED.duration) == live.settings
+    assert replay.scenery.copies.states == live.scenery.copies.states
     assert recording.events[-1].changes == (("gravity", 1.0),)
 
 
@@ -160,3 +163,51 @@ def test_a_recording_past_the_limit_ends_early_and_still_opens(monkeypatch):
         player.press(Action.TRAIL)
     recording = recording_of(player.simulation, FORCED)
     assert (len(recording.events), recording.duration) == (3, 4.0)
+
+
+def pushes(player):
+    changes = [(event.time, dict(event.changes)) for event in player.simulation.history]
+    return [(time, change["pivot.push"]) for time, change in changes if "pivot.push" in change]
+
+
+def test_a_push_lasts_while_it_is_held_and_the_last_key_wins():
+    player = Player(Scene.load("cart").with_values({"pivot.push": 0.5}))
+    for act, action in [
+        (player.press, Action.PUSH_RIGHT),
+        (player.press, Action.PUSH_LEFT),
+        (player.release, Action.PUSH_LEFT),
+        (player.release, Action.PUSH_RIGHT),
+    ]:
+        act(action)
+        player.tick(0.5)
+    assert pushes(player) == [(0, 5), (0.5, -5), (1, 5), (1.5, 0.5)]
+
+
+def test_a_tap_gives_a_short_push_even_from_a_pause():
+    player = Player(FORCED)
+    player.press(Action.PAUSE)
+    player.press(Action.PUSH_LEFT, shift=True)
+    player.release(Action.PUSH_LEFT)
+    player.tick(1.0)
+    player.press(Action.PAUSE)
+    for _ in range(16):
+        player.tick(0.125)
+    assert pushes(player) == [(0, -0.5), (0.25, 0)] and player.snapshot().track == 1
+
+
+def test_losing_the_focus_ends_a_push():
+    player = Player(FORCED)
+    player.press(Action.PUSH_LEFT)
+    player.release_all()
+    assert player.simulation.settings.pivot.push == 0
+
+
+def test_adding_stops_at_the_limit_and_leaves_room_for_the_scenes_own():
+    scene = FORCED.with_values({"events": [{"time": 1, "add": True}]})
+    player = Player(scene)
+    controls = Controls(player, in_window=True)
+    for _ in range(70):
+        controls.tap("G", shift=False)
+    assert len(player.snapshot().copies) == 62 and "limit is 64" in controls.overlay().notice
+    recording = recording_of(player.simulation, scene)
+    assert len(Simulation(recording, watched=True).snapshot_at(1).copies) == 63

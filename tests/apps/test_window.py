@@ -186,3 +186,19 @@ def test_doctor_finds_everything(x_server):
     result = command("doctor")
     assert result.returncode == 0 and "missing" not in result.stdout
     assert "a window opens" in result.stdout and "libx264" in result.stdout
+
+
+def test_pushing_adding_and_the_ghost_replay_to_the_same_picture(x_server):
+    with window("double") as (process, _):
+        xdotool("key", "g", "l", "keydown", "d", "sleep", "0.6", "keyup", "d", "sleep", "0.2")
+        xdotool("key", "g", "a", "sleep", "0.4", "key", "space")
+        live = screenshot()
+        recording = quit_and_load(process)
+    assert values_set(recording, "pivot.push") == [5, 0, -5, 0]
+    assert sum(event.add for event in recording.events) == 2
+    run = simulate(recording)
+    assert f"last angles = {run.angles[-1].tolist()}" in Path("take.toml").read_text()
+    assert run.pivot_x.max() > 0.5
+    render(recording, "replay.png", size=(640, 360))
+    # The window's moment is under a step later than the recording's end.
+    assert (np.abs(live.astype(int) - read_png("replay.png")) > 100).mean() < 1e-3

@@ -28,6 +28,18 @@ def test_simulate_gives_the_same_numbers_in_every_form(capsys):
     assert (glpend.simulate(scene, duration=2, every=0.05).angles[:, 0] == table["angle1"]).all()
 
 
+def test_simulate_takes_relative_and_linearised_and_says_what_it_leaves_out(capsys):
+    changes = ["--set", "pivot.friction=1", "--set", "events=[{time=0, add=true}]"]
+    assert (
+        main(["simulate", "greenwood", "--relative", "--linearised", *changes, "-o", "a.npz"]) == 0
+    )
+    notes = capsys.readouterr().err
+    assert "first pendulum" in notes and "dry friction" in notes
+    upper, lower = glpend.simulate("greenwood", linearised=True).angles.T
+    with np.load("a.npz") as table:
+        assert (table["angle1"] == upper).all() and (table["angle2"] == lower - upper).all()
+
+
 def test_each_listed_preset_prints_as_a_scene_file(capsys):
     main(["scenes"])
     names = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
@@ -54,6 +66,10 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
         ("simulate --set gravity=9,81", 2, "point"),
         ("simulate --set gravity=1,a=2", 2, "must be a number"),
         ("simulate --set drive.amplitud=1", 2, "Did you mean drive.amplitude?"),
+        ("simulate double --set links.3.mass=1", 2, "the scene has 2 links"),
+        ("info --set links.1.mass=0", 2, "neither mass nor inertia"),
+        ("info --duration 1e8", 2, "the limit is"),
+        ("term", 2, "needs a terminal"),
         ("simulate --every 0", 2, "every is"),
         ("simulate -o run.xlsx", 2, ".csv or .npz"),
         ("simulate -o run.csv --set solver.step=0.2", 1, "solver.step"),

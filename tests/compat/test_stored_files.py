@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -51,3 +52,21 @@ def test_a_format_1_recording_replays():
     path = HERE / "format1-recording.toml"
     last_angle = float(re.search(r"last angles = \[(.*)\]", path.read_text())[1])
     assert simulate(path).angles[-1, 0] == pytest.approx(last_angle, abs=1e-6)
+
+
+def test_a_recording_of_a_moving_support_opens_whole_and_replays():
+    path = HERE / "format1-support-recording.toml"
+    scene = Scene.load(path)
+    assert (scene.drag, scene.quadratic_drag, scene.view.linearised) == (0.1, 0.05, True)
+    assert (scene.links[0].center, scene.links[0].inertia, scene.links[1].center) == (
+        0.5,
+        0.05,
+        None,
+    )
+    assert astuple(scene.pivot)[:7] == (0.1, 0.05, 4, 0.2, 0, 1.5, 1)
+    assert sum(event.add for event in scene.events) == 2
+    main(["simulate", str(path), "--every", "0.25", "-o", "now.npz"])
+    stored = np.genfromtxt(HERE / "format1-support-table.csv", delimiter=",", names=True)
+    with np.load("now.npz") as now:
+        for name in stored.dtype.names:
+            assert now[name] == pytest.approx(stored[name], abs=1e-6)

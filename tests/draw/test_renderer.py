@@ -5,10 +5,11 @@ import moderngl
 import numpy as np
 import pytest
 
-from glpend import Scene
+from glpend import Scene, simulate
 from glpend.apps.keys import help_rows, hint_rows
 from glpend.draw.readouts import Overlay, quantity
 from glpend.draw.renderer import Renderer
+from glpend.draw.theme import palette_of
 from glpend.run.simulation import Simulation
 from tests.support import BLUE, GREEN, PURE_COLORS, RED, points
 
@@ -156,3 +157,65 @@ def test_any_size_draws(picture, size):
 )
 def test_quantities(value, scale, text):
     assert " ".join(quantity(value, scale, 3, "N")) == text
+
+
+UNDRIVEN = {"drive.amplitude": 0, "links.1.damping": 0}
+
+
+def test_a_rigid_link_is_a_bar_out_to_its_end(picture):
+    rod = points(picture(UNDRIVEN), GREEN).mean(axis=0)[1] - 360
+    x, y = points(picture(UNDRIVEN | {"links.1.center": 0.5, "links.1.inertia": 0.1}), GREEN).T
+    widths = [np.ptp(x[np.abs(y - 360 - share * rod) < 1]) for share in (0.2, 0.7, 0.95)]
+    assert min(widths) == max(widths) > 20
+    assert y.max() - 360 == pytest.approx(rod + widths[0] / 2, abs=2)
+
+
+def test_the_bob_is_drawn_where_the_table_has_it_on_a_moving_support(picture):
+    values = UNDRIVEN | {"pivot.push": 4, "pivot.y_amplitude": 0.2, "pivot.frequency": 3}
+    run = simulate(PURE.with_values(values), duration=2, every=0.5)
+    bobs = run.pivot_x + 1j * run.pivot_y - 1j * np.exp(1j * run.angles[:, 0])
+    drawn = [complex(*points(picture(values, time=t), GREEN).mean(axis=0)) for t in run.time]
+    scale = drawn[0].imag - 360
+    assert drawn == pytest.approx(640 + 360j + scale * bobs.conjugate(), abs=1)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1080, 1920), (800, 800)])
+@pytest.mark.parametrize("push", [-5, 5])
+def test_at_a_buffer_nothing_leaves_the_frame_or_touches_the_hud(gl, size, push):
+    def draw(angle, **view):
+        pivot = {"push": push, "x_amplitude": 0.3, "y_amplitude": 0.3, "frequency": 5 * math.pi / 4}
+        events = [{"time": 2, "set": {"links.1.angle": angle}}]
+        view |= {"background": "#000000"}
+        scene = Scene(title="On a track", pivot=pivot, events=events, view=view)
+        renderer.draw(Simulation(scene, watched=True).snapshot_at(2))
+        return renderer.canvas.read()[..., :3]
+
+    with closing(Renderer(gl, size)) as renderer:
+        hud = draw(0, center=[1e4, 0])
+        for eighth in range(8):
+            frame = draw(eighth * math.pi / 4)
+            assert (frame[hud.any(axis=2)] == hud[hud.any(axis=2)]).all()
+            assert not frame[[0, -1]].any() and not frame[:, [0, -1]].any()
+
+
+def test_each_added_pendulum_has_its_own_colour(gl):
+    for theme in ("dark", "light"):
+        scene = Scene.load("double").with_values({"view.theme": theme})
+        colors = palette_of(scene.view)
+        own = np.array([colors.bob, colors.force, *map(colors.of_copy, range(63))]) * 255
+        assert np.sort(np.abs(own[:, None] - own).max(axis=2))[:, 1].min() > 5
+    scene = scene.with_values({"events": [{"time": 0, "add": True}] * 2})
+    with closing(Renderer(gl, (640, 360))) as renderer:
+        renderer.draw(Simulation(scene, watched=True).snapshot_at(10))
+        frame = renderer.canvas.read()[..., :3]
+    assert all((frame == own[index].round()).all(axis=2).sum() > 100 for index in (0, 2, 3))
+
+
+def test_the_ghost_is_a_ring_where_the_linearised_bob_is(picture):
+    values = UNDRIVEN | {"links.1.angle": 2}
+    rod = points(picture(UNDRIVEN), GREEN).mean(axis=0)[1] - 360
+    plain, haunted = (picture(values | {"view.linearised": on}, time=1) for on in (False, True))
+    y, x = np.nonzero((plain != haunted).any(axis=2))
+    ghost = (x + 0.5 - 640 + 1j * (360 - y - 0.5)) / rod
+    ring = ghost[np.abs(ghost) > 0.8] + 1j * np.exp(2j * math.cos(math.sqrt(9.81)))
+    assert np.median(np.abs(ring)) == pytest.approx(0.1, abs=0.005) and np.abs(ring).min() > 0.085

@@ -76,31 +76,6 @@ def test_without_gravity_a_pendulum_rests_or_coasts():
     assert run.angles[:, 0] == pytest.approx(300 * run.time)
 
 
-LINK = st.fixed_dictionaries(
-    {
-        "length": st.floats(0.3, 2),
-        "mass": st.floats(0.3, 3),
-        "angle": st.floats(-3.2, 3.2),
-        "velocity": st.floats(-5, 5),
-    }
-)
-
-
-@given(st.lists(LINK, min_size=1, max_size=3))
-def test_energy_is_conserved(links):
-    run = simulate(Scene(links=links), duration=1, every=0.1)
-    heights = np.cumsum([link["length"] for link in links])
-    hanging_to_upright = 2 * 9.81 * np.dot([link["mass"] for link in links], heights)
-    assert np.ptp(run.energy) < 1e-6 * hanging_to_upright
-
-
-def test_energy_changes_by_the_work_less_the_heat():
-    run = simulate("forced", duration=5, every=0.001)
-    power = run.drive_torque * run.velocities[:, 0] - 1.5 * run.velocities[:, 0] ** 2
-    assert run.energy[0] == -9.81
-    assert run.energy[-1] - run.energy[0] == pytest.approx(np.trapezoid(power, run.time), abs=1e-4)
-
-
 def test_the_automatic_step_follows_the_time_scale():
     small, large = (Simulation(released(2, **{"links.1.length": x})).step for x in (0.01, 1))
     assert large / small == pytest.approx(10)

@@ -39,3 +39,32 @@ def test_resonance_is_near_the_peak():
 
     at_peak = swing(Scene.load("resonance").drive.frequency)
     assert at_peak > 0.7 and max(swing(2.6), swing(3.5)) < at_peak / 2
+
+
+@pytest.mark.parametrize(("preset", "period", "ratio"), [("slow", 2.62, 1), ("fast", 1.09, -1)])
+def test_a_normal_mode_keeps_its_shape(preset, period, ratio):
+    run = simulate(f"mode-{preset}", every=period / 100)
+    upper, lower = run.angles.T
+    assert lower == pytest.approx(ratio * math.sqrt(2) * upper, abs=0.005)
+    assert np.argmax(upper[50:150]) == pytest.approx(50, abs=1)
+
+
+@pytest.mark.parametrize(("amplitude", "stands"), [(0.15, True), (0.08, False)])
+def test_kapitza(amplitude, stands):
+    run = simulate(Scene.load("kapitza").with_values({"pivot.y_amplitude": amplitude}))
+    assert (np.abs(run.angles - math.pi).max() < 0.5) == stands
+
+
+@pytest.mark.parametrize(
+    ("preset", "start", "parts"),
+    [("double", None, True), ("console", None, False), ("console", "120 deg", True)],
+)
+def test_which_copies_part(preset, start, parts):
+    angles = dict.fromkeys(["links.1.angle", "links.2.angle"], start) if start else {}
+    scene = Scene.load(preset).with_values({"duration": 15, **angles})
+    copy = scene.with_values({"links.2.angle": scene.links[1].angle + 0.001})
+    assert (np.abs(simulate(scene).angles - simulate(copy).angles).max() > 0.3) == parts
+
+
+def test_the_lower_bar_flips():
+    assert np.abs(simulate("rods", duration=5).angles[:, 1]).max() > math.pi

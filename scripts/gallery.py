@@ -1,0 +1,79 @@
+"""The gallery of presets: its table, and its pictures. `update_docs.py` runs this."""
+
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+import glpend
+from glpend.assets import asset
+from glpend.draw.cells import Cells
+from glpend.draw.readouts import Overlay
+from glpend.draw.sketch import sketch
+from glpend.draw.theme import mix, palette_of
+from glpend.run.simulation import Simulation
+from glpend.scene.reading import preset_summary, presets
+
+SIZE = (480, 270)
+IN_THE_TERMINAL = {"console"}
+
+_PUSH = [{"time": 0.5, "set": {"pivot.push": 5}}]
+# The time of each picture, and the keys pressed before it.
+_SHOTS = {
+    "cart": (1.2, _PUSH),
+    "cart-double": (2.2, _PUSH),
+    "chain": (1.3, []),
+    "console": (4.4, []),
+    "double": (4.6, [{"time": 0, "add": True}] * 2),
+    "forced": (7.5, []),
+    "greenwood": (2.3, []),
+    "mode-fast": (2.17, []),
+    "mode-slow": (2.62, []),
+    "period-doubling": (30.0, []),
+    "resonance": (20.0, []),
+    "rods": (2.2, []),
+    "triple": (2.2, []),
+}
+
+
+def rows() -> list[list[str]]:
+    return [
+        [
+            f"![The preset {name}](gallery/{name}.png)",
+            f"`glpend {'term' if name in IN_THE_TERMINAL else 'view'} {name}`",
+            preset_summary(file),
+        ]
+        for name, file in presets().items()
+    ]
+
+
+def draw_pictures(folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for name in presets():
+        time, events = _SHOTS.get(name, (2.0, []))
+        scene = glpend.Scene.load(name).with_values({"duration": time, "events": events})
+        path = folder / f"{name}.png"
+        if name in IN_THE_TERMINAL:
+            _terminal_picture(scene).save(path)
+        else:
+            glpend.render(scene, path, size=SIZE)
+        Image.open(path).convert("RGB").quantize(128, dither=Image.Dither.NONE).save(
+            path, optimize=True
+        )
+
+
+def _terminal_picture(scene: glpend.Scene) -> Image.Image:
+    """The cells of `glpend term`, set in type as a terminal would set them."""
+    cells, width = Cells(80, 23, 2.0, ascii_only=False), 24
+    sketch(cells, Simulation(scene, watched=True).snapshot_at(scene.duration), Overlay(1))
+    colors = palette_of(scene.view)
+    font = ImageFont.truetype(asset("resources", "fonts", "DejaVuSans.ttf"), 1.65 * width)
+
+    def rgb(color: tuple[float, ...]) -> tuple[int, ...]:
+        return tuple(round(255 * part) for part in color)
+
+    image = Image.new("RGB", (4 * SIZE[0], 4 * SIZE[1]), rgb(colors.background))
+    for (row, column), (text, ink) in cells.filled.items():
+        color = mix(colors.background, ink.color or colors.text, 0.5 if ink.dim else 1)
+        middle = ((column + 0.5) * width, (2 * row + 2) * width)
+        ImageDraw.Draw(image).text(middle, text, rgb(color), font, anchor="mm")
+    return image.reduce(4)
