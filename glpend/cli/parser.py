@@ -85,7 +85,10 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
         "--relative", action="store_true", help="measure each link from the one above it"
     )
     simulate.add_argument(
-        "--linearised", action="store_true", help="run the small-angle model, not the true one"
+        "--linearised",
+        "--linearized",
+        action="store_true",
+        help="run the small-angle model, not the true one",
     )
 
     facts = add("info", info.info, "give the step, the normal modes and how long a run holds")

@@ -4,7 +4,13 @@ import argparse
 import tomllib
 
 from glpend.errors import InputError, shown
+from glpend.scene.reading import slip_advice
 from glpend.scene.scene import Scene
+
+_LISTS = {
+    "links": '[{length=0.5}, {angle="30 deg"}]',
+    "events": '[{time=2, set={"drive.amplitude"=0.5}}]',
+}
 
 
 def scene_from(options: argparse.Namespace) -> Scene:
@@ -20,7 +26,14 @@ def _read_assignment(text: str) -> tuple[str, object]:
     path = path.strip()
     if not equals or not path:
         raise InputError(f"--set got {shown(text)}; write PATH=VALUE, as in drive.amplitude=1.2.")
-    return path, value if path == "title" else _read_value(value)
+    read = value if path == "title" else _read_value(value)
+    if path in _LISTS and isinstance(read, str):
+        raise InputError(
+            f"--set {path} got {shown(value)}, which is not a list in TOML. "
+            f"{slip_advice(value) or 'Check its brackets and quotes.'} "
+            f"For example: --set '{path}={_LISTS[path]}'"
+        )
+    return path, read
 
 
 def _read_value(text: str) -> object:

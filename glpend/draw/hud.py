@@ -9,6 +9,7 @@ from glpend.draw.proportions import Proportions
 from glpend.draw.readouts import force_label, most_rows, readouts, remarks
 from glpend.draw.theme import Palette
 from glpend.run.snapshot import Snapshot
+from glpend.scene.schema import is_rigid
 
 _LEAST_SIDE = 200  # pixels; in a smaller picture there is no room for text
 
@@ -70,4 +71,7 @@ def draw_force_label(
     x = bob_x + outward * sin + along * cos
     y = bob_y + outward * cos - along * sin
     left = x + width / 2 - gui.measure(label, em)[0]
+    if len(moment.settings.links) > 1 or is_rigid(moment.settings.links[0]):  # may pass beneath
+        first, last = (left - 0.2 * em, y - height / 2), (x + width / 2 + 0.2 * em, y + height / 2)
+        gui.panel(first, last, 0.25 * em, colors.background, colors.background)
     gui.text(label, em, (left, y - height / 2), colors.force)

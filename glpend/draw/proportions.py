@@ -13,7 +13,7 @@ _ARROW_ROOM = (0.72, 1.5)
 CARRIAGE = (0.26, 0.11)  # width and height
 
 _BAR_RADIUS = 0.6  # of a bob as heavy
-BUFFER = 0.025  # of the track's length
+BUFFER = 0.03  # of the track's length
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,8 @@ def proportions_of(moment: Snapshot) -> Proportions:
     heaviest = max(heft(link) for link in start.links)
     smallest, largest = (share / _KILOGRAM_RADIUS for share in _HEAVIEST_RADIUS)
     radius = detail * min(max(math.sqrt(heaviest), smallest), largest)
-    radius = min(radius, 0.4 * length / len(start.links))
+    beside_shortest = max(0.45 * min(moment.extents.links), 0.03 * length)
+    radius = min(radius, 0.4 * length / len(start.links), beside_shortest)
     radii = tuple(
         min(radius * math.sqrt(heft(link) / heaviest), 0.4 * length)
         * (_BAR_RADIUS if is_rigid(link) else 1)

@@ -96,7 +96,7 @@ class _Sketch:
             end = _moved(start, angle, max(link.length, center_of(link)), 0)
             # Lines a third of a cell apart fill the bar, or as much of it as the grid can show.
             lanes = min(round(3 * radius * self._camera.scale), 3 * self._cells.columns)
-            for lane in (0,) if self._cells.ascii_only else range(-lanes, lanes + 1):
+            for lane in range(-lanes, lanes + 1):
                 aside = lane / 3 / self._camera.scale
                 sides = (_moved(joint, angle, 0, aside) for joint in (start, end))
                 self._line(next(sides), next(sides), bar_ink, "#")

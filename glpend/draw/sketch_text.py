@@ -61,6 +61,8 @@ def write_overlay(cells: Cells, overlay: Overlay) -> None:
 
 
 def _write_help(cells: Cells, rows: KeyRows) -> None:
+    if len(rows) > cells.rows:  # the last two say how to leave
+        rows = [*rows[: cells.rows - 2], *rows[-2:]]
     indent = max(cells.width(keys) for keys, _ in rows) + 2
     width = indent + max(cells.width(meaning) for _, meaning in rows)
     left, top = max((cells.columns - width) // 2, 0), max((cells.rows - len(rows)) // 2, 0)
@@ -68,4 +70,5 @@ def _write_help(cells: Cells, rows: KeyRows) -> None:
         cells.text(row, 0, " " * cells.columns, Ink())
     for row, (keys, meaning) in enumerate(rows, top):
         cells.text(row, left, keys, Ink())
-        cells.text(row, left + indent, meaning, _DIM)
+        fitted = textwrap.shorten(meaning, max(cells.columns - left - indent, 4), placeholder="...")
+        cells.text(row, left + indent, fitted, _DIM)

@@ -43,6 +43,7 @@ class Solution(NamedTuple):
     accelerations: list[Scalar]  # θ″
     joint_forces: list[Vector]  # on each link from the joint above, in the link's frame
     friction_torque: Scalar
+    inertia: Scalar  # of the whole chain, against a torque at the pivot
 
 
 class _Load(NamedTuple):
@@ -100,7 +101,7 @@ def solve(
         )
         accelerations.append(acceleration)
         forces.append(force)
-    return Solution(accelerations, forces, friction_torque)
+    return Solution(accelerations, forces, friction_torque, hung[-1][0].inertia)
 
 
 def joint_velocities(bodies: Sequence[Body], pivot_velocity: Vector) -> list[Vector]:

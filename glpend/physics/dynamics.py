@@ -30,6 +30,7 @@ class Dynamics(NamedTuple):
     potential: Scalar  # with heights from where the pivot starts
     power: Scalar  # from the drive and the support
     loss: Scalar  # to the joints, the air and dry friction
+    braked_inertia: Scalar  # what dry friction acts against; 0 if there is none
 
 
 def dynamics(model: Model, now: Instant) -> Dynamics:
@@ -62,6 +63,7 @@ def dynamics(model: Model, now: Instant) -> Dynamics:
         potential=_potential(model, now),
         power=now.drive_torque * now.velocities[0] + _dot(solution.joint_forces[0], joints[0]),
         loss=_dot(damping, slips) - air_power - solution.friction_torque * now.velocities[0],
+        braked_inertia=solution.inertia if model.friction else 0.0,
     )
 
 

@@ -46,7 +46,7 @@ class Engine:
 
     def measure(self, state: State) -> Measurement:
         kinetic, potential, torque, x, y, *tensions = self._measure(state)
-        return Measurement(kinetic, potential, torque, (x, y), tuple(tensions))
+        return Measurement(kinetic, potential, torque + 0.0, (x, y), tuple(tensions))  # not −0
 
     @cached_property
     def _measure(self) -> Function:

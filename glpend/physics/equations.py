@@ -1,7 +1,6 @@
 """The whole system, of the drive, the support and the chain: its slope and one step of it."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from glpend.physics.dynamics import Dynamics, Instant, dynamics
 from glpend.physics.model import Model
@@ -43,10 +42,25 @@ def slope(model: Model, state: Sequence[Scalar], law: Law = dynamics) -> list[Sc
 def advanced(
     model: Model, state: Sequence[Scalar], step: Scalar, law: Law = dynamics
 ) -> list[Scalar]:
-    then = Variables.of(rk4_step(partial(slope, model, law=law), state, step))
+    """`state` one RK4 step on."""
+
+    def slope_with_probe(values: Sequence[Scalar]) -> list[Scalar]:
+        rates = slope(model, values[:-1], law)
+        return [*rates, values[first_velocity] * rates[first_velocity]]
+
+    first_velocity = len(model.links)
+    *after, integrated = rk4_step(slope_with_probe, [*state, 0.0], step)
+    now, then = Variables.of(state), Variables.of(after)
+
+    # Dry friction can stop link 1 within a step. RK4 gets the motion right, but misjudges the
+    # heat, by just as much as it misjudges ∫ ω dω, which the probe holds and whose value is known.
+    old, new = now.velocities[0], then.velocities[0]
+    misjudged = integrated - 0.5 * (new - old) * (new + old)
+    heat = then.heat + law(model, instant_of(model, state)).braked_inertia * misjudged
+
     # A phase left to grow would lose its precision.
     shake = then.shake._replace(phase=wrap(then.shake.phase))
-    return then._replace(drive_phase=wrap(then.drive_phase), shake=shake).flat()
+    return then._replace(drive_phase=wrap(then.drive_phase), heat=heat, shake=shake).flat()
 
 
 def _support_rates(model: Model, now: Variables) -> tuple[ShakeState, TrackState]:

@@ -12,8 +12,10 @@ from glpend.physics.tracer import Scalar, absolute, clamp, cos, sin, sqrt
 
 EASING_RATE = 5.0  # 1/s; within 1% of a new value in 1.3 s
 
-# The buffer is a critically damped spring, which a push of 10 m/s² squeezes by 0.5% of the track.
-_BUFFER_ACCELERATION = 2000.0  # m/s², at a depth of one track length
+# The buffer is a critically damped spring. It is stiffer under a harder push, so that any push
+# squeezes it by at most this share of the track, and a run-up from end to end by under 3%.
+_SQUEEZE = 0.002
+_PUSHES = (5.0, 1e6)  # m/s²; a gentler one meets the same buffer as the first of these
 # Its damper gives at most this many times the spring's force. That matters only on the way in,
 # where a force that jumped would cost RK4 its accuracy.
 _DAMPER_LIMIT = 8.0
@@ -68,16 +70,16 @@ def shake_slope(shake: Shake, now: ShakeState) -> ShakeState:
 
 
 def track_slope(track: Track, now: TrackState) -> TrackState:
-    end, rate = 0.5 * track.track_length, buffer_rate(track.track_length)
+    end, rate = 0.5 * track.track_length, buffer_rate(track.push, track.track_length)
     spring = rate * rate * (now.place - clamp(now.place, -end, end))
     most = _DAMPER_LIMIT * absolute(spring)
     damper = clamp(2.0 * rate * now.speed, -most, most)
     return TrackState(now.speed, track.push - track.track_drag * now.speed - spring - damper)
 
 
-def buffer_rate(track_length: Scalar) -> Scalar:
+def buffer_rate(push: Scalar, track_length: Scalar) -> Scalar:
     """The buffer's natural frequency, in rad/s."""
-    return sqrt(_BUFFER_ACCELERATION / track_length)
+    return sqrt(clamp(absolute(push), *_PUSHES) / (_SQUEEZE * track_length))
 
 
 def support_motion(

@@ -123,7 +123,7 @@ def _track_jolt(pivot: Pivot, now: Variables) -> _Jolt:
     push, drag, end = abs(pivot.push), pivot.track_drag, pivot.track_length / 2
     if not (push or speed or place > end):
         return _Jolt()
-    rate = number(buffer_rate(pivot.track_length))
+    rate = number(buffer_rate(push, pivot.track_length))
     gain = min(math.sqrt(2 * push * (end + place)), push / drag if drag else math.inf)
     top_speed = max(speed, gain) if drag else math.hypot(speed, gain)
     return _Jolt(top_speed + rate * max(place - end, 0.0), push, rate, drag + 2 * rate)

@@ -90,8 +90,11 @@ def _advice(path: str, link_count: int) -> str:
     table, _, name = path.rpartition(".")
     siblings = [other.rpartition(".")[2] for other in known if other.rpartition(".")[0] == table]
     misplaced = [other for other in known if other.rpartition(".")[2] == name.lower()]
-    if misplaced:
-        guess: str | None = misplaced[0]
+    longer = [sibling for sibling in siblings if table and sibling.endswith(f"_{name.lower()}")]
+    if longer:
+        guess: str | None = f"{table}.{longer[0]}"
+    elif misplaced:
+        guess = misplaced[0]
     elif siblings and (sibling := closest(name, siblings)):
         guess = f"{table}.{sibling}".lstrip(".")
     else:

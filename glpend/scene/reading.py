@@ -52,6 +52,11 @@ def read_toml(source: PathLike) -> dict[str, Any]:
         raise SceneError("a value is too long or nested too deeply; shorten it.") from None
 
 
+def slip_advice(line: str) -> str | None:
+    """How to mend a line that is not TOML, if its fault is a usual one."""
+    return next((hint for slip, hint in _SLIPS if re.search(slip, line)), None)
+
+
 def _read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
@@ -80,7 +85,7 @@ def _syntax_message(message: str, text: str) -> str:
     number = min(int(place[1]), len(lines)) if place else len(lines)
     line = lines[number - 1].strip(" \t")[:200]
     reason = message.rpartition(" (at ")[0]
-    advice = next((hint for slip, hint in _SLIPS if re.search(slip, line)), None)
+    advice = slip_advice(line)
     if advice is None or reason.startswith("Cannot"):
         advice = f"{printable(reason)}."
     return f"line {number} is not valid TOML: `{printable(line)}`. {advice}"

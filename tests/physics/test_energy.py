@@ -69,6 +69,14 @@ def test_the_account_closes_through_sticking_and_buffers(scene):
     assert imbalance(simulate(scene, duration=0.6, every=0.05)) < 1e-5 * hanging_to_upright(scene)
 
 
+@pytest.mark.parametrize("friction", [20, 1000, 1e9])
+def test_a_sudden_brake_turns_the_lost_energy_into_heat(friction):
+    events = [{"time": 1, "set": {"pivot.friction": friction}}]
+    scene = Scene.load("double").with_values({"events": events})
+    run = simulate(scene, duration=2)
+    assert run.heat[-1] > 10 and imbalance(run) < 1e-4 * hanging_to_upright(scene)
+
+
 def test_work_and_heat_are_each_what_they_should_be():
     scene = Scene(
         drag=0.3,

@@ -65,13 +65,13 @@ def test_a_new_shake_is_eased_into():
 
 
 @pytest.mark.parametrize("length", [0.1, 4])
-@pytest.mark.parametrize("push", [5, -5])
+@pytest.mark.parametrize("push", [5, -5, 200])
 def test_a_buffer_stops_the_support_with_no_bounce(length, push):
     pivot = {"push": push, "track_length": length}
     scene = Scene(pivot=pivot, events=[{"time": 3, "set": {"pivot.push": 0}}])
     depth = simulate(scene, duration=5, every=0.001).pivot_x * np.sign(push) / length - 0.5
     assert 0 < depth.max() < BUFFER and depth[np.argmax(depth > 0) :].min() > -1e-6
-    assert depth[3000] == pytest.approx(0.0025) and depth[-1] == pytest.approx(0, abs=1e-6)
+    assert depth[3000] == pytest.approx(0.002) and depth[-1] == pytest.approx(0, abs=1e-6)
 
 
 def test_a_reset_brings_the_support_back_and_keeps_its_settings():
