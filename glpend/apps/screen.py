@@ -52,7 +52,11 @@ class Screen:
 
     def __enter__(self) -> "Screen":
         self._has_terminal = self._wants_to_stop = False
-        handlers = {signal.SIGTSTP: self._ask_to_stop, signal.SIGCONT: self._forget_screen}
+        handlers = {
+            signal.SIGTSTP: self._ask_to_stop,
+            signal.SIGCONT: self._forget_screen,
+            signal.SIGWINCH: self._forget_screen,  # it may be back at the old size, and garbled
+        }
         self._old_handlers = {
             number: signal.signal(number, new) for number, new in handlers.items()
         }

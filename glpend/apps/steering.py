@@ -58,7 +58,7 @@ class Steering:
             new = 0.0  # off is the natural place to stop
         kind = find_setting(path, 1).kind
         assert isinstance(kind, Number)
-        new = min(max(new, kind.low), kind.high)
+        new = float(min(max(new, kind.low), kind.high))
         if new != old:
             self._simulation.apply({path: new})
 
@@ -66,7 +66,8 @@ class Steering:
 def _notches(start: Settings) -> dict[str, float]:
     """A round thousandth or so of each setting's natural size in this scene."""
     length = start.links[0].length
-    gravity = start.gravity or length  # without any, take a time scale of one second
+    # With next to no gravity, take a time scale of one second.
+    gravity = start.gravity if start.gravity > 1e-12 else length
     weight_torque = sum(map(heft, start.links)) * gravity * length
     torque = (
         max(abs(start.drive.amplitude), weight_torque / 4)

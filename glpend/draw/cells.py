@@ -2,8 +2,8 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -45,9 +45,7 @@ class Cells:
         """`mark` stands for the dots in ASCII; by default it follows the line's slope."""
         mark = mark or "-\\|/"[round(4 * _direction(start, end) / math.pi) % 4]
         if clipped := self._clipped(start, end):
-            for index, dot in enumerate(bresenham(*map(self._dot, clipped))):
-                if index % every == 0:
-                    self._plot(dot, ink, mark)
+            self._plot(islice(bresenham(*map(self._dot, clipped)), 0, None, every), ink, mark)
 
     def path(self, points: list[Point], ink: Ink, mark: str = "") -> None:
         dots = list(map(self._dot, points))
@@ -63,11 +61,14 @@ class Cells:
         def is_inside(dx: int, dy: int) -> bool:
             return (dx / half_x) ** 2 + (dy / half_y) ** 2 <= 1
 
-        for dy in _near(y, half_y, self.rows * self._down):
-            for dx in _near(x, half_x, self.columns * self._across):
-                is_buried = hollow and is_inside(abs(dx) + 1, dy) and is_inside(dx, abs(dy) + 1)
-                if is_inside(dx, dy) and not is_buried:
-                    self._plot((x + dx, y + dy), ink, mark)
+        dots = [
+            (x + dx, y + dy)
+            for dy in _near(y, half_y, self.rows * self._down)
+            for dx in _near(x, half_x, self.columns * self._across)
+            if is_inside(dx, dy)
+            and not (hollow and is_inside(abs(dx) + 1, dy) and is_inside(dx, abs(dy) + 1))
+        ]
+        self._plot(dots, ink, mark)
 
     def text(self, row: int, column: int, text: str, ink: Ink) -> int:
         """Write as much as fits, and return the column after it."""
@@ -96,12 +97,18 @@ class Cells:
         x, y = point
         return math.floor(x * self._across), math.floor(y * self._down / self.cell_height)
 
-    def _plot(self, dot: Dot, ink: Ink, mark: str) -> None:
-        (column, x), (row, y) = divmod(dot[0], self._across), divmod(dot[1], self._down)
-        if not self.ascii_only:
-            self._dots[row, column] = bits = self._dots.get((row, column), 0) | _BITS[x][y]
-            mark = chr(_BRAILLE + bits)
-        self._put((row, column), Cell(mark, ink))
+    def _plot(self, dots: Iterable[Dot], ink: Ink, mark: str) -> None:
+        """Text goes on after all the dots, so these need not mind wide characters."""
+        across, down, raised = self._across, self._down, self._dots
+        touched = set()
+        for x, y in dots:
+            place = (y // down, x // across)
+            raised[place] = raised.get(place, 0) | _BITS[x % across][y % down]
+            touched.add(place)
+        for place in touched:
+            if 0 <= place[0] < self.rows and 0 <= place[1] < self.columns:
+                text = mark if self.ascii_only else chr(_BRAILLE + raised[place])
+                self.filled[place] = Cell(text, ink)
 
     def _put(self, place: tuple[int, int], cell: Cell) -> None:
         row, column = place

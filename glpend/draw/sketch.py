@@ -14,6 +14,7 @@ from glpend.scene.schema import center_of, is_rigid
 
 _DIM = Ink(dim=True)
 _TRAIL_POINTS = 2000  # shared by all the trails; cells are too coarse to show more
+_WHOLE_TRAILS = 4  # with more pendulums, each trail is shorter, or they would fill every cell
 
 
 def sketch(cells: Cells, moment: Snapshot, overlay: Overlay) -> None:
@@ -62,10 +63,12 @@ class _Sketch:
         self._cells.line(self._camera.pixel(start), self._camera.pixel(end), ink, mark, every)
 
     def _trail(self, pose: Pose, ink: Ink) -> None:
-        stride = len(pose.trail) * (1 + len(self._moment.copies)) // _TRAIL_POINTS + 1
-        rows = pose.trail[::-stride][::-1].tolist()
+        count = 1 + len(self._moment.copies)
+        share = min(_WHOLE_TRAILS / count, 1)
+        trail = pose.trail[pose.trail[:, 2] >= 1 - share]
+        rows = trail[:: -(len(trail) * count // _TRAIL_POINTS + 1)][::-1].tolist()
         points = [self._camera.pixel((x, y)) for x, y, _ in rows]
-        old = sum(freshness < 0.6 for *_, freshness in rows)
+        old = sum(freshness < 1 - 0.4 * share for *_, freshness in rows)
         self._cells.path(points[: old + 1], ink._replace(dim=True), ".")
         self._cells.path(points[old:], ink, ".")
 

@@ -67,8 +67,8 @@ def center_of(link: Link) -> float:
 
 
 def heft(link: Link) -> float:
-    """Its mass or, if it has only inertia, the mass at its end that would give as much."""
-    return link.mass or link.inertia / link.length**2
+    """Its mass or, if that is more, the mass at its end that would have its inertia."""
+    return max(link.mass, link.inertia / link.length**2)
 
 
 def is_rigid(link: Link) -> bool:

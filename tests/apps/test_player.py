@@ -1,5 +1,6 @@
 """The live logic, on a clock of the test's own."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -211,3 +212,13 @@ def test_adding_stops_at_the_limit_and_leaves_room_for_the_scenes_own():
     assert len(player.snapshot().copies) == 62 and "limit is 64" in controls.overlay().notice
     recording = recording_of(player.simulation, scene)
     assert len(Simulation(recording, watched=True).snapshot_at(1).copies) == 63
+
+
+@pytest.mark.parametrize("path", ["gravity", "links.1.mass", "drive.frequency", "pivot.push"])
+@pytest.mark.parametrize("value", [0, 5e-324])
+def test_every_key_works_with_a_setting_at_or_next_to_nothing(path, value):
+    player = Player(Scene(links=[{"inertia": 1, "velocity": 1}]).with_values({path: value}))
+    for action in sorted(Action, key=lambda action: action is not Action.LOWER):
+        player.press(action)
+        player.tick(0.01)
+        assert math.isfinite(player.snapshot().angles[0])

@@ -228,7 +228,7 @@ def test_a_tiny_terminal_says_what_it_needs_and_works_once_it_has_it():
     with term(size=(12, 3)) as terminal:
         terminal.shows("Needs 16x6")
         terminal.resize(1, 1)
-        wait_for(lambda: terminal.read() is not None and terminal.output.count(b"\x1b[2J") == 2)
+        wait_for(lambda: terminal.read() is not None and terminal.output.count(b"\x1b[2J") > 1)
         terminal.resize(16, 6)
         terminal.shows(r"\d s(.|\n)*[⠁-⣿]")
 
