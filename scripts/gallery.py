@@ -9,7 +9,7 @@ from glpend.assets import asset
 from glpend.draw.cells import Cells
 from glpend.draw.readouts import Overlay
 from glpend.draw.sketch import sketch
-from glpend.draw.theme import mix, palette_of
+from glpend.draw.theme import in_bytes, mix, palette_of
 from glpend.run.simulation import Simulation
 from glpend.scene.reading import preset_summary, presets
 
@@ -68,12 +68,9 @@ def _terminal_picture(scene: glpend.Scene) -> Image.Image:
     colors = palette_of(scene.view)
     font = ImageFont.truetype(asset("resources", "fonts", "DejaVuSans.ttf"), 1.65 * width)
 
-    def rgb(color: tuple[float, ...]) -> tuple[int, ...]:
-        return tuple(round(255 * part) for part in color)
-
-    image = Image.new("RGB", (4 * SIZE[0], 4 * SIZE[1]), rgb(colors.background))
+    image = Image.new("RGB", (4 * SIZE[0], 4 * SIZE[1]), in_bytes(colors.background))
     for (row, column), (text, ink) in cells.filled.items():
         color = mix(colors.background, ink.color or colors.text, 0.5 if ink.dim else 1)
         middle = ((column + 0.5) * width, (2 * row + 2) * width)
-        ImageDraw.Draw(image).text(middle, text, rgb(color), font, anchor="mm")
+        ImageDraw.Draw(image).text(middle, text, in_bytes(color), font, anchor="mm")
     return image.reduce(4)

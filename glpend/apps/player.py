@@ -12,7 +12,6 @@ from glpend.apps.pushing import PUSHES, Pushing
 from glpend.apps.steering import STEERS, Steering
 from glpend.run.simulation import Simulation
 from glpend.run.snapshot import Snapshot
-from glpend.scene.consistency import most_pendulums
 from glpend.scene.paths import settings_by_path, value_at
 from glpend.scene.scene import Scene
 from glpend.scene.schema import View
@@ -84,7 +83,7 @@ class Player:
         assert self.simulation.scenery is not None
         count = 1 + len(self.simulation.scenery.copies.states)
         before_reset = takewhile(lambda event: not event.reset, self.simulation.pending)
-        return most_pendulums(before_reset, count) < limits.PENDULUMS
+        return count + sum(event.add for event in before_reset) < limits.PENDULUMS
 
     def _play(self, seconds: float) -> None:
         target = min(self._time + seconds * self.speed, self._until)

@@ -1,7 +1,7 @@
 """The terminal as a device: its modes, its keys, and writing only the cells that changed.
 
-It speaks the few ANSI sequences that terminals share. Libraries for this either ask the terminal
-questions and wait, or take NO_COLOR to mean that the cursor can't move.
+It speaks the few ANSI sequences that terminals share. The usual library, blessed, asks the
+terminal questions and waits, and takes NO_COLOR to mean that the cursor can't move.
 """
 
 import codecs
@@ -18,6 +18,7 @@ from rich.color import Color as RichColor
 from rich.color import ColorSystem
 
 from glpend.draw.cells import Cell, Cells, Ink
+from glpend.draw.theme import in_bytes
 from glpend.errors import InputError
 
 if sys.platform != "win32":
@@ -197,7 +198,7 @@ def _color_system() -> ColorSystem | None:
 def _style(ink: Ink, colors: ColorSystem | None) -> str:
     codes = ["0", "2"] if ink.dim else ["0"]
     if ink.color and colors:
-        color = RichColor.from_rgb(*(round(255 * part) for part in ink.color))
+        color = RichColor.from_rgb(*in_bytes(ink.color))
         codes += color.downgrade(colors).get_ansi_codes()
     return f"\x1b[{';'.join(codes)}m"
 

@@ -26,6 +26,9 @@ class Ink(NamedTuple):
     dim: bool = False
 
 
+DIM = Ink(dim=True)
+
+
 class Cell(NamedTuple):
     text: str  # empty in the second half of a wide character
     ink: Ink = Ink()

@@ -11,7 +11,7 @@ from slimgui import imgui
 
 from glpend.assets import asset
 from glpend.draw.camera import Point, pixel_projection
-from glpend.draw.theme import Color
+from glpend.draw.theme import Color, in_bytes
 from glpend.gpu.resources import Resources, uniform
 
 _RESERVED_BYTES = 1 << 18
@@ -109,4 +109,4 @@ def _fill(buffer: moderngl.Buffer, address: int, size: int) -> None:
 
 
 def _packed(color: Color) -> int:
-    return int.from_bytes([*(round(255 * part) for part in color), 255], "little")
+    return int.from_bytes([*in_bytes(color), 255], "little")

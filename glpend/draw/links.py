@@ -9,7 +9,7 @@ from glpend.draw.shapes import DOWN, ORIGIN, Shapes, moved
 from glpend.draw.theme import Color, Palette, mix
 from glpend.gpu.resources import uniform
 from glpend.run.snapshot import Pose
-from glpend.scene.schema import Link, center_of, is_rigid
+from glpend.scene.schema import Link, center_of, extent_of, is_rigid
 
 # As multiples of Proportions.detail.
 _ROD_WIDTH, _GHOST_LINE, _BAR_EDGE = 0.2, 0.11, 0.06
@@ -37,7 +37,7 @@ def draw_rods(
         if not is_rigid(link):
             shapes.bar.draw(place, link.length, _ROD_WIDTH * sizes.detail, rod_color)
             continue
-        radius, extent = max(radius, _ROD_WIDTH * sizes.detail), max(link.length, center_of(link))
+        radius, extent = max(radius, _ROD_WIDTH * sizes.detail), extent_of(link)
         # Its dark edge tells it from the bar that it lies over.
         shapes.capsule(place, extent, radius + _BAR_EDGE * sizes.detail, colors.background)
         shapes.capsule(place, extent, radius, bar_color)

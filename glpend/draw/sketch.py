@@ -4,15 +4,14 @@ import math
 from itertools import pairwise
 
 from glpend.draw.camera import Camera, Point, frame
-from glpend.draw.cells import Cells, Ink
+from glpend.draw.cells import DIM, Cells, Ink
 from glpend.draw.proportions import BUFFER, CARRIAGE, Proportions, proportions_of
 from glpend.draw.readouts import Overlay, force_label
 from glpend.draw.sketch_text import LEAST_SIZE, write_hud, write_overlay, write_too_small
 from glpend.draw.theme import Palette, palette_of
 from glpend.run.snapshot import Pose, Snapshot
-from glpend.scene.schema import center_of, is_rigid
+from glpend.scene.schema import extent_of, is_rigid
 
-_DIM = Ink(dim=True)
 _TRAIL_POINTS = 2000  # shared by all the trails; cells are too coarse to show more
 _WHOLE_TRAILS = 4  # with more pendulums, each trail is shorter, or they would fill every cell
 
@@ -76,7 +75,7 @@ class _Sketch:
         moment, pivot = self._moment, self._moment.settings.pivot
         width, height = (share * self._sizes.length / 2 for share in CARRIAGE)
         post = (0.5 + BUFFER) * pivot.track_length + width
-        self._line((-post, 0), (post, 0), _DIM)
+        self._line((-post, 0), (post, 0), DIM)
         for x in (-post, post):
             self._line((x, -2 * height), (x, 2 * height), Ink(), "|")
         left, right = moment.carriage - width, moment.carriage + width
@@ -86,9 +85,9 @@ class _Sketch:
 
     def _ghost(self, ghost: Pose) -> None:
         for (start, end), radius in zip(pairwise(ghost.joints), self._sizes.radii, strict=True):
-            self._line(start, end, _DIM, ":", every=1 if self._cells.ascii_only else 2)
+            self._line(start, end, DIM, ":", every=1 if self._cells.ascii_only else 2)
             outer = radius * self._camera.scale + (0 if self._cells.ascii_only else 0.5)
-            self._cells.disc(self._camera.pixel(end), max(outer, 0.5), _DIM, "o", hollow=True)
+            self._cells.disc(self._camera.pixel(end), max(outer, 0.5), DIM, "o", hollow=True)
 
     def _rods(self, pose: Pose, bar_ink: Ink, rod_ink: Ink) -> None:
         parts = zip(self._moment.settings.links, pose.angles, self._sizes.radii, strict=True)
@@ -96,7 +95,7 @@ class _Sketch:
             if not is_rigid(link):
                 self._line(start, end, rod_ink)
                 continue
-            end = _moved(start, angle, max(link.length, center_of(link)), 0)
+            end = _moved(start, angle, extent_of(link), 0)
             # Lines a third of a cell apart fill the bar, or as much of it as the grid can show.
             lanes = min(round(3 * radius * self._camera.scale), 3 * self._cells.columns)
             for lane in range(-lanes, lanes + 1):

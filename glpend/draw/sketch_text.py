@@ -2,7 +2,7 @@
 
 import textwrap
 
-from glpend.draw.cells import Cells, Ink
+from glpend.draw.cells import DIM, Cells, Ink
 from glpend.draw.readouts import KeyRows, Overlay, most_rows, readouts, remarks
 from glpend.draw.theme import Palette
 from glpend.run.snapshot import Snapshot
@@ -10,7 +10,6 @@ from glpend.run.snapshot import Snapshot
 LEAST_SIZE = (16, 6)  # columns and rows
 _FULL_HUD_SIZE = (60, 18)
 _NUMBER_END, _HUD_WIDTH = 24, 31
-_DIM = Ink(dim=True)
 
 
 def write_too_small(cells: Cells) -> None:
@@ -29,7 +28,7 @@ def write_hud(
     if cells.columns < _FULL_HUD_SIZE[0] or cells.rows < _FULL_HUD_SIZE[1]:
         items = [(f"{row.number} {row.unit}", ink) for row, ink in zip(rows, inks, strict=True)]
         column = 0
-        for text, ink in [*items, *((remark, _DIM) for remark in said)]:
+        for text, ink in [*items, *((remark, DIM) for remark in said)]:
             if column + cells.width(text) <= cells.columns:
                 column = cells.text(0, column, text, ink) + 2
         return [(cells.columns, 1)]
@@ -37,11 +36,11 @@ def write_hud(
     title = moment.settings.title
     top, title_end = bool(title), cells.text(0, 1, title, Ink())
     for index, (row, ink) in enumerate(zip(rows, inks, strict=True), top):
-        cells.text(index, 1, row.label, _DIM)
+        cells.text(index, 1, row.label, DIM)
         cells.text(index, _NUMBER_END - cells.width(row.number), row.number, ink)
-        cells.text(index, _NUMBER_END + 1, row.unit, _DIM)
+        cells.text(index, _NUMBER_END + 1, row.unit, DIM)
     for index, remark in enumerate(said, top + len(rows)):
-        cells.text(index, 1, remark, _DIM)
+        cells.text(index, 1, remark, DIM)
     return [(title_end + 1, 1), (_HUD_WIDTH, top + most_rows(moment))]
 
 
@@ -55,7 +54,7 @@ def write_overlay(cells: Cells, overlay: Overlay) -> None:
         if column + cells.width(f"{keys} {meaning}") > room:
             break
         column = cells.text(last, column, keys, Ink())
-        column = cells.text(last, column + 1, meaning, _DIM) + 2
+        column = cells.text(last, column + 1, meaning, DIM) + 2
     if overlay.help:
         _write_help(cells, overlay.help)
 
@@ -71,4 +70,4 @@ def _write_help(cells: Cells, rows: KeyRows) -> None:
     for row, (keys, meaning) in enumerate(rows, top):
         cells.text(row, left, keys, Ink())
         fitted = textwrap.shorten(meaning, max(cells.columns - left - indent, 4), placeholder="...")
-        cells.text(row, left + indent, fitted, _DIM)
+        cells.text(row, left + indent, fitted, DIM)

@@ -13,7 +13,7 @@ _THEMES = {
     "light": {"background": "#fafafa", "bob": "#0072b2", "rod": "#3c4450", "force": "#d55e00"},
 }
 
-# Okabe and Ito's other colours, for the first few added pendulums.
+# Okabe and Ito's other colours, for the first few added pendulums; the yellow is darker on white.
 _COPIES = {"dark": ("#cc79a7", "#009e73", "#f0e442"), "light": ("#cc79a7", "#009e73", "#b8a900")}
 _GOLDEN = 0.381966  # steps of this share of a range never land near one another
 
@@ -62,6 +62,10 @@ def palette_of(view: View) -> Palette:
 def mix(first: Color, second: Color, share: float) -> Color:
     red, green, blue = (a + (b - a) * share for a, b in zip(first, second, strict=True))
     return red, green, blue
+
+
+def in_bytes(color: Color) -> tuple[int, ...]:
+    return tuple(round(255 * part) for part in color)
 
 
 def _parse(color: str) -> Color:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from glpend.physics.dynamics import dynamics, joint_places
 from glpend.physics.equations import Law, advanced, instant_of
 from glpend.physics.linear import linear_dynamics
-from glpend.physics.model import STEP, Form, Model, number_at
+from glpend.physics.model import Form, Model, number_at, resolved
 from glpend.physics.python_code import Binder, Function, compile_python
 from glpend.physics.state import State, state_size
 from glpend.physics.tracer import Graph, Scalar
@@ -30,9 +30,13 @@ class Engine:
     """Fast functions of a state, for fixed settings and a fixed step. Each is made when needed."""
 
     def __init__(self, form: Form, settings: Settings, step: float, linearised: bool) -> None:
-        self.form, self.settings, self.step = form, settings, step
+        self._form, self.settings, self.step = form, resolved(settings, step), step
         self._trace = _trace(form, linearised)
-        self._values = [step if p == STEP else number_at(settings, p) for p in self._trace.paths]
+        self._values = [number_at(self.settings, path) for path in self._trace.paths]
+
+    @cached_property
+    def linearised(self) -> "Engine":
+        return Engine(self._form, self.settings, self.step, linearised=True)
 
     @cached_property
     def advance(self) -> Callable[[State, float], State]:

@@ -50,17 +50,19 @@ def advanced(
 
     first_velocity = len(model.links)
     *after, integrated = rk4_step(slope_with_probe, [*state, 0.0], step)
-    now, then = Variables.of(state), Variables.of(after)
+    then = Variables.of(after)
 
-    # Dry friction can stop link 1 within a step. RK4 gets the motion right, but misjudges the
-    # heat, by just as much as it misjudges ∫ ω dω, which the probe holds and whose value is known.
-    old, new = now.velocities[0], then.velocities[0]
-    misjudged = integrated - 0.5 * (new - old) * (new + old)
-    heat = then.heat + law(model, instant_of(model, state)).braked_inertia * misjudged
+    if model.friction:
+        # It can stop link 1 within a step. RK4 gets the motion right, but misjudges the heat, by
+        # just as much as it misjudges ∫ ω dω, which the probe holds and whose value is known.
+        old, new = state[first_velocity], after[first_velocity]
+        misjudged = integrated - 0.5 * (new - old) * (new + old)
+        inertia = law(model, instant_of(model, state)).braked_inertia
+        then = then._replace(heat=then.heat + inertia * misjudged)
 
     # A phase left to grow would lose its precision.
     shake = then.shake._replace(phase=wrap(then.shake.phase))
-    return then._replace(drive_phase=wrap(then.drive_phase), heat=heat, shake=shake).flat()
+    return then._replace(drive_phase=wrap(then.drive_phase), shake=shake).flat()
 
 
 def _support_rates(model: Model, now: Variables) -> tuple[ShakeState, TrackState]:

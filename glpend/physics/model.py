@@ -1,6 +1,7 @@
 """The constants in the equations, as numbers or as symbols."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 from glpend.physics.chain import DryFriction
@@ -8,9 +9,7 @@ from glpend.physics.state import State, Variables
 from glpend.physics.support import Shake, Track
 from glpend.physics.tracer import Scalar
 from glpend.scene.paths import value_at
-from glpend.scene.schema import Settings, is_rigid
-
-STEP = "solver.step"
+from glpend.scene.schema import Settings, Solver, center_of, is_rigid
 
 
 class Form(NamedTuple):
@@ -82,15 +81,21 @@ class Model(NamedTuple):
             scalar_at("quadratic_drag") if form.quadratic_drag else 0.0,
             scalar_at("drive.amplitude"),
             scalar_at("drive.frequency"),
-            DryFriction(scalar_at("pivot.friction"), scalar_at(STEP)) if form.friction else None,
+            DryFriction(scalar_at("pivot.friction"), scalar_at("solver.step"))
+            if form.friction
+            else None,
             Shake(*of_pivot(*Shake._fields)) if form.shaken else None,
             Track(*of_pivot(*Track._fields)) if form.pushed else None,
         )
 
 
+def resolved(settings: Settings, step: float) -> Settings:
+    """`settings` with a number wherever the equations would meet an "auto"."""
+    links = tuple(replace(link, center=center_of(link)) for link in settings.links)
+    return replace(settings, links=links, solver=Solver(step=step))
+
+
 def number_at(settings: Settings, path: str) -> float:
     value = value_at(settings, path)
-    if value is None:  # a centre of mass that is left to glpend is at the link's end
-        value = value_at(settings, path.replace("center", "length"))
     assert isinstance(value, float)
     return value

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from glpend.physics.tracer import Graph, Scalar, Symbol
+from glpend.physics.tracer import Graph, Scalar, Symbol, clamp_number
 
 _TEMPLATES = {
     "add": "({} + {})",
@@ -21,12 +21,7 @@ _TEMPLATES = {
     "clamp": "clamp({}, {}, {})",
     "wrap": f"({{}} % {math.tau!r})",
 }
-_FUNCTIONS = {
-    "sin": math.sin,
-    "cos": math.cos,
-    "sqrt": math.sqrt,
-    "clamp": lambda x, low, high: low if x < low else high if x > high else x,
-}
+_FUNCTIONS = {"sin": math.sin, "cos": math.cos, "sqrt": math.sqrt, "clamp": clamp_number}
 _DEEPEST = 30  # brackets in one expression; Python's parser has a limit
 
 Function = Callable[..., tuple[float, ...]]

@@ -9,7 +9,7 @@ from glpend.physics.model import Model
 from glpend.physics.state import State, Variables, speed_of
 from glpend.physics.support import EASING_RATE, buffer_rate
 from glpend.physics.tracer import number
-from glpend.scene.schema import Pivot, Settings, center_of
+from glpend.scene.schema import Pivot, Settings, extent_of
 
 LONGEST_STEP = 0.01  # s; events land on steps, so even the slowest scene needs some
 
@@ -93,7 +93,7 @@ def _drive_gain(settings: Settings, chain: Hanging) -> float:
 
 
 def _decay(settings: Settings, chain: Hanging, turning: float, support_speed: float) -> float:
-    reach = sum(max(link.length, center_of(link)) for link in settings.links)
+    reach = sum(map(extent_of, settings.links))
     resistance = settings.drag + 2 * settings.quadratic_drag * (turning * reach + support_speed)
     return chain.joint_decay + resistance * chain.air_decay
 

@@ -96,12 +96,13 @@ def sqrt(x: Scalar) -> Scalar:
 
 def clamp(x: Scalar, low: Scalar, high: Scalar) -> Scalar:
     """The nearest value to `x` from `low` to `high`. It stands in for a branch."""
-    if isinstance(x, Symbol):
-        return x.graph.apply("clamp", x, low, high)
-    if isinstance(low, Symbol):
-        return low.graph.apply("clamp", x, low, high)
-    if isinstance(high, Symbol):
-        return high.graph.apply("clamp", x, low, high)
+    for value in (x, low, high):
+        if isinstance(value, Symbol):
+            return value.graph.apply("clamp", x, low, high)
+    return clamp_number(number(x), number(low), number(high))
+
+
+def clamp_number(x: float, low: float, high: float) -> float:
     return low if x < low else high if x > high else x
 
 

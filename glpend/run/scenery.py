@@ -1,6 +1,7 @@
 """All that a run keeps only to be watched: its trail, its copies, its ghost and the track."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from glpend.run.extents import extents_of
 from glpend.run.snapshot import Pose, Snapshot
 from glpend.run.trail import Trail
 from glpend.scene.events import Event
-from glpend.scene.scene import Scene
 from glpend.scene.schema import Settings
 
 _TRACK_SECONDS = 0.5  # for the track to come into view
@@ -22,10 +22,10 @@ _TRACK_SECONDS = 0.5  # for the track to come into view
 class Scenery:
     """It follows a simulation's steps and events, and never acts on them."""
 
-    def __init__(self, scene: Scene, start: Settings, state: State) -> None:
+    def __init__(self, start: Settings, events: Iterable[Event], state: State) -> None:
         self.trail = Trail()
         self.copies = Copies()
-        self._start, self._extents = start, extents_of(scene)
+        self._start, self._extents = start, extents_of(start, events)
         self._ghost = state if start.view.linearised else None
         self._reset_time = 0.0
         self._track_turned = -math.inf  # when it last began to come or go
@@ -35,7 +35,6 @@ class Scenery:
 
     def bind(self, engine: Engine) -> None:
         self._engine = engine
-        self._linear = Engine(engine.form, engine.settings, engine.step, linearised=True)
 
     def take_steps(self, origin: float, counts: range) -> bool:
         """Take the clock's steps with these numbers. False if a copy went unstable."""
@@ -43,7 +42,7 @@ class Scenery:
         for _ in counts:
             if self._ghost is None:
                 break
-            self._ghost = self._linear.advance(self._ghost, step)
+            self._ghost = self._engine.linearised.advance(self._ghost, step)
             # Linear motion can grow without bound. Long before that, no frame can show it.
             if not can_follow(self._ghost, step):
                 self._ghost = None
@@ -89,6 +88,7 @@ class Scenery:
         turned = min((time - self._track_turned) / _TRACK_SECONDS, 1.0)
         eased = turned * turned * (3 - 2 * turned)
         copies = [engine.advance(copy, remainder) for copy in self.copies.states]
+        ghost = self._ghost and engine.linearised.advance(self._ghost, remainder)
         return Snapshot(
             **vars(pose(state, self.trail)),
             time=max(time - self._reset_time, 0.0),
@@ -100,5 +100,5 @@ class Scenery:
             shake=(number(now.shake.x_amplitude), number(now.shake.y_amplitude)),
             track=eased if self.shows_track(settings) else 1 - eased,
             copies=tuple(map(pose, copies, self.copies.trails)),
-            ghost=pose(self._linear.advance(self._ghost, remainder), None) if self._ghost else None,
+            ghost=pose(ghost, None) if ghost else None,
         )

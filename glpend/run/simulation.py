@@ -40,7 +40,7 @@ class Simulation:
         self.start = self.settings = settings_of(scene)
         self.state = starting_state(scene, scene)
         self.history: list[Event] = []  # as they took effect, each at the time of its step
-        self.scenery = Scenery(scene, self.start, self.state) if watched else None
+        self.scenery = Scenery(self.start, scene.events, self.state) if watched else None
         self._link_count = len(scene.links)
         self._until, self._linearised = until, linearised
         self._clock = Clock(0.0, 0.0)
@@ -142,18 +142,18 @@ class Simulation:
             self.state = with_state_value(self.state, path, value)
         if moved:
             self.engine = self._engine(self.step)
-            self._book_as_work(self._energy() - energy)
+            self._book_as_work(energy, self._energy())
         if self.scenery is not None:
             self.scenery.follow(event, moves, before, self.settings, self.state)
         return moved
 
-    def _book_as_work(self, gain: float) -> None:
+    def _book_as_work(self, before: float, after: float) -> None:
         """Whoever moves a link or changes its weight does work. At time 0, that is the start."""
         if self.time == 0:
-            self._first_energy = self._energy()
+            self._first_energy = after
         else:
             now = Variables.of(self.state)
-            self.state = now._replace(work=now.work + gain).state()
+            self.state = now._replace(work=now.work + (after - before)).state()
 
     def _energy(self) -> float:
         return self.engine.measure(self.state).energy

@@ -1,6 +1,6 @@
 """What must hold between settings, at the start and after each event."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from glpend import limits
 from glpend.errors import SceneError
@@ -14,6 +14,7 @@ _SHAPES_A_LINK = (".length", ".mass", ".center", ".inertia")
 
 def check_consistency(settings: Settings, events: Sequence[Event]) -> None:
     _check_links(settings, "")
+    count = most = 1  # pendulums
     for number, event in sorted(enumerate(events, 1), key=lambda entry: entry[1].time):
         changes = [
             (path, value)
@@ -24,21 +25,13 @@ def check_consistency(settings: Settings, events: Sequence[Event]) -> None:
             settings = with_value(settings, path, value)
         if changes:
             _check_links(settings, f"after events.{number}, ")
-    count = most_pendulums(sorted(events, key=lambda event: event.time))
-    if count > limits.PENDULUMS:
-        raise SceneError(
-            f"the events make {count:,} pendulums at once, and the limit is {limits.PENDULUMS}. "
-            "Use add = true less often, or reset in between."
-        )
-
-
-def most_pendulums(events: Iterable[Event], count: int = 1) -> int:
-    """The most that there are at once, from `count` now through these events in turn."""
-    most = count
-    for event in events:
         count = (1 if event.reset else count) + event.add
         most = max(most, count)
-    return most
+    if most > limits.PENDULUMS:
+        raise SceneError(
+            f"the events make {most:,} pendulums at once, and the limit is {limits.PENDULUMS}. "
+            "Use add = true less often, or reset in between."
+        )
 
 
 def _check_links(settings: Settings, when: str) -> None:

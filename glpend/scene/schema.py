@@ -66,6 +66,11 @@ def center_of(link: Link) -> float:
     return link.length if link.center is None else link.center
 
 
+def extent_of(link: Link) -> float:
+    """From its joint to its end or its centre of mass, whichever is further."""
+    return max(link.length, center_of(link))
+
+
 def heft(link: Link) -> float:
     """Its mass or, if that is more, the mass at its end that would have its inertia."""
     return max(link.mass, link.inertia / link.length**2)

@@ -7,7 +7,7 @@ from glpend import Scene
 from glpend.physics.chain import Body, solve
 from glpend.physics.engine import Engine
 from glpend.physics.equations import advanced
-from glpend.physics.model import STEP, Form, Model, number_at
+from glpend.physics.model import Form, Model, number_at, resolved
 from glpend.physics.state import starting_state
 from glpend.physics.tracer import Graph, sin
 
@@ -59,7 +59,7 @@ def test_traced_step_is_the_plain_step_with_no_term_left_out(count, forces):
     traced = plain = starting_state(scene, scene)
     engine = Engine(Form.of(scene, traced), scene, 0.002, linearised=False)
     whole = Form(count, *[True] * 7)._replace(friction=bool(forces))
-    model = Model.build(whole, lambda path: 0.002 if path == STEP else number_at(scene, path))
+    model = Model.build(whole, lambda path: number_at(resolved(scene, 0.002), path))
     for _ in range(3):
         traced, plain = engine.advance(traced, 0.002), advanced(model, plain, 0.002)
     assert list(traced) == plain
