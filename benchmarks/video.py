@@ -21,6 +21,8 @@ from av.video.reformatter import Interpolation
 from numpy.typing import NDArray
 from PIL import Image
 
+from glpend.export.encoders import encoding_of
+from glpend.export.formats import FORMATS
 from glpend.export.video import VideoWriter
 
 SECONDS, FPS, SIZE = 20, 60, (1280, 720)
@@ -60,7 +62,9 @@ def quality(video: Path, originals: Iterator[Picture]) -> str:
 
 def encoder_seconds(stills: list[Path], folder: Path) -> float:
     """x264 alone, on frames that are already converted. They play to and fro, with no cut."""
-    writer = VideoWriter(folder / "encoder.mp4", SIZE, Fraction(FPS))
+    writer = VideoWriter(
+        folder / "encoder.mp4", SIZE, Fraction(FPS), encoding_of(FORMATS[".mp4"], SIZE, False)
+    )
     frames = [writer.convert(np.array(Image.open(still).convert("RGBA"))) for still in stills]
     start = time.perf_counter()
     for frame in itertools.islice(itertools.cycle(frames + frames[::-1]), FRAMES):

@@ -2,23 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from pathlib import Path
-
 from glpend.apps.arguments import read_every
 from glpend.files import PathLike
-from glpend.run.result import Run
+from glpend.results import Rendering, Run
 from glpend.scene.reading import DEFAULT_PRESET
 from glpend.scene.scene import Scene
-
-
-@dataclass(frozen=True)
-class Rendering:
-    """What `render` made."""
-
-    path: Path
-    frames: int
-    device: str
 
 
 def simulate(
@@ -37,7 +25,8 @@ def simulate(
     from glpend.run.table import Table
 
     loaded = _scene(scene, duration)
-    return Table(loaded, read_every(every), relative=relative, linearised=linearised).collect()
+    table = Table(loaded, read_every(every), relative=relative, linearised=linearised)
+    return Run(**table.collect())
 
 
 def render(
@@ -48,15 +37,27 @@ def render(
     fps: float = 60,
     size: tuple[int, int] = (1280, 720),
     device: int | str | None = None,
+    transparent: bool = False,
+    hold: float = 0.0,
 ) -> Rendering:
-    """Draw a scene with no display: to `.mp4`, to `%04d.png` frames, or its end to one `.png`.
+    """Draw a scene with no display: as video, as `%04d.png` frames, or its end as one `.png`.
 
+    Video is `.mp4`, `.webm`, `.mov` or `.gif`. `hold` stays on the last frame for that many
+    seconds, and `transparent` leaves out the background.
     `device` is a number or part of a name from `glpend doctor`; hardware is preferred without it.
     If it is interrupted, the video so far is kept as NAME.partial.mp4.
     """
     from glpend.apps.headless import RenderJob
 
-    job = RenderJob(_scene(scene, duration), path, fps, size, device)
+    job = RenderJob(
+        _scene(scene, duration),
+        path,
+        fps=fps,
+        size=size,
+        device=device,
+        transparent=transparent,
+        hold=hold,
+    )
     job.run()
     return Rendering(job.path, job.frames, job.device.name)
 

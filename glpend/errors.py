@@ -22,6 +22,12 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     return matches[0] if matches else None
 
 
+def either(choices: Iterable[str]) -> str:
+    """As in "a, b or c"."""
+    *others, last = choices
+    return f"{', '.join(others)} or {last}" if others else last
+
+
 def shown(value: object) -> str:
     """A user's value as a message quotes it: short, on one line, and in TOML's words."""
     if isinstance(value, bool):

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from glpend.errors import Error, InputError
+from glpend.errors import Error, InputError, either
 
 PathLike = str | os.PathLike[str]
 
@@ -17,7 +17,7 @@ def check_output(name: PathLike, suffixes: Collection[str]) -> Path:
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on an unknown user)
     if path.suffix.lower() not in suffixes:
         raise InputError(
-            f"cannot tell what to write to {path}; end its name in {' or '.join(suffixes)}."
+            f"cannot tell what to write to {path}; end its name in {either(suffixes)}."
         )
     try:
         if not path.parent.is_dir():

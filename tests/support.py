@@ -67,10 +67,15 @@ def files_here():
     return sorted(str(path) for path in Path().rglob("*") if path.is_file())
 
 
-def decode(path):
+def decode(path, pixel_format="rgb24"):
     exact = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
     with av.open(str(path)) as video:
-        return [f.to_ndarray(format="rgb24", interpolation=exact) for f in video.decode(video=0)]
+        stream = video.streams.video[0]
+        codec = stream.codec_context
+        if codec.name == "vp9":  # FFmpeg's own decoder drops the alpha
+            codec = av.CodecContext.create("libvpx-vp9", "r")
+        frames = (frame for packet in video.demux(stream) for frame in codec.decode(packet))
+        return [frame.to_ndarray(format=pixel_format, interpolation=exact) for frame in frames]
 
 
 def read_png(path):

@@ -33,6 +33,10 @@ def read_every(raw: object) -> float:
     return _read_number("every", Number("s", 1e-9, 1e9), raw)
 
 
+def read_hold(raw: object) -> float:
+    return _read_number("hold", Number("s", 0, limits.HOLD_SECONDS), raw)
+
+
 def _read_number(name: str, kind: Number, raw: object) -> float:
     try:
         return kind.read(raw)

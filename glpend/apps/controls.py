@@ -3,7 +3,7 @@
 import time
 
 from glpend import limits
-from glpend.apps.keys import ACTIONS, Action, help_rows, hint_rows
+from glpend.apps.keys import Action, actions, help_rows, hint_rows
 from glpend.apps.player import Player
 from glpend.draw.readouts import Overlay
 from glpend.run.recording import is_whole
@@ -14,6 +14,7 @@ _NOTICE_SECONDS = 4
 class Controls:
     def __init__(self, player: Player, *, in_window: bool) -> None:
         self._player, self._help, self._hints = player, help_rows(in_window), hint_rows(in_window)
+        self.actions = actions(in_window)
         self._quitting = self._shows_help = self._told_of_limit = False
         self._notice, self._notice_end = "", 0.0
 
@@ -22,7 +23,7 @@ class Controls:
         return self._quitting or self._player.finished
 
     def key_down(self, name: str, shift: bool) -> None:
-        action = ACTIONS.get(name)
+        action = self.actions.get(name)
         if action is Action.HELP or (self._shows_help and name == "ESCAPE"):
             self._shows_help = not self._shows_help
         elif action is Action.QUIT:
@@ -33,7 +34,7 @@ class Controls:
             self._player.press(action, shift)
 
     def key_up(self, name: str) -> None:
-        if action := ACTIONS.get(name):
+        if action := self.actions.get(name):
             self._player.release(action)
 
     def tap(self, name: str, shift: bool) -> None:

@@ -3,7 +3,8 @@
 import os
 import sys
 from collections.abc import Callable
-from typing import Any, Protocol
+from functools import partial
+from typing import Any, NamedTuple
 
 import moderngl
 
@@ -15,12 +16,37 @@ _X11 = sys.platform.startswith("linux")
 _TO_RENDER = "To make a video with no display, run: glpend render -o pendulum.mp4"
 
 
-class Listener(Protocol):
-    def key_down(self, name: str) -> None: ...
+class Key(NamedTuple):
+    name: str
+    is_down: bool
+    shift: bool
+    is_shortcut: bool = False  # with Ctrl, Alt or the system's key, and so not for the pendulum
 
-    def key_up(self, name: str) -> None: ...
 
-    def focus_lost(self) -> None: ...
+class Text(NamedTuple):
+    text: str
+    is_repeat: bool
+    shift: bool
+
+
+class Motion(NamedTuple):
+    pixel: tuple[float, float]
+
+
+class Button(NamedTuple):
+    is_left: bool
+    is_down: bool
+
+
+class Wheel(NamedTuple):
+    notches: float
+
+
+class FocusLost:
+    pass
+
+
+Input = Key | Text | Motion | Button | Wheel | FocusLost
 
 
 class Display:
@@ -30,7 +56,7 @@ class Display:
         self._native = self._window._window
         self.context: moderngl.Context = self._window.ctx
         self.shift = False
-        self._destroyed = self._fresh_press = False
+        self._destroyed = self._fresh_press = self._shows_hand = False
 
     @property
     def size(self) -> Size:
@@ -41,34 +67,61 @@ class Display:
     def closed(self) -> bool:
         return bool(self._window.is_closing) or self._destroyed
 
-    def listen(self, listener: Listener) -> None:
-        from pyglet.window import key
+    def listen(self, deliver: Callable[[Input], None]) -> None:
+        from pyglet.window import key, mouse
 
         def on_key(symbol: int, action: object, modifiers: Any) -> None:
             pressed = action == self._window.keys.ACTION_PRESS
             # X11 reports the modifiers as they were before the event.
             self.shift = pressed if symbol in (key.LSHIFT, key.RSHIFT) else modifiers.shift
-            if not pressed:
-                listener.key_up(key.symbol_string(symbol))
-            else:
-                self._fresh_press = True
-                listener.key_down(key.symbol_string(symbol))
+            self._fresh_press |= pressed
+            deliver(Key(key.symbol_string(symbol), pressed, self.shift))
 
         def on_text(text: str) -> None:
-            # Punctuation goes by what was typed, as its keys differ between layouts.
-            # Text repeats while a key is held, which suits only the dot that steps.
-            if text == "." or (self._fresh_press and not text.isalnum()):
-                listener.key_down(text)
+            deliver(Text(text, not self._fresh_press, self.shift))
             self._fresh_press = False
 
-        def is_desktops(_symbol: int, modifiers: int) -> bool:
-            return bool(
-                modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_WINDOWS | key.MOD_COMMAND)
-            )
+        def on_shortcut(symbol: int, modifiers: int) -> bool:
+            if not modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_WINDOWS | key.MOD_COMMAND):
+                return False
+            deliver(Key(key.symbol_string(symbol), True, self.shift, is_shortcut=True))
+            return True
+
+        def on_motion(x: float, y: float, *_rest: object) -> None:
+            height = self._window.size[1]
+            density = self.size[1] / max(height, 1)
+            deliver(Motion((x * density, (height - y) * density)))
+
+        def on_button(is_down: bool, x: float, y: float, button: int, _modifiers: int) -> None:
+            on_motion(x, y)
+            deliver(Button(button == mouse.LEFT, is_down))
+
+        def on_scroll(x: float, y: float, _sideways: float, notches: float) -> None:
+            on_motion(x, y)
+            deliver(Wheel(notches))
 
         self._window.key_event_func = on_key
         self._window.unicode_char_entered_func = on_text
-        self._native.push_handlers(on_key_press=is_desktops, on_deactivate=listener.focus_lost)
+        self._native.push_handlers(
+            on_key_press=on_shortcut,
+            on_deactivate=lambda: deliver(FocusLost()),
+            on_mouse_motion=on_motion,
+            on_mouse_drag=on_motion,
+            on_mouse_press=partial(on_button, True),
+            on_mouse_release=partial(on_button, False),
+            on_mouse_scroll=on_scroll,
+        )
+
+    def show_title(self, title: str) -> None:
+        if title != self._window.title:
+            self._window.title = title
+
+    def show_hand(self, shows_hand: bool) -> None:
+        """As the mouse's cursor."""
+        if shows_hand != self._shows_hand:
+            self._shows_hand, native = shows_hand, self._native
+            name = native.CURSOR_HAND if shows_hand else native.CURSOR_DEFAULT
+            native.set_mouse_cursor(native.get_system_mouse_cursor(name))
 
     def on_disconnect(self, last_act: Callable[[], None]) -> None:
         """Xlib ends the process when the X server goes away. Run `last_act` first."""

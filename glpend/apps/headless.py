@@ -6,10 +6,11 @@ from fractions import Fraction
 from pathlib import Path
 
 from glpend import limits
-from glpend.apps.arguments import read_fps, read_size
+from glpend.apps.arguments import read_fps, read_hold, read_size
 from glpend.draw.canvas import Pixels
 from glpend.draw.renderer import Renderer
 from glpend.errors import InputError
+from glpend.export.formats import FORMATS, format_for
 from glpend.export.frames import FrameWriter, write_frames
 from glpend.export.images import SequenceWriter, frame_path, is_sequence, save_png
 from glpend.files import PathLike, check_output
@@ -25,18 +26,31 @@ class RenderJob:
     """Making one checks everything that can be checked; `run` then does the work."""
 
     def __init__(
-        self, scene: Scene, output: PathLike, fps: object, size: object, device: int | str | None
+        self,
+        scene: Scene,
+        output: PathLike,
+        *,
+        fps: object,
+        size: object,
+        device: int | str | None,
+        transparent: bool,
+        hold: object,
     ) -> None:
-        self.path = check_output(output, [".mp4", ".png"])
-        self.size, self.fps = read_size(size), read_fps(fps)
-        self._scene = scene
-        self.is_video = self.path.suffix.lower() == ".mp4"
+        self.path = check_output(output, FORMATS)
+        self.size, wanted_fps = read_size(size), read_fps(fps)
+        self.format = format_for(self.path, self.size, transparent)
+        self.fps = min(wanted_fps, self.format.most_fps)
+        self._scene, self._transparent = scene, transparent
+        self.is_video = self.format.encoder is not None
         self.is_still = not self.is_video and not is_sequence(self.path)
-        self.frames = 1 if self.is_still else _frame_count(scene, self.fps)
+        self._held = round(read_hold(hold) * self.fps)
+        if self.is_still and self._held:
+            raise InputError("one picture has nothing to hold. Leave out hold, or write a video.")
+        self.frames = 1 if self.is_still else _frame_count(scene, self.fps, self._held)
         if self.is_video:
-            from glpend.export.video import check_mp4  # PyAV is slow to import
+            from glpend.export.encoders import check_encoder  # PyAV is slow to import
 
-            check_mp4(self.size)
+            check_encoder(self.format)
         self._simulation = Simulation(scene, until=scene.duration, watched=True)
         self.step = self._simulation.step
         self.device = choose_device(find_devices(), device)
@@ -45,11 +59,11 @@ class RenderJob:
         """Write the output. `report` is told the share of the work that is done."""
         with (
             headless_context(self.device.number) as context,
-            closing(Renderer(context, self.size)) as renderer,
+            closing(Renderer(context, self.size, transparent=self._transparent)) as renderer,
         ):
             pictures = self._pictures(renderer, report)
             if self.is_still:
-                save_png(next(pictures), self.path)
+                save_png(next(pictures), self.path, self._transparent)
             else:
                 write_frames(pictures, self._writer())
 
@@ -63,29 +77,33 @@ class RenderJob:
     def _pictures(self, renderer: Renderer, report: Callable[[float], None]) -> Iterator[Pixels]:
         scene, simulation = self._scene, self._simulation
         for number in range(self.frames):
-            time = scene.duration if self.is_still else tidy(number * scene.view.speed / self.fps)
-            while not simulation.advance(time, _STEPS_PER_REPORT):
-                report(simulation.time / scene.duration)
-            renderer.draw(simulation.snapshot_at(time))
-            yield renderer.canvas.read()
+            if number < self.frames - self._held:
+                time = tidy(number * scene.view.speed / self.fps)
+                time = scene.duration if self.is_still else time
+                while not simulation.advance(time, _STEPS_PER_REPORT):
+                    report(simulation.time / scene.duration)
+                pixels = renderer.picture(simulation.snapshot_at(time))
+            yield pixels
             report((number + 1) / self.frames)
 
     def _writer(self) -> FrameWriter:
         if not self.is_video:
-            return SequenceWriter(self.path, self.frames)
+            return SequenceWriter(self.path, self.frames, self._transparent)
+        from glpend.export.encoders import encoding_of
         from glpend.export.video import VideoWriter
 
-        return VideoWriter(self.path, self.size, self.fps)
+        how = encoding_of(self.format, self.size, self._transparent)
+        return VideoWriter(self.path, self.size, self.fps, how)
 
 
-def _frame_count(scene: Scene, fps: Fraction) -> int:
+def _frame_count(scene: Scene, fps: Fraction, held: int) -> int:
     count = round(scene.duration / scene.view.speed * fps)
     if count < 1:
         raise InputError(
             f"a duration of {scene.duration:g} s is less than one frame. "
             "Lengthen it, or render a single .png."
         )
-    if count > limits.FRAMES:
+    if (count := count + held) > limits.FRAMES:
         raise InputError(
             f"that is {count:,} frames, and the limit is {limits.FRAMES:,}. "
             "Shorten the duration, lower the fps, or raise view.speed."

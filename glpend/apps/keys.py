@@ -19,6 +19,10 @@ class Action(Enum):
     RESET = auto()
     TRAIL = auto()
     LINEARISED = auto()
+    PANELS = auto()
+    FORCES = auto()
+    CONTROLS = auto()
+    FRAME = auto()
     SCREENSHOT = auto()
     HELP = auto()
     QUIT = auto()
@@ -59,20 +63,32 @@ BINDINGS = (
     Binding("R", "Reset the motion, and keep the drive", {"R": Action.RESET}, "reset"),
     Binding("Shift R", "Start the whole scene over", {}),
     Binding("T", "Show or hide the trail", {"T": Action.TRAIL}),
+    Binding("P", "Show or hide the plots", {"P": Action.PANELS}, "plots", window_only=True),
+    Binding("F", "Show or hide all the forces", {"F": Action.FORCES}, "forces", window_only=True),
     Binding("L", "Show or hide the linearised model", {"L": Action.LINEARISED}),
+    Binding("C", "Open or fold the control panel", {"C": Action.CONTROLS}, window_only=True),
+    Binding("Drag", "Throw a bob, move the support, or pan", {}, window_only=True),
+    Binding("Wheel", "Zoom", {}, window_only=True),
+    Binding("Z", "Undo the zoom and the pan", {"Z": Action.FRAME}, window_only=True),
     Binding("S", "Save a screenshot", {"S": Action.SCREENSHOT}, window_only=True),
     Binding("H", "Show or hide the help", {"H": Action.HELP}),
     Binding("Q, Esc", "Quit", {"Q": Action.QUIT, "ESCAPE": Action.QUIT}),
 )
 
-ACTIONS = {key: action for binding in BINDINGS for key, action in binding.keys.items()}
+
+def actions(in_window: bool) -> dict[str, Action]:
+    return {key: action for b in _bindings(in_window) for key, action in b.keys.items()}
 
 
 def help_rows(in_window: bool) -> list[tuple[str, str]]:
-    return [(b.label, b.meaning) for b in BINDINGS if in_window or not b.window_only]
+    return [(binding.label, binding.meaning) for binding in _bindings(in_window)]
 
 
 def hint_rows(in_window: bool) -> list[tuple[str, str]]:
     """A narrow view drops them from the end. A terminal has no close button, so it names Q."""
     first = [("H", "help")] if in_window else [("H", "help"), ("Q", "quit")]
-    return first + [(binding.label, binding.hint) for binding in BINDINGS if binding.hint]
+    return first + [(b.label, b.hint) for b in _bindings(in_window) if b.hint]
+
+
+def _bindings(in_window: bool) -> list[Binding]:
+    return [binding for binding in BINDINGS if in_window or not binding.window_only]

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
 
@@ -12,9 +13,10 @@ from glpend.apps.pushing import PUSHES, Pushing
 from glpend.apps.steering import STEERS, Steering
 from glpend.run.simulation import Simulation
 from glpend.run.snapshot import Snapshot
+from glpend.scene.kinds import Value
 from glpend.scene.paths import settings_by_path, value_at
 from glpend.scene.scene import Scene
-from glpend.scene.schema import View
+from glpend.scene.schema import PANELS, View
 
 _SPEEDS = (1 / 1024, 1024)
 _PHYSICS_BUDGET = 0.04  # s a frame; past it the run slows down, and the keys still answer
@@ -28,10 +30,13 @@ class Player:
         self.speed = scene.view.speed
         self.paused = False
         self.lagging = False
-        self._scene = scene
+        self.scene = scene
+        self.starts: dict[str, Value] = {}  # starting values that were set anew; R goes to them
+        self.pose: dict[str, Value] = {}  # as made by hand, until the run goes on
         self._until = math.inf if until is None else until
         self._time = 0.0  # of the picture, which is usually between two steps
         self._trail = scene.view.trail or View().trail
+        self._panels = scene.view.panels or PANELS
 
     @property
     def finished(self) -> bool:
@@ -57,6 +62,7 @@ class Player:
             self.simulation.apply({"view.linearised": not self.simulation.settings.view.linearised})
         elif action is Action.PAUSE:
             self.paused = not self.paused
+            self._time = self.simulation.time  # on a step, where input acts and a recording ends
         elif action is Action.STEP:
             self.paused = True
             self._play(FRAME)
@@ -64,11 +70,20 @@ class Player:
             speed = self.speed * (2 if action is Action.FASTER else 0.5)
             self.speed = speed if _SPEEDS[0] <= speed <= _SPEEDS[1] else self.speed
         elif action is Action.RESET:
-            self._reset(whole_scene=shift)
+            self.reset(whole_scene=shift)
         elif action is Action.TRAIL:
             shown = self.simulation.settings.view.trail
             self._trail = shown or self._trail
             self.simulation.apply({"view.trail": 0.0 if shown else self._trail})
+        elif action is Action.PANELS:
+            panels = self.simulation.settings.view.panels
+            self._panels = panels or self._panels
+            self.simulation.apply({"view.panels": () if panels else self._panels})
+        elif action is Action.FORCES:
+            self.simulation.apply({"view.forces": not self.simulation.settings.view.forces})
+        elif action is Action.FRAME:
+            view = self.scene.view
+            self.simulation.apply({"view.zoom": view.zoom, "view.center": view.center})
 
     def release(self, action: Action) -> None:
         self._steering.release(action)
@@ -85,23 +100,37 @@ class Player:
         before_reset = takewhile(lambda event: not event.reset, self.simulation.pending)
         return count + sum(event.add for event in before_reset) < limits.PENDULUMS
 
+    def put(self, pose: dict[str, Value]) -> None:
+        """Move the pendulum there, in a pause."""
+        self.pose |= pose
+        self.simulation.apply(pose)
+        self._time = self.simulation.time
+
+    def reset(self, changes: Mapping[str, Value] = {}, *, whole_scene: bool = False) -> None:
+        self._pushing.stop()
+        simulation, self.pose = self.simulation, {}
+        if whole_scene:
+            start, now, ramps = simulation.start, simulation.settings, simulation.course.ramps
+            self.starts, changes = (
+                {},
+                {
+                    path: value_at(start, path)
+                    for path in settings_by_path(len(start.links))
+                    if path in ramps or value_at(start, path) != value_at(now, path)
+                },
+            )
+        simulation.apply({**self.starts, **changes}, reset=True)
+        if whole_scene:
+            simulation.steered.clear()
+            events = self.scene.events
+            simulation.schedule(replace(e, time=e.time + simulation.time) for e in events)
+        self._time = simulation.time
+
     def _play(self, seconds: float) -> None:
         target = min(self._time + seconds * self.speed, self._until)
         deadline = time.perf_counter() + _PHYSICS_BUDGET
-        self.lagging = False
+        self.lagging, self.pose = False, {}
         while not self.lagging and not self.simulation.advance(target, _STEPS_PER_CHECK):
             self.lagging = time.perf_counter() > deadline
         self._time = self.simulation.time if self.lagging else target
         self._pushing.played(seconds)
-
-    def _reset(self, whole_scene: bool) -> None:
-        self._pushing.stop()
-        simulation = self.simulation
-        start, now = simulation.start, simulation.settings
-        paths = settings_by_path(len(start.links)) if whole_scene else ()
-        restored = {p: value_at(start, p) for p in paths if value_at(start, p) != value_at(now, p)}
-        simulation.apply(restored, reset=True)
-        if whole_scene:
-            events = self._scene.events
-            simulation.schedule(replace(e, time=e.time + simulation.time) for e in events)
-        self._time = simulation.time

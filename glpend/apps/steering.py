@@ -58,7 +58,7 @@ class Steering:
             new = 0.0  # off is the natural place to stop
         kind = find_setting(path, 1).kind
         assert isinstance(kind, Number)
-        new = float(min(max(new, kind.low), kind.high))
+        new = kind.nearest(new)
         if new != old:
             self._simulation.apply({path: new})
 

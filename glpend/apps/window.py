@@ -2,22 +2,24 @@
 
 import itertools
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from glpend import interrupts
 from glpend.apps.arguments import read_size
-from glpend.apps.controls import Controls
-from glpend.apps.display import Display
-from glpend.apps.keys import ACTIONS, Action
+from glpend.apps.display import Button, Display, FocusLost, Input, Key, Motion, Text, Wheel
+from glpend.apps.keys import Action
 from glpend.apps.pacing import Pacer
-from glpend.apps.player import Player
+from glpend.apps.panel import Panel
+from glpend.apps.takes import Takes
 from glpend.draw.renderer import Renderer
+from glpend.draw.widgets import EDITING_KEYS, Widgets
 from glpend.errors import Error
 from glpend.export.images import save_png
 from glpend.files import PathLike
-from glpend.run.recording import Recorder
 from glpend.scene.scene import Scene
 
 
@@ -28,71 +30,140 @@ def run_window(
     until: float | None,
     tell: Callable[[str], None] = lambda message: None,
 ) -> Scene:
-    """Show `scene` until the window closes or the time is `until`, and return the recording."""
+    """Show `scene` until the window closes or the time is `until`, and return the last take."""
     window_size = read_size(size)
-    player = Player(scene, until)
-    recorder = Recorder(scene, player.simulation, record, tell)
+    takes = Takes(scene, until, record, tell)
 
     def on_disconnect() -> None:
         try:
-            recorder.finish()
+            takes.finish()
         except Error as error:
             tell(f"error: {error}")
         tell("error: the display went away.")
 
     # Signals wait for the end of a frame, so that the recording never holds half an event.
-    title = f"{scene.title} – glpend" if scene.title else "glpend"
-    with interrupts.deferred() as signals, closing(Display(title, window_size)) as display:
+    with (
+        interrupts.deferred() as signals,
+        closing(Display(_title(scene.title), window_size)) as display,
+    ):
         display.on_disconnect(on_disconnect)
         try:
             with closing(Renderer(display.context, display.size)) as renderer:
-                Window(player, display, renderer).run(signals)
+                Window(takes, display, renderer).run(signals)
         finally:
-            recording = recorder.finish()
+            recording = takes.finish()
     if signals:
         raise KeyboardInterrupt
     return recording
 
 
 class Window:
-    def __init__(self, player: Player, display: Display, renderer: Renderer) -> None:
-        self._player, self._display, self._renderer = player, display, renderer
-        self._controls = Controls(player, in_window=True)
-        display.listen(self)
+    def __init__(self, takes: Takes, display: Display, renderer: Renderer) -> None:
+        self._takes, self._display, self._renderer = takes, display, renderer
+        self._widgets = Widgets(renderer.gui)
+        self._panel = Panel(takes, self._widgets)
+        self._input: deque[Input] = deque()
+        display.listen(self._input.append)
 
     def run(self, signals: list[int]) -> None:
+        takes = self._takes
         self._draw()  # the first frame compiles the shaders, and its time should not count
         pacer = Pacer(time.perf_counter())
-        while not (self._controls.is_over or self._display.closed or signals):
+        while not (takes.controls.is_over or self._display.closed or signals):
             time.sleep(pacer.wait(time.perf_counter()))
-            self._player.tick(pacer.elapsed(time.perf_counter()), self._display.shift)
+            takes.player.tick(pacer.elapsed(time.perf_counter()), self._display.shift)
             self._draw()
-
-    def key_down(self, name: str) -> None:
-        if ACTIONS.get(name) is Action.SCREENSHOT:
-            self._save_screenshot()
-        else:
-            self._controls.key_down(name, self._display.shift)
-
-    def key_up(self, name: str) -> None:
-        self._controls.key_up(name)
-
-    def focus_lost(self) -> None:
-        self._player.release_all()  # their releases will go to another window
+            if not self._display.closed:
+                self._take_input()
 
     def _draw(self) -> None:
-        self._renderer.resize(self._display.size)
-        self._renderer.draw(self._player.snapshot(), self._controls.overlay())
+        takes, panel, size = self._takes, self._panel, self._display.size
+        moment = takes.player.snapshot()
+        overlay = takes.controls.overlay()._replace(
+            kept_clear=0 if panel.is_open else panel.box(size).width
+        )
+        self._renderer.resize(size)
+        self._shown = self._renderer.draw(
+            moment, overlay, partial(panel.draw, size), panel.width(size)
+        )
         self._display.present(self._renderer.canvas)
+
+    def _take_input(self) -> None:
+        """All that has come, but a widget must see each click or edit in a frame of its own."""
+        takes = self._takes
+        if self._shown.moment.start is not takes.player.simulation.start:
+            return  # the frame is of the last take
+        while self._input and not takes.controls.is_over:
+            if self._handle(self._input.popleft()):
+                break
+        takes.mouse.act(self._shown)
+        self._display.show_hand(takes.mouse.is_on_a_part(self._shown))
+        self._display.show_title(_title(self._shown.moment.settings.title))
+
+    def _handle(self, event: Input) -> bool:
+        """Returns whether the next must wait for a frame."""
+        widgets, mouse, controls = self._widgets, self._takes.mouse, self._takes.controls
+        match event:
+            case Motion(pixel):
+                mouse.pixel = pixel
+                widgets.move_mouse(pixel)
+            case Wheel(notches):
+                widgets.scroll(notches)
+                mouse.scroll(self._shown, notches)
+            case Button(is_left, is_down):
+                if is_left:
+                    widgets.set_button(is_down)
+                if not is_down:
+                    mouse.act(self._shown)  # on where it was let go
+                    mouse.release()
+                elif not self._panel.box(self._display.size).holds(mouse.pixel):
+                    mouse.press(self._shown, grabs=is_left)
+                return True
+            case FocusLost():  # the releases will go to another window
+                self._takes.player.release_all()
+                mouse.release()
+            case Key(name, False, shift):
+                controls.key_up(name)
+                if name in EDITING_KEYS:
+                    widgets.set_key(name, False, shift, False)
+                return widgets.is_typing and name in EDITING_KEYS
+            case Key(name, True, shift, is_shortcut) if widgets.is_typing:
+                if name in EDITING_KEYS:
+                    widgets.set_key(name, True, shift, is_shortcut)
+                    return True
+            case Text(text) if widgets.is_typing:
+                widgets.type("".join(filter(str.isprintable, text)))
+                return True
+            case Key(name, True, shift, False):
+                self._press(name, shift)
+            # Punctuation goes by what was typed, as its keys differ between layouts.
+            # Text repeats while a key is held, which suits only the dot that steps.
+            case Text(text, is_repeat, shift) if text == "." or not (is_repeat or text.isalnum()):
+                self._press(text, shift)
+        return False
+
+    def _press(self, name: str, shift: bool) -> None:
+        action = self._takes.controls.actions.get(name)
+        if action is Action.SCREENSHOT:
+            self._save_screenshot()
+        elif action is Action.CONTROLS:
+            self._panel.is_open = not self._panel.is_open
+        else:
+            if action is Action.RESET:
+                self._takes.mouse.release()
+            self._takes.controls.key_down(name, shift)
 
     def _save_screenshot(self) -> None:
         """Save the picture as a video would hold it, under a name that is free."""
         names = (Path(f"glpend-{number:03}.png") for number in itertools.count(1))
-        path = next(name for name in names if not name.exists())
-        self._renderer.draw(self._player.snapshot())
+        path, takes = next(name for name in names if not name.exists()), self._takes
         try:
-            save_png(self._renderer.canvas.read(), path)
+            save_png(self._renderer.picture(takes.player.snapshot()), path)
         except Error as error:
-            self._controls.announce(str(error))
+            takes.controls.announce(str(error))
         else:
-            self._controls.announce(f"Saved {path}")
+            takes.controls.announce(f"Saved {path}")
+
+
+def _title(of_the_scene: str) -> str:
+    return f"{of_the_scene} – glpend" if of_the_scene else "glpend"

@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 
-from glpend.apps.arguments import read_every
+from glpend.apps.arguments import read_every, read_fps
 from glpend.cli.console import note, note_if_long, progress
 from glpend.cli.scene_options import scene_from
 from glpend.errors import InputError, printable
@@ -33,8 +33,18 @@ def render(options: Namespace) -> None:
     scene = scene_from(options)
     from glpend.apps.headless import RenderJob
 
-    job = RenderJob(scene, options.output, options.fps, options.size, options.device)
+    job = RenderJob(
+        scene,
+        options.output,
+        fps=options.fps,
+        size=options.size,
+        device=options.device,
+        transparent=options.transparent,
+        hold=options.hold,
+    )
     note(f"Rendering on device {job.device}")
+    if not job.is_still and job.fps < read_fps(options.fps):
+        note(f"note: browsers play a {job.format.name} at {job.fps} fps at most, so it has that.")
     note_if_long(scene.duration, job.step)
     start = time.perf_counter()
     with progress("Rendering") as report:
@@ -59,6 +69,10 @@ def simulate(options: Namespace) -> None:
         note("note: the table follows the first pendulum, and not those that the events add.")
     if options.linearised and (scene.quadratic_drag or scene.pivot.friction):
         note("note: the linearised model leaves out quadratic drag and dry friction.")
+    if options.linearised and (
+        scene.hand.link or any(dict(event.changes).get("hand.link") for event in scene.events)
+    ):
+        note("note: the linearised model leaves out the hand's grip on a link.")
     if path is None:
         write_csv(sys.stdout, table.columns, table.rows())
         return

@@ -46,7 +46,11 @@ def _encoders() -> list[str]:
     import av
     import PIL
 
-    from glpend.export.video import ENCODER, check_mp4
+    from glpend.export.encoders import check_encoder
+    from glpend.export.formats import FORMATS
 
-    check_mp4((2, 2))
-    return [f"MP4: {ENCODER}, in PyAV {av.__version__}", f"PNG: Pillow {PIL.__version__}"]
+    lines = []
+    for kind in (kind for kind in FORMATS.values() if kind.encoder):
+        check_encoder(kind)
+        lines.append(f"{kind.name}: {kind.encoder}, in PyAV {av.__version__}")
+    return [*lines, f"PNG: Pillow {PIL.__version__}"]

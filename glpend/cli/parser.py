@@ -71,8 +71,18 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
     render = add("render", commands.render, "draw a scene to video or pictures, with no display")
     _add_scene(render)
     _add_size(render)
-    _add_output(render, "NAME.mp4, frames/%%04d.png, or NAME.png for the last moment", True)
+    _add_output(
+        render,
+        "NAME.mp4, .webm, .mov or .gif; frames/%%04d.png; or NAME.png for the last moment",
+        True,
+    )
     render.add_argument("--fps", default="60", help="frames a second (default: 60)")
+    render.add_argument(
+        "--hold", default="0", metavar="SECONDS", help="stay on the last frame for this long"
+    )
+    render.add_argument(
+        "--transparent", action="store_true", help="leave out the background (.webm, .mov and .png)"
+    )
     render.add_argument("--device", help="a number or part of a name from 'glpend doctor'")
 
     simulate = add("simulate", commands.simulate, "write the motion as a table")
@@ -97,7 +107,7 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
 
     scenes = add("scenes", commands.scenes, "list the presets, or print one to start from")
     scenes.add_argument("name", nargs="?", metavar="NAME", help="the preset to print")
-    add("doctor", doctor.doctor, "check OpenGL, the display and the video encoder")
+    add("doctor", doctor.doctor, "check OpenGL, the display and the video encoders")
     return parser, dict(group.choices)
 
 

@@ -34,6 +34,9 @@ class Camera:
     def pixel(self, point: Point) -> Point:
         return self.origin[0] + point[0] * self.scale, self.origin[1] - point[1] * self.scale
 
+    def place(self, pixel: Point) -> Point:
+        return (pixel[0] - self.origin[0]) / self.scale, (self.origin[1] - pixel[1]) / self.scale
+
 
 def pixel_projection(size: tuple[int, int]) -> glm.mat4:
     return glm.ortho(0, size[0], 0, size[1], -1, 1)

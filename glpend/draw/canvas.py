@@ -4,6 +4,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from glpend.draw.theme import Color, in_bytes
 from glpend.errors import InputError
 from glpend.gpu.devices import wait_for_drawing
 
@@ -30,3 +31,15 @@ class Canvas:
     def release(self) -> None:
         self.framebuffer.release()
         self._color.release()
+
+
+def with_straight_alpha(pixels: Pixels, behind: Color) -> Pixels:
+    """Blending leaves colours multiplied by their alpha, and files hold them without that.
+
+    Clear pixels take the colour `behind`, for players that ignore alpha.
+    """
+    rows, alpha = pixels.reshape(-1, 4), pixels[..., 3].ravel()
+    edges = np.flatnonzero((alpha > 0) & (alpha < 255))
+    rows[edges, :3] = (rows[edges, :3] * (255 / alpha[edges, None]) + 0.5).clip(0, 255)
+    rows.view(np.uint32)[alpha == 0] = np.array([*in_bytes(behind), 0], np.uint8).view(np.uint32)
+    return pixels

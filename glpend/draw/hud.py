@@ -5,28 +5,19 @@ import re
 
 from glpend.draw.camera import Camera, Point
 from glpend.draw.gui import Gui
+from glpend.draw.layout import Layout
 from glpend.draw.proportions import Proportions
 from glpend.draw.readouts import force_label, most_rows, readouts, remarks
 from glpend.draw.theme import Palette
 from glpend.run.snapshot import Snapshot
 from glpend.scene.schema import is_rigid
 
-_LEAST_SIDE = 200  # pixels; in a smaller picture there is no room for text
-
-
-def text_size(size: tuple[int, int]) -> int:
-    """The height of ordinary text in pixels, or 0 for none. All spacing is in multiples of it."""
-    if min(size) < _LEAST_SIDE:
-        return 0
-    share = min(size) / 720
-    return round(23 * (share if share >= 1 else share**0.7))  # small pictures favour legibility
-
 
 def draw_readouts(
-    gui: Gui, moment: Snapshot, speed: float, size: tuple[int, int], colors: Palette
+    gui: Gui, moment: Snapshot, speed: float, layout: Layout, colors: Palette
 ) -> tuple[Point, ...]:
     """Draw them at the top left, and return the far corners of the room that they keep."""
-    em = text_size(size)
+    em = min(layout.em, layout.stage.width // 13) if layout.plots else layout.em
     left = top = round(1.5 * em)
     number_end = left + gui.measure("drive amplitude  0000.00", em)[0]
     unit_start = number_end + 0.35 * em
@@ -34,7 +25,7 @@ def draw_readouts(
 
     corners = []
     if title := moment.settings.title:
-        title_size, wrap = round(1.3 * em), min(size[0] - 2 * left, 21 * em)
+        title_size, wrap = round(1.3 * em), min(layout.stage.width - 2 * left, 21 * em)
         width, height = gui.measure(title, title_size, wrap)
         gui.text(title, title_size, (left, top), colors.text, wrap)
         corners.append((left + width + 1.5 * em, top + height + 0.5 * em))
@@ -55,12 +46,12 @@ def draw_readouts(
 
 
 def draw_force_label(
-    gui: Gui, moment: Snapshot, sizes: Proportions, camera: Camera, colors: Palette
+    gui: Gui, moment: Snapshot, sizes: Proportions, camera: Camera, em: int, colors: Palette
 ) -> None:
     """Label the arrow on its outer side, where it meets neither the rod nor the trail."""
     if (labels := force_label(moment)) is None:
         return
-    em, label = text_size(camera.size), labels[0]
+    label = labels[0]
     width, height = gui.measure(re.sub(r"\d", "0", labels[1]), em)
 
     sin, cos = math.sin(moment.angles[0]), math.cos(moment.angles[0])

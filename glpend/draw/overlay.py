@@ -1,7 +1,7 @@
 """The text that belongs to the window alone: key hints, notices and the help."""
 
 from glpend.draw.gui import Gui
-from glpend.draw.hud import text_size
+from glpend.draw.layout import text_size
 from glpend.draw.readouts import KeyRows, Overlay
 from glpend.draw.theme import Palette, mix
 
@@ -10,11 +10,12 @@ def draw_overlay(gui: Gui, overlay: Overlay, size: tuple[int, int], colors: Pale
     em = text_size(size)
     small, margin = max(round(0.82 * em), 10), 1.5 * em
     y = size[1] - 0.75 * em - small
-    room = size[0] - 2 * margin
+    end = size[0] - margin - overlay.kept_clear
+    room = max(end - margin, em)
     if overlay.notice:
         width, height = gui.measure(overlay.notice, small, room)
-        corner = (size[0] - margin - width, y + small - height)
-        gui.text(overlay.notice, small, corner, colors.text, room)
+        corner = (end - width, y + small - height)
+        gui.text(overlay.notice, small, corner, colors.text, room, halo=colors.background)
         room -= width + em
     _draw_hints(gui, overlay.hints, small, (margin, y), room, colors)
     if overlay.help:

@@ -10,6 +10,8 @@ from glpend.scene.schema import Settings, heft, is_rigid
 _KILOGRAM_RADIUS, _HEAVIEST_RADIUS = 0.085, (0.05, 0.18)
 _ARROW_AT_START = 0.5
 _ARROW_ROOM = (0.72, 1.5)
+_WEIGHT_ARROW, DIAGRAM_ROOM = 0.4, 0.45
+_MOST_GROWTH = 2.5  # a live event that lengthens the chain shrinks its parts on screen, this far
 CARRIAGE = (0.26, 0.11)  # width and height
 
 _BAR_RADIUS = 0.6  # of a bob as heavy
@@ -18,10 +20,11 @@ BUFFER = 0.03  # of the track's length
 
 @dataclass(frozen=True)
 class Proportions:
-    length: float  # of the whole chain
+    length: float  # of the whole chain, as far as the sizes of its parts go
     detail: float  # a 1 kg bob's radius, which rods, the pivot and the trail are in step with
     radii: tuple[float, ...]  # of each bob, or of a bar's round ends
-    arrow: float  # as drawn
+    newton: float  # the length of an arrow of 1 N
+    arrow: float  # the drive's, as drawn
     arrow_is_broken: bool  # because its true length would not fit
     reach: float  # the radius round the pivot that holds the chain and its arrow
     shake: tuple[float, float]  # the furthest that it takes the pivot
@@ -29,9 +32,13 @@ class Proportions:
     track_shown: float  # from 0 to 1
 
 
-def proportions_of(moment: Snapshot) -> Proportions:
-    """The scales come from the start and from the chain at its longest, so they hold still."""
-    start, now, length = moment.start, moment.settings, sum(moment.extents.links)
+def proportions_of(moment: Snapshot, *, diagram: bool = False) -> Proportions:
+    """The scales come from the start and from the chain at its longest, so they hold still.
+
+    `diagram` makes room for the free-body diagram, whose arrows need a smaller scale.
+    """
+    start, now, full_length = moment.start, moment.settings, sum(moment.extents.links)
+    length = max(moment.extents.planned_length, full_length / _MOST_GROWTH)
     detail = _KILOGRAM_RADIUS * length / len(start.links) ** 0.45
 
     # Area follows mass. Only the heaviest bob is held to a readable size; the rest keep ratio.
@@ -48,17 +55,25 @@ def proportions_of(moment: Snapshot) -> Proportions:
 
     force = typical_force(start)
     automatic_scale = _ARROW_AT_START * length / force
+    if diagram:
+        weight = start.gravity * sum(link.mass for link in start.links)
+        automatic_scale = _WEIGHT_ARROW * length / max(weight, force)
     least_room, most_room = (share * length for share in _ARROW_ROOM)
     start_arrow = force * (start.view.force_scale or automatic_scale)
     longest_arrow = min(max(start_arrow, least_room), most_room)
 
     rim = max(radius, *radii)
-    reach = max(length + rim, math.hypot(moment.extents.links[0], rim + longest_arrow))
-    arrow = abs(moment.force) * (now.view.force_scale or automatic_scale)
+    reach = max(
+        full_length + rim + diagram * DIAGRAM_ROOM * length,
+        math.hypot(moment.extents.links[0], rim + longest_arrow),
+    )
+    newton = now.view.force_scale or automatic_scale
+    arrow = abs(moment.force) * newton
     return Proportions(
         length=length,
         detail=detail,
         radii=radii,
+        newton=newton,
         arrow=min(arrow, longest_arrow),
         arrow_is_broken=arrow > longest_arrow * (1 + 1e-9),
         reach=reach,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from glpend.draw.proportions import typical_force
-from glpend.run.snapshot import Snapshot
+from glpend.run.snapshot import Period, Snapshot
 
 _PREFIXES = {-12: "p", -9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
 
@@ -20,6 +20,7 @@ class Overlay(NamedTuple):
     hints: KeyRows = ()
     notice: str = ""
     help: KeyRows = ()
+    kept_clear: float = 0.0  # pixels at the right of the hints, for the controls' button
 
 
 class Readout(NamedTuple):
@@ -72,14 +73,34 @@ def force_label(moment: Snapshot) -> tuple[str, str] | None:
     return now, widest
 
 
+def period_words(period: Period | None, of: str) -> list[tuple[str, bool]]:
+    """Each with whether it is a reading, and not a label."""
+    if period is None:
+        return [(f"{of}period", False), ("–", True)]
+    words = [
+        (f"{of}period", False),
+        (" ".join(quantity(period.seconds, period.seconds, 4, "s")), True),
+    ]
+    if period.amplitude is None or period.amplitude > math.pi:
+        return [*words, (" over the top", False)]
+    degrees = math.degrees(period.amplitude)
+    return [*words, (" swing", False), (f"±{degrees:.{1 if degrees >= 0.995 else 3}f}°", True)]
+
+
 def quantity(value: float, scale: float, digits: int, unit: str) -> tuple[str, str]:
     """`value` and its unit, worded so that `scale` would have `digits` significant digits.
 
     The decimals and the prefix follow the scale and not the value, so they don't flicker.
     """
+    factor, unit = prefixed(scale, unit)
+    return _fixed(value / factor, scale / factor, digits), unit
+
+
+def prefixed(scale: float, unit: str) -> tuple[float, str]:
+    """The multiple of `unit` that suits values as large as `scale`: its size and its name."""
     power = 0 if 0.1 <= scale < 1000 else 3 * math.floor(math.log10(scale) / 3)
     power = min(max(power, min(_PREFIXES)), max(_PREFIXES))
-    return _fixed(value / 10.0**power, scale / 10.0**power, digits), _PREFIXES[power] + unit
+    return 10.0**power, _PREFIXES[power] + unit
 
 
 def _frequency(value: float, at_start: float) -> tuple[str, str]:

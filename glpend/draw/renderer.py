@@ -1,29 +1,48 @@
 """The one renderer behind the window and the video."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
 import moderngl
 
-from glpend.draw.camera import frame
-from glpend.draw.canvas import Canvas, Size
+from glpend.draw.camera import Camera, frame
+from glpend.draw.canvas import Canvas, Pixels, Size, with_straight_alpha
+from glpend.draw.diagram_labels import draw_diagram_labels
+from glpend.draw.graph import Graph
 from glpend.draw.gui import Gui
-from glpend.draw.hud import draw_force_label, draw_readouts, text_size
+from glpend.draw.hud import draw_force_label, draw_readouts
+from glpend.draw.layout import Box, Layout, arrange
 from glpend.draw.overlay import draw_overlay
-from glpend.draw.proportions import proportions_of
+from glpend.draw.plots import PLOTS
+from glpend.draw.proportions import Proportions, proportions_of
 from glpend.draw.readouts import Overlay
 from glpend.draw.stage import Stage
-from glpend.draw.theme import palette_of
+from glpend.draw.strokes import Strokes
+from glpend.draw.theme import Palette, palette_of
 from glpend.gpu.resources import Resources
 from glpend.run.snapshot import Snapshot
+
+
+class Shown(NamedTuple):
+    """What a frame holds and where, for the mouse to aim at."""
+
+    moment: Snapshot
+    sizes: Proportions
+    camera: Camera
+    stage: Box
 
 
 class Renderer:
     """Builds its buffers once. Call `close` while its context is still current."""
 
-    def __init__(self, context: moderngl.Context, size: Size) -> None:
-        self._context = context
+    def __init__(self, context: moderngl.Context, size: Size, *, transparent: bool = False) -> None:
+        self._context, self._transparent = context, transparent
         self.canvas = Canvas(context, size)
         self._resources = Resources(context)
-        self._stage = Stage(self._resources)
-        self._gui = Gui(self._resources)
+        self._stage = Stage(self._resources, transparent)
+        self._strokes = Strokes(self._resources)
+        self.gui = Gui(self._resources)
         context.enable_only(moderngl.BLEND)
         # Alpha has its own factors, or smoothed edges would make holes in the background.
         context.blend_func = (  # type: ignore[assignment]
@@ -36,25 +55,67 @@ class Renderer:
             self.canvas.release()
             self.canvas = Canvas(self._context, size)
 
-    def draw(self, moment: Snapshot, overlay: Overlay | None = None) -> None:
-        gui, size, view = self._gui, self.canvas.size, moment.settings.view
-        colors, sizes = palette_of(view), proportions_of(moment)
-        em = text_size(size)
-        has_hud = view.hud and em > 0
-        self.canvas.framebuffer.use()
-        self.canvas.framebuffer.clear(*colors.background, 1.0)
+    def draw(
+        self,
+        moment: Snapshot,
+        overlay: Overlay | None = None,
+        controls: Callable[[Palette], None] | None = None,
+        controls_width: int = 0,
+    ) -> Shown:
+        """`controls` adds the window's widgets, for which the picture leaves its right side."""
+        view, (width, height) = moment.settings.view, self.canvas.size
+        size = (max(width - controls_width, 1), height)
+        colors, layout = palette_of(view), arrange(size, len(view.panels))
+        self._clear(layout, colors)
+        with self.gui.frame(self.canvas.size):
+            with self.gui.within(layout.stage):
+                shown = self._draw_stage(moment, overlay.speed if overlay else view.speed, layout)
+            if moment.charts and layout.plots:
+                for name, box in zip(view.panels, layout.plots, strict=True):
+                    graph = Graph(self.gui, self._strokes, box, layout.em, colors)
+                    PLOTS[name](graph, moment.charts, len(moment.angles))
+                self._strokes.draw(self.canvas.size)
+            if overlay and layout.em:
+                draw_overlay(self.gui, overlay, size, colors)
+            if controls:
+                controls(colors)
+        return shown
 
-        with gui.frame(size):
-            speed = overlay.speed if overlay else view.speed
-            corners = draw_readouts(gui, moment, speed, size, colors) if has_hud else ()
-            margins = (2.6 * em + 2, 1.6 * em + 2)  # for the arrow's label, and for the key hints
-            camera = frame(size, margins, corners, sizes, view)
-            self._stage.draw(moment, sizes, camera, colors)
-            if has_hud:
-                draw_force_label(gui, moment, sizes, camera, colors)
-            if overlay and em:
-                draw_overlay(gui, overlay, size, colors)
+    def picture(self, moment: Snapshot) -> Pixels:
+        """As a file holds it."""
+        self.draw(moment)
+        pixels = self.canvas.read()
+        if not self._transparent:
+            return pixels
+        return with_straight_alpha(pixels, palette_of(moment.settings.view).background)
 
     def close(self) -> None:
         self._resources.release()
         self.canvas.release()
+
+    def _clear(self, layout: Layout, colors: Palette) -> None:
+        framebuffer = self.canvas.framebuffer
+        framebuffer.use()
+        if self._transparent:
+            framebuffer.clear(0.0, 0.0, 0.0, 0.0)
+            return
+        framebuffer.clear(*colors.background, 1.0)
+        if board := layout.board:
+            framebuffer.clear(*colors.board, 1.0, viewport=(*board[:2], board.width, board.height))
+
+    def _draw_stage(self, moment: Snapshot, speed: float, layout: Layout) -> Shown:
+        gui, view, em, stage = self.gui, moment.settings.view, layout.em, layout.stage
+        colors, sizes = palette_of(view), proportions_of(moment, diagram=view.forces)
+        has_hud = view.hud and em > 0
+        corners = draw_readouts(gui, moment, speed, layout, colors) if has_hud else ()
+        # For the arrow's label, and for the key hints. The diagram's labels keep themselves in.
+        margins = ((0.5 if view.forces else 2.6) * em + 2, 1.6 * em + 2)
+        camera = replace(frame(stage[2:], margins, corners, sizes, view), size=self.canvas.size)
+        self.canvas.framebuffer.scissor = stage
+        self._stage.draw(moment, sizes, camera, colors)
+        self.canvas.framebuffer.scissor = (0, 0, *self.canvas.size)
+        if has_hud and view.forces:
+            draw_diagram_labels(gui, moment, sizes, camera, layout, colors)
+        elif has_hud:
+            draw_force_label(gui, moment, sizes, camera, em, colors)
+        return Shown(moment, sizes, camera, stage)

@@ -1,4 +1,4 @@
-"""Draws what the pendulum hangs from: the pivot, its dial, its shake, and the track."""
+"""Draws what the pendulum hangs from: the pivot, its dial, its shake, the track, and the hand."""
 
 import math
 
@@ -10,7 +10,7 @@ from glpend.gpu.resources import uniform
 from glpend.run.snapshot import Snapshot
 
 _PIVOT_RADIUS, _AXLE_RADIUS, _SLOT_RADIUS = 0.46, 0.2, 0.62  # times Proportions.detail
-_RAIL_WIDTH = 0.018  # of the chain's length
+_RAIL_WIDTH, _HAND_RADIUS, _HAND_LINE = 0.018, 0.04, 0.011  # of the chain's length
 
 
 def draw_pivot(shapes: Shapes, moment: Snapshot, sizes: Proportions, colors: Palette) -> None:
@@ -63,3 +63,18 @@ def draw_track(shapes: Shapes, moment: Snapshot, sizes: Proportions, colors: Pal
         ahead = moved(moved(carriage, 0, 1.2 * height), 0, angle=math.pi * (pivot.push < 0))
         shapes.bar.draw(moved(ahead, -width / 2), 0.7 * width, 1.3 * line, push)
         shapes.head.draw(moved(ahead, 0.15 * width), 0.35 * width, 0.7 * height, push)
+
+
+def draw_hand(shapes: Shapes, moment: Snapshot, sizes: Proportions, colors: Palette) -> None:
+    """A ring, and a line from it to what it pulls."""
+    hand = moment.settings.hand
+    if not (hand.link or hand.support):
+        return
+    x, y = moment.joints[hand.link] if hand.link else (moment.carriage, 0.0)
+    dx, dy = x - hand.x, y - hand.y if hand.link else 0.0
+    radius, line = _HAND_RADIUS * sizes.length, _HAND_LINE * sizes.length
+    place = moved(ORIGIN, hand.x, y - dy, math.atan2(dy, dx))
+    if (gap := math.hypot(dx, dy) - radius) > 0:
+        shapes.bar.draw(moved(place, radius), gap, line, colors.text)
+    uniform(shapes.ring.program, "hole").value = 1 - line / radius
+    shapes.ring.draw(place, radius, radius, colors.text)

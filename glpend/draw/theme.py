@@ -1,7 +1,8 @@
-"""The colours. The bob's and the force's are Okabe and Ito's, safe for colour-blind viewers."""
+"""The colours. Those with a meaning are Okabe and Ito's, safe for colour-blind viewers."""
 
 import colorsys
 from dataclasses import dataclass
+from functools import lru_cache
 
 from glpend.scene.schema import View
 
@@ -13,8 +14,8 @@ _THEMES = {
     "light": {"background": "#fafafa", "bob": "#0072b2", "rod": "#3c4450", "force": "#d55e00"},
 }
 
-# Okabe and Ito's other colours, for the first few added pendulums; the yellow is darker on white.
-_COPIES = {"dark": ("#cc79a7", "#009e73", "#f0e442"), "light": ("#cc79a7", "#009e73", "#b8a900")}
+# For the other forces, and the first few added pendulums. The yellow is darker on white.
+_OTHERS = {"dark": ("#cc79a7", "#009e73", "#f0e442"), "light": ("#cc79a7", "#009e73", "#9c8e00")}
 _GOLDEN = 0.381966  # steps of this share of a range never land near one another
 
 
@@ -24,21 +25,30 @@ class Palette:
     bob: Color
     rod: Color
     force: Color
+    weight: Color  # and potential energy
+    loss: Color  # drag, damping and heat
+    tension: Color
     text: Color
     muted: Color  # labels and hints
     faint: Color  # guides and panel edges
     theme: str  # the one that suits the background
 
+    @property
+    def board(self) -> Color:
+        """Behind the plots and the controls."""
+        return mix(self.background, self.text, 0.035)
+
     def of_copy(self, index: int) -> Color:
         """An added pendulum's own colour. The hues leave out the force's and the first bob's."""
-        if index < len(_COPIES[self.theme]):
-            return _parse(_COPIES[self.theme][index])
+        if index < len(_OTHERS[self.theme]):
+            return _parse(_OTHERS[self.theme][index])
         hue = 0.2 + 0.68 * ((0.6 + index * _GOLDEN) % 1)
         hue += 0.12 * (hue > 0.5)
         lightness = (0.42 if self.theme == "light" else 0.68) + 0.08 * (index % 3 - 1)
         return colorsys.hls_to_rgb(hue, lightness, 0.66)
 
 
+@lru_cache(maxsize=4)
 def palette_of(view: View) -> Palette:
     background = _parse(view.background or _THEMES[view.theme]["background"])
     # The rest follows the background itself, to stay legible on one that the user chose.
@@ -47,11 +57,15 @@ def palette_of(view: View) -> Palette:
     name = "light" if bright else "dark"
     theme = _THEMES[name]
     text = _parse("#171b22" if bright else "#eef1f6")
+    loss, weight, tension = map(_parse, _OTHERS[name])
     return Palette(
         background=background,
         bob=_parse(view.bob_color or theme["bob"]),
         rod=_parse(view.rod_color or theme["rod"]),
         force=_parse(view.force_color or theme["force"]),
+        weight=weight,
+        loss=loss,
+        tension=tension,
         text=text,
         muted=mix(background, text, 0.66),
         faint=mix(background, text, 0.3),

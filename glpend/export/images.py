@@ -26,16 +26,16 @@ def frame_path(pattern: Path, number: int) -> Path:
     return pattern.with_name(_NUMBER.sub(lambda place: place[0] % number, pattern.name))
 
 
-def save_png(pixels: Pixels, path: Path) -> None:
+def save_png(pixels: Pixels, path: Path, transparent: bool = False) -> None:
     with whole_file(path) as draft:
-        _encode(pixels, draft, compression=6)
+        _encode(pixels, draft, transparent, compression=6)
 
 
 class SequenceWriter:
     """Frames appear as they are made, unless they replace older ones: then all at the end."""
 
-    def __init__(self, pattern: Path, count: int) -> None:
-        self._pattern = pattern
+    def __init__(self, pattern: Path, count: int, transparent: bool) -> None:
+        self._pattern, self._transparent = pattern, transparent
         self._written = 0
         self._drafts: list[Path] = []
         self._replaces = any(frame_path(pattern, number).exists() for number in range(count))
@@ -44,7 +44,7 @@ class SequenceWriter:
         path = frame_path(self._pattern, self._written)
         self._drafts.append(draft_path(path))
         with reporting_write_errors(path):
-            _encode(pixels, self._drafts[-1], compression=3)
+            _encode(pixels, self._drafts[-1], self._transparent, compression=3)
             if not self._replaces:
                 publish(self._drafts[-1], path)
                 self._drafts.pop()
@@ -65,5 +65,7 @@ class SequenceWriter:
             draft.unlink(missing_ok=True)
 
 
-def _encode(pixels: Pixels, path: Path, compression: int) -> None:
-    Image.fromarray(pixels).convert("RGB").save(path, "PNG", compress_level=compression)
+def _encode(pixels: Pixels, path: Path, transparent: bool, compression: int) -> None:
+    Image.fromarray(pixels).convert("RGBA" if transparent else "RGB").save(
+        path, "PNG", compress_level=compression
+    )

@@ -1,4 +1,4 @@
-"""MP4 that browsers and slide programs play: H.264 High, 4:2:0, BT.709, index first."""
+"""A video file, in BT.709 and with its index first, that appears whole or not at all."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,54 +8,29 @@ from pathlib import Path
 import av
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
 
-from glpend import limits
-from glpend.errors import Error, InputError
+from glpend.errors import Error
+from glpend.export.encoders import Encoding
 from glpend.export.frames import Pixels
-from glpend.export.yuv import YuvConverter
-from glpend.files import draft_path, publish, reporting_write_errors
-
-ENCODER = "libx264"
-# Flat colour on a still background gains little from x264's look-ahead, which is half its time.
-# A constant quantiser needs none, and keeps thin lines and text sharp.
-_OPTIONS = {"preset": "veryfast", "qp": "18", "x264-params": "bframes=0:weightp=0:scenecut=0"}
-_OPTIONS["chroma_sample_location"] = "center"  # where averaging a block puts it
-
-
-def check_mp4(size: tuple[int, int]) -> None:
-    width, height = size
-    if width % 2 or height % 2:
-        raise InputError(
-            f"an MP4 needs an even width and height, and {width}x{height} is not. "
-            f"Use {width + width % 2}x{height + height % 2}."
-        )
-    if max(size) > limits.MP4_SIDE:
-        raise InputError(
-            f"an MP4 has at most {limits.MP4_SIDE} pixels a side, and {width}x{height} has more. "
-            "Choose a smaller size, or write PNG frames."
-        )
-    if ENCODER not in av.codecs_available:
-        raise Error("this PyAV has no H.264 encoder. Run: pip install --force-reinstall av")
+from glpend.export.gif import make_gif
+from glpend.files import draft_path, publish, reporting_write_errors, whole_file
 
 
 class VideoWriter:
-    def __init__(self, path: Path, size: tuple[int, int], fps: Fraction) -> None:
-        self._path, self._draft = path, draft_path(path)
+    def __init__(self, path: Path, size: tuple[int, int], fps: Fraction, how: Encoding) -> None:
+        self._path, self._draft, self._fps = path, draft_path(path), fps
         self._written = 0
-        self._converter = YuvConverter(size)
-        self._container = av.open(str(self._draft), "w", "mp4", options={"movflags": "+faststart"})
-        stream = self._container.add_stream(ENCODER, fps, options=_OPTIONS)
+        self.convert = how.convert
+        options = {} if how.container == "webm" else {"movflags": "+faststart"}
+        self._container = av.open(str(self._draft), "w", how.container, options=options)
+        stream = self._container.add_stream(how.codec, fps, options=how.options)
         assert isinstance(stream, av.VideoStream)
         self._stream, codec = stream, stream.codec_context
         codec.width, codec.height = size
-        codec.pix_fmt = "yuv420p"
+        codec.pix_fmt = how.pixel_format
         codec.thread_type = "FRAME"
-        codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
-        codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
-
-    def convert(self, pixels: Pixels) -> av.VideoFrame:
-        frame = av.VideoFrame.from_ndarray(self._converter.convert(pixels).copy(), format="yuv420p")
-        frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
-        return frame
+        if how.pixel_format.startswith("yuv"):
+            codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
+            codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
 
     def encode(self, frame: av.VideoFrame) -> None:
         frame.pts = self._written
@@ -85,7 +60,11 @@ class VideoWriter:
         with self._reporting_errors():
             self._container.mux(self._stream.encode(None))
             self._container.close()
-            publish(self._draft, path)
+            if path.suffix.lower() != ".gif":
+                publish(self._draft, path)
+                return
+            with whole_file(path) as gif:
+                make_gif(self._draft, gif, self._fps, self._written)
 
     @contextmanager
     def _reporting_errors(self) -> Iterator[None]:

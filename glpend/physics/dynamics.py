@@ -6,7 +6,8 @@ For one bob on a fixed pivot with no air,  θ″ = −(g/l) sin θ − b ω/(m l
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from glpend.physics.chain import Body, Vector, joint_velocities, solve
+from glpend.physics.chain import Body, Solution, Vector, joint_velocities, solve
+from glpend.physics.hand import grip_force
 from glpend.physics.model import Model
 from glpend.physics.support import Support
 from glpend.physics.tracer import Scalar, cos, sin, sqrt
@@ -28,12 +29,25 @@ class Dynamics(NamedTuple):
     tensions: Sequence[Scalar]  # along each link at its top; negative when it is squeezed
     kinetic: Scalar  # in the room
     potential: Scalar  # with heights from where the pivot starts
-    power: Scalar  # from the drive and the support
+    power: Scalar  # from the drive, the support and the hand
     loss: Scalar  # to the joints, the air and dry friction
     braked_inertia: Scalar  # what dry friction acts against; 0 if there is none
 
 
-def dynamics(model: Model, now: Instant) -> Dynamics:
+class Balance(NamedTuple):
+    """What acts on each link, and the outcome. Vectors are in the link's own frame."""
+
+    joint_velocities: list[Vector]
+    center_velocities: list[Vector]
+    air: list[Vector]
+    hand: Vector  # on the end of the link that is held
+    joint_torques: list[Scalar]  # from the dampers at both ends
+    solution: Solution
+    hand_power: Scalar
+    damping_loss: Scalar
+
+
+def balance(model: Model, now: Instant) -> Balance:
     bodies = bodies_of(model, now)
     joints = joint_velocities(bodies, now.support.velocity)
     centers = [(e, n + b.center * b.velocity) for b, (e, n) in zip(bodies, joints, strict=True)]
@@ -43,26 +57,44 @@ def dynamics(model: Model, now: Instant) -> Dynamics:
     slips = [a - b for a, b in zip([0.0, *now.velocities[:-1]], now.velocities, strict=True)]
     damping = [link.damping * slip for link, slip in zip(model.links, slips, strict=True)]
     torques = [own - below for own, below in zip(damping, [*damping[1:], 0.0], strict=True)]
-    torques[0] += now.drive_torque
 
     loaded = [
         body._replace(torque=torque, force=force)
         for body, torque, force in zip(bodies, torques, air, strict=True)
     ]
+    loaded[0] = loaded[0]._replace(torque=torques[0] + now.drive_torque)
+    hand: Vector = (0.0, 0.0)
+    hand_power: Scalar = 0.0
+    if model.grip:
+        body, (e, n) = loaded[model.held - 1], joints[model.held - 1]
+        end_velocity = (e, n + body.length * body.velocity)
+        end = joint_places(model, now)[model.held]
+        hand = grip_force(model.grip, end, body.angle, end_velocity)
+        hand_power = _dot(hand, end_velocity)
+        loaded[model.held - 1] = body._replace(
+            torque=body.torque + (body.length - body.center) * hand[1],
+            force=(body.force[0] + hand[0], body.force[1] + hand[1]),
+        )
     x, y = now.support.acceleration
     solution = solve(loaded, (x, y + model.gravity), model.friction)
+    return Balance(joints, centers, air, hand, torques, solution, hand_power, _dot(damping, slips))
 
-    air_power = _total(map(_dot, air, centers))
+
+def dynamics(model: Model, now: Instant) -> Dynamics:
+    acting = balance(model, now)
+    solution, centers = acting.solution, acting.center_velocities
+    air_power = _total(map(_dot, acting.air, centers))
+    support_power = _dot(solution.joint_forces[0], acting.joint_velocities[0])
     return Dynamics(
         accelerations=solution.accelerations,
         tensions=[-along for along, _ in solution.joint_forces],
         kinetic=_total(
-            0.5 * (body.mass * _dot(center, center) + body.inertia * body.velocity * body.velocity)
-            for body, center in zip(bodies, centers, strict=True)
+            0.5 * (link.mass * _dot(center, center) + link.inertia * turning * turning)
+            for link, center, turning in zip(model.links, centers, now.velocities, strict=True)
         ),
-        potential=_potential(model, now),
-        power=now.drive_torque * now.velocities[0] + _dot(solution.joint_forces[0], joints[0]),
-        loss=_dot(damping, slips) - air_power - solution.friction_torque * now.velocities[0],
+        potential=potential(model, now),
+        power=now.drive_torque * now.velocities[0] + support_power + acting.hand_power,
+        loss=acting.damping_loss - air_power - solution.friction_torque * now.velocities[0],
         braked_inertia=solution.inertia if model.friction else 0.0,
     )
 
@@ -89,7 +121,7 @@ def _air_force(model: Model, velocity: Vector) -> Vector:
     return resistance * velocity[0], resistance * velocity[1]
 
 
-def _potential(model: Model, now: Instant) -> Scalar:
+def potential(model: Model, now: Instant) -> Scalar:
     return _total(
         link.mass * model.gravity * (height - link.center * cos(angle))
         for link, angle, (_, height) in zip(

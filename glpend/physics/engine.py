@@ -1,22 +1,28 @@
 """The equations, traced once for each form that they take and bound to a scene's values."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from glpend.physics.dynamics import dynamics, joint_places
+from glpend.physics.dynamics import Instant, dynamics, joint_places, potential
 from glpend.physics.equations import Law, advanced, instant_of
+from glpend.physics.free_body import FreeBody, free_bodies
+from glpend.physics.hand import Grip, Tow
 from glpend.physics.linear import linear_dynamics
 from glpend.physics.model import Form, Model, number_at, resolved
 from glpend.physics.python_code import Binder, Function, compile_python
-from glpend.physics.state import State, state_size
-from glpend.physics.tracer import Graph, Scalar
+from glpend.physics.state import State, Variables, state_size
+from glpend.physics.strength import grip_of, tow_of
+from glpend.physics.tracer import Graph, Scalar, clamp, number
+from glpend.scene.ramps import Ramp
 from glpend.scene.schema import Settings
 
 
 class Measurement(NamedTuple):
     kinetic: float
     potential: float
+    hanging: float  # the potential when the chain hangs at rest
     drive_torque: float
     pivot: tuple[float, float]
     tensions: tuple[float, ...]
@@ -27,16 +33,50 @@ class Measurement(NamedTuple):
 
 
 class Engine:
-    """Fast functions of a state, for fixed settings and a fixed step. Each is made when needed."""
+    """Fast functions of a state, for given settings and a fixed step. Each is made when needed."""
 
-    def __init__(self, form: Form, settings: Settings, step: float, linearised: bool) -> None:
-        self._form, self.settings, self.step = form, resolved(settings, step), step
+    def __init__(
+        self, form: Form, constants: Callable[[str], float], step: float, linearised: bool
+    ) -> None:
+        self._form, self._constants, self.step = form, constants, step
         self._trace = _trace(form, linearised)
-        self._values = [number_at(self.settings, path) for path in self._trace.paths]
+        self._values = list(map(constants, self._trace.names))
+
+    @classmethod
+    def of(
+        cls,
+        settings: Settings,
+        state: State,
+        step: float,
+        ramps: Mapping[str, Ramp],
+        linearised: bool = False,
+    ) -> Self:
+        """`ramps` are by path, and their times count from `state`."""
+        ramps = dict(ramps)
+        for index, link in enumerate(settings.links, 1):
+            if link.center is None and (ramp := ramps.get(f"links.{index}.length")):
+                ramps[f"links.{index}.center"] = ramp
+        clock = number(Variables.of(state).clock)
+        parts: dict[str, Ramp | Grip | Tow] = {
+            path: ramp._replace(start=ramp.start + clock) for path, ramp in ramps.items()
+        }
+        if settings.hand.link:
+            parts["grip"] = grip_of(settings)
+        if settings.hand.support:
+            parts["tow"] = tow_of(settings)
+        numbers = resolved(settings, step)
+
+        def constant(name: str) -> float:
+            owner, _, part = name.rpartition(".")
+            return (
+                number(getattr(parts[owner], part)) if owner in parts else number_at(numbers, name)
+            )
+
+        return cls(Form.of(settings, state, ramps), constant, step, linearised)
 
     @cached_property
     def linearised(self) -> "Engine":
-        return Engine(self._form, self.settings, self.step, linearised=True)
+        return Engine(self._form, self._constants, self.step, linearised=True)
 
     @cached_property
     def advance(self) -> Callable[[State, float], State]:
@@ -49,29 +89,50 @@ class Engine:
         return self._trace.joints(self._values)
 
     def measure(self, state: State) -> Measurement:
-        kinetic, potential, torque, x, y, *tensions = self._measure(state)
-        return Measurement(kinetic, potential, torque + 0.0, (x, y), tuple(tensions))  # not −0
+        kinetic, potential, hanging, torque, x, y, *tensions = self._measure(state)
+        torque += 0.0  # not −0
+        return Measurement(kinetic, potential, hanging, torque, (x, y), tuple(tensions))
+
+    def free_bodies(self, state: State) -> list[FreeBody]:
+        parts, each = self._free_bodies(state), len(FreeBody._fields)
+        vectors = list(zip(parts[::2], parts[1::2], strict=True))
+        return [FreeBody(*vectors[first : first + each]) for first in range(0, len(vectors), each)]
 
     @cached_property
     def _measure(self) -> Function:
         return self._trace.measure(self._values)
 
+    @cached_property
+    def _free_bodies(self) -> Function:
+        return self._trace.free_bodies(self._values)
+
 
 class _Trace:
     def __init__(self, form: Form, linearised: bool) -> None:
-        self._graph = graph = Graph()
-        constants: dict[str, Scalar] = {}
-        self._model = Model.build(form, lambda path: constants.setdefault(path, graph.input()))
-        self._law: Law = partial(linear_dynamics, graph) if linearised else dynamics
-        self._state = [graph.input() for _ in range(state_size(form.link_count))]
+        self._form, self._graph = form, Graph()
+        self._constants: dict[str, Scalar] = defaultdict(self._graph.input)
+        self._law: Law = partial(linear_dynamics, self._graph) if linearised else dynamics
+        self._state = [self._graph.input() for _ in range(state_size(form.link_count))]
+        self._model = self._model_at(Variables.of(self._state).clock)
         self._now = instant_of(self._model, self._state)
-        self._compiled = partial(compile_python, graph, list(constants.values()), self._state)
-        self.paths = list(constants)
+        self.names = list(self._constants)
+        self._compiled = partial(
+            compile_python, self._graph, list(self._constants.values()), self._state
+        )
+
+    def _model_at(self, clock: Scalar) -> Model:
+        def scalar_at(path: str) -> Scalar:
+            if path not in self._form.ramped:
+                return self._constants[path]
+            first, last, start, over = (self._constants[f"{path}.{x}"] for x in Ramp._fields)
+            return first + (last - first) * clamp((clock - start) / over, 0.0, 1.0)
+
+        return Model.build(self._form, scalar_at)
 
     @cached_property
     def advance(self) -> Binder:
         step = self._graph.input()
-        return self._compiled([step], advanced(self._model, self._state, step, self._law))
+        return self._compiled([step], advanced(self._model_at, self._state, step, self._law))
 
     @cached_property
     def joints(self) -> Binder:
@@ -82,10 +143,16 @@ class _Trace:
     @cached_property
     def measure(self) -> Binder:
         now, chain = self._now, self._law(self._model, self._now)
-        energies = (chain.kinetic, chain.potential)
+        at_rest = Instant([0.0] * len(now.angles), [0.0] * len(now.angles))
+        energies = (chain.kinetic, chain.potential, potential(self._model, at_rest))
         return self._compiled(
             [], [*energies, now.drive_torque, *now.support.place, *chain.tensions]
         )
+
+    @cached_property
+    def free_bodies(self) -> Binder:
+        bodies = free_bodies(self._model, self._now)
+        return self._compiled([], [x for body in bodies for force in body for x in force])
 
 
 _trace = lru_cache(maxsize=32)(_Trace)

@@ -10,6 +10,7 @@ from glpend.physics.support import ShakeState, TrackState, shake_slope, support_
 from glpend.physics.tracer import Scalar, cos, wrap
 
 Law = Callable[[Model, Instant], Dynamics]  # the true one, or the linearised
+ModelAt = Callable[[Scalar], Model]  # by the state's clock, as ramps change it
 
 
 def instant_of(model: Model, state: Sequence[Scalar]) -> Instant:
@@ -34,20 +35,22 @@ def slope(model: Model, state: Sequence[Scalar], law: Law = dynamics) -> list[Sc
         drive_phase=model.frequency,
         work=chain.power,
         heat=chain.loss,
+        clock=1.0,
         track=track_rates,
         shake=shake_rates,
     ).flat()
 
 
 def advanced(
-    model: Model, state: Sequence[Scalar], step: Scalar, law: Law = dynamics
+    model_at: ModelAt, state: Sequence[Scalar], step: Scalar, law: Law = dynamics
 ) -> list[Scalar]:
     """`state` one RK4 step on."""
 
     def slope_with_probe(values: Sequence[Scalar]) -> list[Scalar]:
-        rates = slope(model, values[:-1], law)
+        rates = slope(model_at(Variables.of(values[:-1]).clock), values[:-1], law)
         return [*rates, values[first_velocity] * rates[first_velocity]]
 
+    model = model_at(Variables.of(state).clock)
     first_velocity = len(model.links)
     *after, integrated = rk4_step(slope_with_probe, [*state, 0.0], step)
     then = Variables.of(after)
@@ -60,13 +63,29 @@ def advanced(
         inertia = law(model, instant_of(model, state)).braked_inertia
         then = then._replace(heat=then.heat + inertia * misjudged)
 
+    later = model_at(then.clock)
+    if _weights(later) != _weights(model):
+        # Whoever ramps a length, a mass or gravity does work. This is the trapezoid rule for it.
+        gains = [_energy(later, end, law) - _energy(model, end, law) for end in (state, after)]
+        then = then._replace(work=then.work + 0.5 * (gains[0] + gains[1]))
+
     # A phase left to grow would lose its precision.
     shake = then.shake._replace(phase=wrap(then.shake.phase))
     return then._replace(drive_phase=wrap(then.drive_phase), shake=shake).flat()
 
 
+def _weights(model: Model) -> list[object]:
+    """The constants that the energy depends on."""
+    return [model.gravity, *(link._replace(damping=0.0) for link in model.links)]
+
+
+def _energy(model: Model, state: Sequence[Scalar], law: Law) -> Scalar:
+    chain = law(model, instant_of(model, state))
+    return chain.kinetic + chain.potential
+
+
 def _support_rates(model: Model, now: Variables) -> tuple[ShakeState, TrackState]:
     return (
         shake_slope(model.shake, now.shake) if model.shake else ShakeState(),
-        track_slope(model.track, now.track) if model.track else TrackState(),
+        track_slope(model.track, model.tow, now.track) if model.track else TrackState(),
     )

@@ -23,7 +23,8 @@ class Hanging(NamedTuple):
     shapes: NDArray[np.float64]  # a row of angles for each mode, the largest of size 1
     joint_decay: float  # the fastest rate at which damping slows a motion, 1/s
     air_decay: float
-    mobility: float  # the largest diagonal term of the inverse mass matrix
+    inverse_mass: NDArray[np.float64]
+    mobility: float  # its largest diagonal term
     drive_mobility: float  # the largest θ″ from a unit drive torque
     potential: float
 
@@ -69,6 +70,7 @@ def hanging(links: tuple[Link, ...]) -> Hanging:
         shapes=shapes * np.where(shapes[:, :1] < 0, -1, 1),
         joint_decay=_largest_eigenvalue(response(model, "velocities")),
         air_decay=_largest_eigenvalue(response(in_air, "velocities")),
+        inverse_mass=inverse_mass,
         mobility=float(inverse_mass.diagonal().max()),
         drive_mobility=float(np.abs(inverse_mass[0]).max()),
         potential=number(dynamics(model, rest).potential),

@@ -22,7 +22,7 @@ class _Series(NamedTuple):
 
 
 def linear_dynamics(graph: Graph, model: Model, now: Instant) -> Dynamics:
-    """`dynamics` near hanging at rest. Dry friction and quadratic drag have no linear form."""
+    """`dynamics` near hanging. Dry friction, quadratic drag and a grip have no linear form."""
     series: dict[Scalar, _Series] = {}
 
     def small(value: Scalar) -> Scalar:
@@ -40,7 +40,7 @@ def linear_dynamics(graph: Graph, model: Model, now: Instant) -> Dynamics:
     support = Support(*((small(x), y) for x, y in now.support))
     angles, velocities = list(map(small, now.angles)), list(map(small, now.velocities))
     accelerations, tensions, *account = dynamics(
-        model._replace(friction=None, quadratic_drag=0.0),
+        model._replace(friction=None, quadratic_drag=0.0, grip=None),
         Instant(angles, velocities, small(now.drive_torque), support),
     )
     for symbol in graph.needed_for([*accelerations, *tensions, *account]):

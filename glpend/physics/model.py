@@ -1,15 +1,18 @@
 """The constants in the equations, as numbers or as symbols."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple, Self
 
 from glpend.physics.chain import DryFriction
+from glpend.physics.hand import Grip, Tow
 from glpend.physics.state import State, Variables
 from glpend.physics.support import Shake, Track
 from glpend.physics.tracer import Scalar
 from glpend.scene.paths import value_at
 from glpend.scene.schema import Settings, Solver, center_of, is_rigid
+
+_RESHAPES = {".length", ".center", ".inertia"}
 
 
 class Form(NamedTuple):
@@ -23,19 +26,30 @@ class Form(NamedTuple):
     friction: bool
     shaken: bool
     pushed: bool
+    held: int = 0  # the link in the hand, if any
+    towed: bool = False
+    ramped: frozenset[str] = frozenset()  # the settings that change with time, by path
 
     @classmethod
-    def of(cls, settings: Settings, state: State) -> Self:
-        pivot, now = settings.pivot, Variables.of(state)
+    def of(cls, settings: Settings, state: State, ramped: Collection[str] = ()) -> Self:
+        now = Variables.of(state)
+        moving = {path.removeprefix("links.").lstrip("0123456789") for path in ramped}
+
+        def has(*paths: str) -> bool:
+            return any(path in moving or value_at(settings, path) for path in paths)
+
         return cls(
             link_count=len(settings.links),
-            rigid=any(map(is_rigid, settings.links)),
-            damping=any(link.damping for link in settings.links),
-            drag=bool(settings.drag),
-            quadratic_drag=bool(settings.quadratic_drag),
-            friction=bool(pivot.friction),
-            shaken=any([pivot.x_amplitude, pivot.y_amplitude, pivot.frequency, *now.shake]),
-            pushed=any([pivot.push, *now.track]),
+            rigid=any(map(is_rigid, settings.links)) or bool(moving & _RESHAPES),
+            damping=any(link.damping for link in settings.links) or ".damping" in moving,
+            drag=has("drag"),
+            quadratic_drag=has("quadratic_drag"),
+            friction=has("pivot.friction"),
+            shaken=any(now.shake) or has(*(f"pivot.{name}" for name in Shake._fields)),
+            pushed=any(now.track) or has("pivot.push", "hand.support"),
+            held=settings.hand.link,
+            towed=settings.hand.support,
+            ramped=frozenset(ramped),
         )
 
 
@@ -57,10 +71,16 @@ class Model(NamedTuple):
     friction: DryFriction | None = None
     shake: Shake | None = None
     track: Track | None = None
+    held: int = 0
+    grip: Grip | None = None
+    tow: Tow | None = None
 
     @classmethod
     def build(cls, form: Form, scalar_at: Callable[[str], Scalar]) -> Self:
-        """A model with a number or a symbol for each setting, by the setting's path."""
+        """A model with a number or a symbol for each setting, by the setting's path.
+
+        The hand's strength is no setting. Its names are "grip.rate", "tow.stretch" and so on.
+        """
 
         def link(path: str) -> LinkModel:
             return LinkModel(
@@ -71,8 +91,10 @@ class Model(NamedTuple):
                 scalar_at(f"{path}.damping") if form.damping else 0.0,
             )
 
-        def of_pivot(*names: str) -> list[Scalar]:
-            return [scalar_at(f"pivot.{name}") for name in names]
+        def under(table: str, names: tuple[str, ...]) -> list[Scalar]:
+            return [
+                scalar_at(f"{'hand' if name in ('x', 'y') else table}.{name}") for name in names
+            ]
 
         return cls(
             tuple(link(f"links.{number}") for number in range(1, form.link_count + 1)),
@@ -84,8 +106,11 @@ class Model(NamedTuple):
             DryFriction(scalar_at("pivot.friction"), scalar_at("solver.step"))
             if form.friction
             else None,
-            Shake(*of_pivot(*Shake._fields)) if form.shaken else None,
-            Track(*of_pivot(*Track._fields)) if form.pushed else None,
+            Shake(*under("pivot", Shake._fields)) if form.shaken else None,
+            Track(*under("pivot", Track._fields)) if form.pushed else None,
+            form.held,
+            Grip(*under("grip", Grip._fields)) if form.held else None,
+            Tow(*under("tow", Tow._fields)) if form.towed else None,
         )
 
 

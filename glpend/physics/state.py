@@ -17,19 +17,20 @@ class Variables(NamedTuple):
     drive_phase: Scalar = 0.0  # integrated like the rest, so a new frequency makes no jump
     work: Scalar = 0.0
     heat: Scalar = 0.0
+    clock: Scalar = 0.0  # what ramps run on; only its differences matter
     track: TrackState = TrackState()
     shake: ShakeState = ShakeState()
 
     @classmethod
     def of(cls, state: Sequence[Scalar]) -> Self:
         count = link_count_of(state)
-        phase, work, heat, place, speed, *shake = state[2 * count :]
+        phase, work, heat, clock, place, speed, *shake = state[2 * count :]
         angles, velocities = state[:count], state[count : 2 * count]
         track = TrackState(place, speed)
-        return cls(angles, velocities, phase, work, heat, track, ShakeState(*shake))
+        return cls(angles, velocities, phase, work, heat, clock, track, ShakeState(*shake))
 
     def flat(self) -> list[Scalar]:
-        scalars = (self.drive_phase, self.work, self.heat)
+        scalars = (self.drive_phase, self.work, self.heat, self.clock)
         return [*self.angles, *self.velocities, *scalars, *self.track, *self.shake]
 
     def state(self) -> State:
@@ -54,17 +55,21 @@ def state_size(link_count: int) -> int:
 
 
 def starting_state(start: Settings, now: Settings) -> State:
-    """The links and the drive's phase as at the `start`, shaken as the settings are `now`."""
+    """The links, the support and the phase as at the `start`, shaken as the settings are `now`."""
+    end = now.pivot.track_length / 2
     return Variables(
         [link.angle for link in start.links],
         [link.velocity for link in start.links],
         start.drive.phase,
+        track=TrackState(min(max(start.pivot.x, -end), end)),
         shake=ShakeState(now.pivot.x_amplitude, now.pivot.y_amplitude, now.pivot.frequency),
     ).state()
 
 
 def with_state_value(state: State, path: str, value: float) -> State:
-    """`state` with a new angle, velocity or drive phase, by the path of its setting."""
+    """`state` with a new angle, velocity, phase or place, by the path of its setting."""
+    if path == "pivot.x":
+        return Variables.of(state)._replace(track=TrackState(value)).state()
     count = link_count_of(state)
     numbers = range(1, count + 1)
     paths = [f"links.{number}.{name}" for name in ("angle", "velocity") for number in numbers]

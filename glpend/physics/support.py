@@ -2,12 +2,13 @@
 
 Shaken:  (X, Y) sin ψ, with ψ′ = W. X, Y and W are state, and ease towards their settings, so that
          neither the support's place nor its velocity jumps when those change.
-Pushed:  x″ = push − drag · x′, with a buffer past either end of the track.
+Pushed:  x″ = push − drag · x′, with a buffer past either end of the track, and the hand's tow.
 """
 
 from typing import NamedTuple
 
 from glpend.physics.chain import Vector
+from glpend.physics.hand import Tow, tow_acceleration
 from glpend.physics.tracer import Scalar, absolute, clamp, cos, sin, sqrt
 
 EASING_RATE = 5.0  # 1/s; within 1% of a new value in 1.3 s
@@ -69,12 +70,13 @@ def shake_slope(shake: Shake, now: ShakeState) -> ShakeState:
     )
 
 
-def track_slope(track: Track, now: TrackState) -> TrackState:
+def track_slope(track: Track, tow: Tow | None, now: TrackState) -> TrackState:
     end, rate = 0.5 * track.track_length, buffer_rate(track.push, track.track_length)
     spring = rate * rate * (now.place - clamp(now.place, -end, end))
     most = _DAMPER_LIMIT * absolute(spring)
     damper = clamp(2.0 * rate * now.speed, -most, most)
-    return TrackState(now.speed, track.push - track.track_drag * now.speed - spring - damper)
+    push = track.push + (tow_acceleration(tow, end, now.place, now.speed) if tow else 0.0)
+    return TrackState(now.speed, push - track.track_drag * now.speed - spring - damper)
 
 
 def buffer_rate(push: Scalar, track_length: Scalar) -> Scalar:

@@ -7,6 +7,7 @@ from glpend.physics.dynamics import Instant, dynamics
 from glpend.physics.hanging import Hanging, hanging, link_models
 from glpend.physics.model import Model
 from glpend.physics.state import State, Variables, speed_of
+from glpend.physics.strength import hand_rate, wildest_rate
 from glpend.physics.support import EASING_RATE, buffer_rate
 from glpend.physics.tracer import number
 from glpend.scene.schema import Pivot, Settings, extent_of
@@ -44,16 +45,19 @@ def automatic_step(settings: Settings, state: State) -> float:
         speed += jolt.speed * math.sqrt(sum(link.mass for link in settings.links) * chain.mobility)
     rate = max(swing, speed, _drive_rate(settings), jolt.rate)
     decay = max(_decay(settings, chain, speed, jolt.speed), jolt.decay)
+    if settings.hand.link or settings.hand.support:
+        # The wildest pull is rare and brief, so it is followed only as closely as a decay is.
+        rate, decay = max(rate, hand_rate(settings) / 2), max(decay, wildest_rate(settings))
     return round_down(1 / max(rate / _ACCURATE_TURN, decay / _ACCURATE_DECAY, 1 / LONGEST_STEP))
 
 
 def is_stable(settings: Settings, state: State, step: float) -> bool:
-    """Whether `step` can follow the scene's small swings, losses, drive and support at all."""
+    """Whether `step` can follow the scene's small swings, losses, drive, support and hand."""
     chain, jolt = hanging(settings.links), _support_jolt(settings.pivot, Variables.of(state))
     push = math.sqrt(abs(settings.drive.amplitude) * chain.drive_mobility)
     swing = chain.swing(settings.gravity + jolt.acceleration)
     turn = max(swing, push, _drive_rate(settings), jolt.rate) * step
-    decay = max(_decay(settings, chain, 0.0, jolt.speed), jolt.decay) * step
+    decay = max(_decay(settings, chain, 0.0, jolt.speed), jolt.decay, wildest_rate(settings)) * step
     return turn <= MOST_TURN and decay <= _MOST_DECAY
 
 

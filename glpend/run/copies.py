@@ -15,9 +15,7 @@ class Copies:
         self.trails: list[Trail] = []
 
     def add(self, first: State) -> None:
-        count = link_count_of(first)
-        angle = first[count - 1] + _hair(len(self.states))
-        self.states.append(with_state_value(first, f"links.{count}.angle", angle))
+        self.states.append(_turned(first, _hair(len(self.states))))
         self.trails.append(Trail())
 
     def move(self, path: str, value: float) -> None:
@@ -26,9 +24,14 @@ class Copies:
             is_last_angle = path == f"links.{link_count_of(state)}.angle"
             self.states[index] = with_state_value(state, path, value + is_last_angle * _hair(index))
 
-    def take_steps(self, engine: Engine, origin: float, counts: range) -> bool:
+    def part(self) -> None:
+        """Set them a hair apart again, after the hand has gathered them."""
+        for index, state in enumerate(self.states):
+            self.states[index] = _turned(state, _hair(index))
+
+    def take_steps(self, engine: Engine, reach: float, origin: float, counts: range) -> bool:
         """Take the clock's steps with these numbers. False if a pendulum went unstable."""
-        step, reach = engine.step, sum(link.length for link in engine.settings.links)
+        step = engine.step
         for index, (state, trail) in enumerate(zip(self.states, self.trails, strict=True)):
             try:
                 for count in counts:
@@ -41,6 +44,11 @@ class Copies:
                 return False
             self.states[index] = state
         return True
+
+
+def _turned(state: State, angle: float) -> State:
+    count = link_count_of(state)
+    return with_state_value(state, f"links.{count}.angle", state[count - 1] + angle)
 
 
 def _hair(index: int) -> float:

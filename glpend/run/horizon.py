@@ -1,6 +1,7 @@
 """How long a run can be trusted: until it parts from the same run at half the step."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from glpend.run.simulation import Simulation
 from glpend.scene.scene import Scene
@@ -19,8 +20,11 @@ def horizon(scene: Scene, report: Callable[[float], None] = lambda share: None) 
     while True:
         finer.advance(run.time + finer.step / 2)  # to the same time, however the two round
         for event in run.history[told:]:
-            finer.apply(dict(event.changes) | {"solver.step": run.step / 2}, reset=event.reset)
+            changes = dict(event.changes) | {"solver.step": run.step / 2}
+            finer.happen(replace(event, changes=tuple(changes.items())))
         told = len(run.history)
+        if finer.step != run.step / 2:  # as when a ramp ends
+            finer.apply({"solver.step": run.step / 2})
         pairs = zip(run.state[:links], finer.state, strict=False)
         if any(abs(angle - other) > TOLERANCE for angle, other in pairs):
             return agreed

@@ -1,4 +1,4 @@
-"""All that a run keeps only to be watched: its trail, its copies, its ghost and the track."""
+"""All that a run keeps only to be watched: its trail, copies, ghost, track and plots."""
 
 import math
 from collections.abc import Iterable
@@ -9,8 +9,11 @@ from glpend.physics.engine import Engine
 from glpend.physics.state import State, Variables, with_state_value
 from glpend.physics.timescales import can_follow
 from glpend.physics.tracer import number
+from glpend.run.change import Change
 from glpend.run.copies import Copies
 from glpend.run.extents import extents_of
+from glpend.run.forces import named_forces
+from glpend.run.logbook import Logbook
 from glpend.run.snapshot import Pose, Snapshot
 from glpend.run.trail import Trail
 from glpend.scene.events import Event
@@ -25,6 +28,7 @@ class Scenery:
     def __init__(self, start: Settings, events: Iterable[Event], state: State) -> None:
         self.trail = Trail()
         self.copies = Copies()
+        self._logbook = Logbook(start)
         self._start, self._extents = start, extents_of(start, events)
         self._ghost = state if start.view.linearised else None
         self._reset_time = 0.0
@@ -33,8 +37,15 @@ class Scenery:
     def shows_track(self, settings: Settings) -> bool:
         return self._extents.is_pushed if settings.view.track is None else settings.view.track
 
-    def bind(self, engine: Engine) -> None:
-        self._engine = engine
+    def bind(self, engine: Engine, settings: Settings, targets: Settings) -> None:
+        """`targets` are the settings when the ramps have ended."""
+        self._engine, self._reach = engine, sum(link.length for link in settings.links)
+        self._logbook.bind(engine, settings, targets)
+
+    def visit(self, time: float, state: State, after: State) -> None:
+        """Take in the first pendulum's step from `state`, at `time`, to `after`."""
+        self.trail.visit(time, self._engine.joints(state), self._reach)
+        self._logbook.visit(time, state, after)
 
     def take_steps(self, origin: float, counts: range) -> bool:
         """Take the clock's steps with these numbers. False if a copy went unstable."""
@@ -46,17 +57,18 @@ class Scenery:
             # Linear motion can grow without bound. Long before that, no frame can show it.
             if not can_follow(self._ghost, step):
                 self._ghost = None
-        return self.copies.take_steps(self._engine, origin, counts)
+        return self.copies.take_steps(self._engine, self._reach, origin, counts)
 
-    def follow(
-        self, event: Event, moves: dict[str, float], before: Settings, after: Settings, state: State
-    ) -> None:
-        """Take in an event that made these `moves`, changed the settings, and left `state`."""
+    def follow(self, change: Change) -> None:
+        event, _, moves, before, after, _, state = change
+        self._logbook.follow(change)
         if event.reset:
             self.copies, self._reset_time = Copies(), event.time
         for path, value in moves.items():
             self.copies.move(path, value)
             self._ghost = self._ghost and with_state_value(self._ghost, path, value)
+        if change.lets_go:
+            self.copies.part()
         if event.add:
             self.copies.add(state)
 
@@ -64,14 +76,14 @@ class Scenery:
             self._ghost = None
         elif event.reset or (not before.view.linearised and event.time == self._reset_time):
             self._ghost = state
-        elif not before.view.linearised:
-            now = Variables.of(state)  # whole turns are no part of a small angle
-            angles = [math.remainder(number(angle), math.tau) for angle in now.angles]
-            self._ghost = now._replace(angles=angles).state()
+        elif change.lets_go or not before.view.linearised:
+            self._ghost = _within_a_turn(state)
 
         if self.shows_track(before) != self.shows_track(after):
-            self._track_turned = -math.inf if event.time == self._reset_time else event.time
-        if event.reset or any(path.endswith((".angle", ".length")) for path, _ in event.changes):
+            at_once = event.time == self._reset_time or "pivot.x" in moves
+            self._track_turned = -math.inf if at_once else event.time
+        jumps = any(path.endswith((".angle", ".length", "pivot.x")) for path, _ in event.changes)
+        if event.reset or (jumps and not event.over):
             for trail in (self.trail, *self.copies.trails):
                 trail.clear()
 
@@ -89,16 +101,27 @@ class Scenery:
         eased = turned * turned * (3 - 2 * turned)
         copies = [engine.advance(copy, remainder) for copy in self.copies.states]
         ghost = self._ghost and engine.linearised.advance(self._ghost, remainder)
+        if settings.hand.link and settings.view.linearised:
+            ghost = state  # the hand holds both
+        bodies = engine.free_bodies(state) if settings.view.forces else None
         return Snapshot(
             **vars(pose(state, self.trail)),
             time=max(time - self._reset_time, 0.0),
             start=self._start,
             settings=settings,
-            extents=self._extents,
+            extents=self._extents.holding(settings),
             force=engine.measure(state).drive_torque / settings.links[0].length,
             carriage=number(now.track.place),
             shake=(number(now.shake.x_amplitude), number(now.shake.y_amplitude)),
             track=eased if self.shows_track(settings) else 1 - eased,
             copies=tuple(map(pose, copies, self.copies.trails)),
             ghost=pose(ghost, None) if ghost else None,
+            forces=tuple(named_forces(bodies, settings)) if bodies else (),
+            charts=self._logbook.charts(time, settings, state) if settings.view.panels else None,
         )
+
+
+def _within_a_turn(state: State) -> State:
+    """Whole turns are no part of a small angle."""
+    now = Variables.of(state)
+    return now._replace(angles=[math.remainder(number(x), math.tau) for x in now.angles]).state()

@@ -1,12 +1,53 @@
 """One moment of a run, described so that it can be drawn without knowing the equations."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glpend.run.extents import Extents
 from glpend.scene.schema import Settings
+
+Column = NDArray[np.float64]
+
+
+class Samples(NamedTuple):
+    """The recent past, up to this very moment."""
+
+    time: Column  # since the start, or the last reset
+    is_joined: Column  # to the sample before; not if the pendulum was put here
+    first_angle: Column  # not wrapped
+    angle: Column  # of the last link
+    velocity: Column
+    kinetic: Column
+    potential: Column  # above hanging at rest
+    work: Column
+    heat: Column
+
+
+class Period(NamedTuple):
+    seconds: float
+    amplitude: float | None  # None for a turn over the top
+
+
+class Charts(NamedTuple):
+    samples: Samples
+    span: float  # the seconds that are in view
+    section: NDArray[np.float64]  # rows of angle and velocity, oldest first
+    trigger: str  # of the section: "drive", "shake" or "bottom"
+    period: Period | None  # of the first link
+    # These foretell the motion's size, so that axes need not grow all through the first swing.
+    rate: float  # of a small swing, in rad/s
+    lean: float  # about the least angle that the drive will swing it to
+    inertia: float
+
+
+class Force(NamedTuple):
+    name: str
+    link: int  # counted from 0
+    along: float  # from the link's top to where it acts, in metres
+    vector: tuple[float, float]  # N
 
 
 @dataclass(frozen=True)
@@ -30,3 +71,5 @@ class Snapshot(Pose):
     track: float  # 0 hidden, 1 shown, and in between as it comes or goes
     copies: tuple[Pose, ...]  # the added pendulums, oldest first
     ghost: Pose | None  # the linearised model, if it is on and has not run away
+    forces: tuple[Force, ...]  # the free-body diagram, if it is on
+    charts: Charts | None  # if there are plots

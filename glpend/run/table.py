@@ -11,7 +11,6 @@ from glpend.errors import InputError
 from glpend.physics.state import Variables
 from glpend.physics.tracer import number
 from glpend.run.clock import tidy
-from glpend.run.result import Run
 from glpend.run.simulation import Simulation
 from glpend.scene.scene import Scene
 
@@ -52,7 +51,8 @@ class Table:
             whole = (seen.energy, x, seen.drive_torque, seen.kinetic, seen.potential, *account)
             yield (time, *motion, *whole, *seen.tensions, y)
 
-    def collect(self) -> Run:
+    def collect(self) -> dict[str, NDArray[np.float64]]:
+        """The fields of the public Run."""
         values = np.empty((self.length, len(self.columns)))
         for index, row in enumerate(self.rows()):
             values[index] = row
@@ -62,12 +62,12 @@ class Table:
             return values[:, first : first + self._link_count]
 
         column = dict(zip(self.columns, values.T, strict=True))
-        return Run(
-            angles=of_each_link("angle"),
-            velocities=of_each_link("velocity"),
-            tensions=of_each_link("tension"),
+        return {
+            "angles": of_each_link("angle"),
+            "velocities": of_each_link("velocity"),
+            "tensions": of_each_link("tension"),
             **{name: column[name] for name in ("time", *_OF_THE_WHOLE, "pivot_y")},
-        )
+        }
 
     def _names(self, name: str) -> list[str]:
         return [f"{name}{link}" for link in range(1, self._link_count + 1)]

@@ -10,7 +10,7 @@ from glpend.scene.kinds import Switch, Value
 from glpend.scene.paths import find_setting, flatten, read_value
 from glpend.scene.schema import TIME, Role
 
-_KEYS = ("time", "set", "reset", "add")
+_KEYS = ("time", "set", "over", "reset", "add", "live")
 _SAMPLE = '{ "drive.amplitude" = 1.2 }'
 
 
@@ -22,6 +22,8 @@ class Event:
     changes: tuple[tuple[str, Value], ...] = ()
     reset: bool = False
     add: bool = False
+    over: float = 0.0  # seconds in which the numbers among the changes get there
+    live: bool = False  # nobody saw it coming, so the camera must not
 
 
 def read_events(raw: object, link_count: int) -> tuple[Event, ...]:
@@ -38,7 +40,7 @@ def read_events(raw: object, link_count: int) -> tuple[Event, ...]:
 
 def _read_event(raw: object, name: str, link_count: int) -> Event:
     if isinstance(raw, Event):
-        raw = {"time": raw.time, "set": dict(raw.changes), "reset": raw.reset, "add": raw.add}
+        raw = {key: dict(raw.changes) if key == "set" else getattr(raw, key) for key in _KEYS}
     if not isinstance(raw, Mapping):
         raise SceneError(f"{name} is {shown(raw)}; it must be a table with a time.")
     for key in map(str, raw):
@@ -51,19 +53,33 @@ def _read_event(raw: object, name: str, link_count: int) -> Event:
     changes = raw.get("set", {})
     if not isinstance(changes, Mapping):
         raise SceneError(f"{name}.set is {shown(changes)}; it must be a table, like {_SAMPLE}.")
+    over = cast(float, read_value(f"{name}.over", TIME, raw.get("over", 0.0)))
+    reset, add, live = (
+        bool(read_value(f"{name}.{key}", Switch(), raw.get(key, False)))
+        for key in ("reset", "add", "live")
+    )
     return Event(
         cast(float, read_value(f"{name}.time", TIME, raw["time"])),
-        tuple(_read_change(path, value, name, link_count) for path, value in flatten(changes)),
-        bool(read_value(f"{name}.reset", Switch(), raw.get("reset", False))),
-        bool(read_value(f"{name}.add", Switch(), raw.get("add", False))),
+        tuple(_read_change(*change, name, link_count, over) for change in flatten(changes)),
+        reset,
+        add,
+        over,
+        live,
     )
 
 
-def _read_change(path: str, raw: object, name: str, link_count: int) -> tuple[str, Value]:
+def _read_change(
+    path: str, raw: object, name: str, link_count: int, over: float
+) -> tuple[str, Value]:
     try:
         setting = find_setting(path, link_count)
         if setting.role is Role.FIXED:
             raise SceneError(f"{path} cannot change during a run; set it in the scene itself.")
+        if setting.role is Role.STATE and over:
+            raise SceneError(
+                f"{path} is part of the motion, so it cannot be ramped. "
+                "Set it in an event with no over, or move the pendulum with the hand."
+            )
         return path, read_value(path, setting.kind, raw)
     except SceneError as error:
         raise SceneError(f"{name}: {error}") from None

@@ -12,7 +12,7 @@ from typing import Protocol
 
 from glpend.scene.units import parse_quantity
 
-Value = float | bool | str | tuple[float, float] | None
+Value = float | bool | str | tuple[float, float] | tuple[str, ...] | None
 
 
 class Kind(Protocol):
@@ -41,6 +41,9 @@ class Number:
     def allowed(self) -> str:
         return f"between {_plain(self.low)} and {_plain(self.high)} {self.unit}".rstrip()
 
+    def nearest(self, value: float) -> float:
+        return float(min(max(value, self.low), self.high))
+
     def read(self, raw: object) -> float:
         if isinstance(raw, str):
             value = parse_quantity(raw, self.unit)
@@ -56,6 +59,25 @@ class Number:
         if not self.low <= value <= self.high:
             raise _refusal(self)
         return value
+
+
+@dataclass(frozen=True)
+class Whole:
+    low: int
+    high: int
+
+    @property
+    def allowed(self) -> str:
+        return f"a whole number from {self.low} to {self.high}"
+
+    def read(self, raw: object) -> int:
+        try:
+            value = Number("", self.low, self.high).read(raw)
+        except ValueError:
+            raise _refusal(self) from None
+        if not value.is_integer():
+            raise _refusal(self)
+        return int(value)
 
 
 @dataclass(frozen=True)
@@ -96,6 +118,29 @@ class Choice:
         if not isinstance(raw, str) or raw.strip().lower() not in self.options:
             raise _refusal(self)
         return raw.strip().lower()
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Any of the options, in the order given. As text, they are parted by commas."""
+
+    options: tuple[str, ...]
+
+    @property
+    def allowed(self) -> str:
+        listed = ", ".join(f'"{option}"' for option in self.options)
+        return f'a list with any of {listed}; or "all"'
+
+    def read(self, raw: object) -> tuple[str, ...]:
+        if isinstance(raw, str):
+            words = re.findall(r"[^\s,\[\]]+", raw.lower())
+            raw = self.options if words == ["all"] else words
+        if not isinstance(raw, list | tuple):
+            raise _refusal(self)
+        try:
+            return tuple(dict.fromkeys(map(Choice(self.options).read, raw)))
+        except ValueError:
+            raise _refusal(self) from None
 
 
 class Color:

@@ -1,21 +1,34 @@
 """Every setting of a scene, with its default, its range and its meaning.
 
-Files, `--set`, events, messages and the docs all read this one declaration.
+Files, `--set`, events, sliders, messages and the docs all read this one declaration.
 """
 
+import math
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
 from glpend import limits
-from glpend.scene.kinds import Automatic, Choice, Color, Kind, Number, Point, Switch, Text, Value
+from glpend.scene.kinds import (
+    Automatic,
+    Choice,
+    Choices,
+    Color,
+    Kind,
+    Number,
+    Point,
+    Switch,
+    Text,
+    Value,
+    Whole,
+)
 
 
 class Role(Enum):
     """What an event that sets the setting does to a run."""
 
     PHYSICS = auto()  # changes the equations or their step
-    STATE = auto()  # moves the pendulum or the drive's phase there
+    STATE = auto()  # moves the pendulum, the support or the drive's phase there
     PICTURE = auto()  # leaves the motion alone
     FIXED = auto()  # no event may set it
 
@@ -26,12 +39,25 @@ class Setting:
     kind: Kind
     meaning: str
     role: Role
+    slider: tuple[float, float] | None  # its ends, in multiples of the scene's natural unit
 
 
-def _setting(default: Value, kind: Kind, meaning: str, role: Role = Role.PICTURE) -> Any:
-    return field(default=default, metadata={"setting": Setting(default, kind, meaning, role)})
+def _setting(
+    default: Value,
+    kind: Kind,
+    meaning: str,
+    role: Role = Role.PICTURE,
+    *,
+    slider: tuple[float, float] | None = None,
+) -> Any:
+    setting = Setting(default, kind, meaning, role, slider)
+    return field(default=default, metadata={"setting": setting})
 
 
+PANELS = ("angle", "phase", "energy", "poincare")
+_TURN = (-math.pi, math.pi)
+COORDINATE = Number("m", -1e5, 1e5)
+ZOOM = Number("", 0.01, 100)
 TIME = Number("s", 0, 1e9)
 _ANGLE = Number("rad", -1e6, 1e6)
 _SHAKE = Number("m", -1000, 1000)
@@ -40,25 +66,42 @@ _COLOR = Automatic(Color())
 
 @dataclass(frozen=True, kw_only=True)
 class Link:
-    length: float = _setting(1.0, Number("m", 0.001, 1000), "Length of the rod", Role.PHYSICS)
-    mass: float = _setting(1.0, Number("kg", 0, 1e6), "Mass of the bob or bar", Role.PHYSICS)
+    length: float = _setting(
+        1.0, Number("m", 0.001, 1000), "Length of the rod", Role.PHYSICS, slider=(0.1, 2.5)
+    )
+    mass: float = _setting(
+        1.0, Number("kg", 0, 1e6), "Mass of the bob or bar", Role.PHYSICS, slider=(0.1, 4)
+    )
     center: float | None = _setting(
         None,
         Automatic(Number("m", 0, 1000)),
         "From the joint above to the centre of mass; auto is the length",
         Role.PHYSICS,
+        slider=(0.1, 1),
     )
     inertia: float = _setting(
-        0.0, Number("kg m²", 0, 1e12), "Moment of inertia about the centre of mass", Role.PHYSICS
+        0.0,
+        Number("kg m²", 0, 1e12),
+        "Moment of inertia about the centre of mass",
+        Role.PHYSICS,
+        slider=(0, 0.5),
     )
     damping: float = _setting(
-        0.0, Number("N m s/rad", 0, 1e12), "Viscous damping in the joint above", Role.PHYSICS
+        0.0,
+        Number("N m s/rad", 0, 1e12),
+        "Viscous damping in the joint above",
+        Role.PHYSICS,
+        slider=(0, 1),
     )
     angle: float = _setting(
-        0.0, _ANGLE, "Starting angle from straight down, counter-clockwise", Role.STATE
+        0.0,
+        _ANGLE,
+        "Starting angle from straight down, counter-clockwise",
+        Role.STATE,
+        slider=_TURN,
     )
     velocity: float = _setting(
-        0.0, Number("rad/s", -1e5, 1e5), "Starting angular velocity", Role.STATE
+        0.0, Number("rad/s", -1e5, 1e5), "Starting angular velocity", Role.STATE, slider=(-3, 3)
     )
 
 
@@ -84,34 +127,77 @@ def is_rigid(link: Link) -> bool:
 @dataclass(frozen=True, kw_only=True)
 class Drive:
     amplitude: float = _setting(
-        0.0, Number("N m", -1e12, 1e12), "Peak torque on the first link", Role.PHYSICS
+        0.0,
+        Number("N m", -1e12, 1e12),
+        "Peak torque on the first link",
+        Role.PHYSICS,
+        slider=(0, 2),
     )
     frequency: float = _setting(
-        0.0, Number("rad/s", 0, 1e5), "Angular frequency; 0 is a steady torque", Role.PHYSICS
+        0.0,
+        Number("rad/s", 0, 1e5),
+        "Angular frequency; 0 is a steady torque",
+        Role.PHYSICS,
+        slider=(0, 2.5),
     )
     phase: float = _setting(
-        0.0, _ANGLE, "Starting phase; the torque is amplitude × cos(phase)", Role.STATE
+        0.0,
+        _ANGLE,
+        "Starting phase; the torque is amplitude × cos(phase)",
+        Role.STATE,
+        slider=_TURN,
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pivot:
-    x_amplitude: float = _setting(0.0, _SHAKE, "Sideways shake: amplitude × sin", Role.PHYSICS)
-    y_amplitude: float = _setting(0.0, _SHAKE, "Upward shake, in step with it", Role.PHYSICS)
+    x_amplitude: float = _setting(
+        0.0, _SHAKE, "Sideways shake: amplitude × sin", Role.PHYSICS, slider=(0, 0.4)
+    )
+    y_amplitude: float = _setting(
+        0.0, _SHAKE, "Upward shake, in step with it", Role.PHYSICS, slider=(0, 0.4)
+    )
     frequency: float = _setting(
-        0.0, Number("rad/s", 0, 1e5), "Angular frequency of the shake", Role.PHYSICS
+        0.0, Number("rad/s", 0, 1e5), "Angular frequency of the shake", Role.PHYSICS, slider=(0, 20)
     )
     friction: float = _setting(
-        0.0, Number("N m", 0, 1e12), "Dry friction: the most torque that it holds", Role.PHYSICS
+        0.0,
+        Number("N m", 0, 1e12),
+        "Dry friction: the most torque that it holds",
+        Role.PHYSICS,
+        slider=(0, 0.2),
     )
     push: float = _setting(
         0.0, Number("m/s²", -1e6, 1e6), "Push along the track, to the right", Role.PHYSICS
     )
     track_drag: float = _setting(
-        2.0, Number("1/s", 0, 1e6), "How quickly the support slows on the track", Role.PHYSICS
+        2.0,
+        Number("1/s", 0, 1e6),
+        "How quickly the support slows on the track",
+        Role.PHYSICS,
+        slider=(0, 3),
     )
     track_length: float = _setting(
-        4.0, Number("m", 0.001, 10_000), "Travel between the two buffers", Role.PHYSICS
+        4.0,
+        Number("m", 0.001, 10_000),
+        "Travel between the two buffers",
+        Role.PHYSICS,
+        slider=(0.5, 8),
+    )
+    x: float = _setting(
+        0.0, Number("m", -5000, 5000), "Starting place on the track, from its middle", Role.STATE
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hand:
+    link: int = _setting(
+        0, Whole(0, limits.LINKS), "The link whose end the hand holds; 0 is none", Role.PHYSICS
+    )
+    x: float = _setting(0.0, COORDINATE, "Where the hand is, to the right", Role.PHYSICS)
+    y: float = _setting(0.0, COORDINATE, "Where the hand is, upward", Role.PHYSICS)
+    support: bool = _setting(
+        False, Switch(), "Whether it draws the support along the track", Role.PHYSICS
     )
 
 
@@ -135,21 +221,31 @@ class View:
         Role.FIXED,
     )
     hud: bool = _setting(True, Switch(), "Show the text and the dial")
-    trail: float = _setting(2.0, Number("s", 0, 60), "How long the trail lasts")
+    trail: float = _setting(2.0, Number("s", 0, 60), "How long the trail lasts", slider=(0, 30))
+    panels: tuple[str, ...] = _setting((), Choices(PANELS), "The plots beside the pendulum")
+    span: float | None = _setting(
+        None,
+        Automatic(Number("s", 0.001, 10_000)),
+        "How much time the plots show; auto is a few swings",
+    )
+    forces: bool = _setting(False, Switch(), "Show every force: the free-body diagram")
     linearised: bool = _setting(False, Switch(), "Show the small-angle model as a ghost")
     track: bool | None = _setting(
-        None, Automatic(Switch()), "Show and frame the track; auto does if the scene pushes"
+        None, Automatic(Switch()), "Show and frame the track; auto does if the scene uses it"
     )
     zoom: float = _setting(
-        1.0, Number("", 0.01, 100), "Magnification; 1 frames all that the pendulum can reach"
+        1.0,
+        ZOOM,
+        "Magnification; 1 frames all that the pendulum can reach",
+        slider=(0.25, 4),
     )
     center: tuple[float, float] = _setting(
-        (0.0, 0.0), Point(Number("m", -1e5, 1e5)), "The point in the middle; the pivot starts at 0"
+        (0.0, 0.0), Point(COORDINATE), "The point in the middle; the track's middle is 0"
     )
     force_scale: float | None = _setting(
         None,
         Automatic(Number("m/N", 1e-15, 1e15)),
-        "Arrow length for each newton; auto fits the starting drive",
+        "Arrow length for each newton; auto fits the starting drive or weight",
     )
     background: str | None = _setting(None, _COLOR, "Background; the other colours adapt to it")
     bob_color: str | None = _setting(None, _COLOR, "Bob and trail")
@@ -163,19 +259,36 @@ class Settings:
 
     title: str = _setting("", Text(limits.TITLE_CHARACTERS), "Caption in the window and in video")
     duration: float = _setting(10.0, TIME, "Simulated time, for simulate and render", Role.FIXED)
-    gravity: float = _setting(9.81, Number("m/s²", 0, 1e6), "Downward gravity", Role.PHYSICS)
+    gravity: float = _setting(
+        9.81, Number("m/s²", 0, 1e6), "Downward gravity", Role.PHYSICS, slider=(0, 2.5)
+    )
     drag: float = _setting(
-        0.0, Number("N s/m", 0, 1e9), "Air drag on each link, in step with speed", Role.PHYSICS
+        0.0,
+        Number("N s/m", 0, 1e9),
+        "Air drag on each link, in step with speed",
+        Role.PHYSICS,
+        slider=(0, 1),
     )
     quadratic_drag: float = _setting(
-        0.0, Number("N s²/m²", 0, 1e9), "Air drag in step with speed squared", Role.PHYSICS
+        0.0,
+        Number("N s²/m²", 0, 1e9),
+        "Air drag in step with speed squared",
+        Role.PHYSICS,
+        slider=(0, 1),
     )
     links: tuple[Link, ...] = (Link(),)
     drive: Drive = field(default_factory=Drive)
     pivot: Pivot = field(default_factory=Pivot)
+    hand: Hand = field(default_factory=Hand)
     solver: Solver = field(default_factory=Solver)
     view: View = field(default_factory=View)
 
 
 # The tables that a scene has one of.
-SECTIONS: dict[str, type[Any]] = {"drive": Drive, "pivot": Pivot, "solver": Solver, "view": View}
+SECTIONS: dict[str, type[Any]] = {
+    "drive": Drive,
+    "pivot": Pivot,
+    "hand": Hand,
+    "solver": Solver,
+    "view": View,
+}

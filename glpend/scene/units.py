@@ -4,6 +4,8 @@ import math
 import re
 from typing import NamedTuple
 
+from glpend.errors import either
+
 
 class Factor(NamedTuple):
     """A unit in SI, as a ratio, so that 70 cm is exactly what 0.7 m is."""
@@ -53,7 +55,7 @@ def parse_quantity(text: str, unit: str) -> float:
     """`text` in the SI `unit`. A ValueError says what to write instead."""
     match = _QUANTITY.fullmatch(text.strip().replace("−", "-")) if len(text) <= _LONGEST else None
     if match is None:
-        raise ValueError("it must be a number" + (f" ({_choices(unit)})" if unit else ""))
+        raise ValueError("it must be a number" + (f" (in {either(UNITS[unit])})" if unit else ""))
     sign, product, typed_unit = match.groups()
     if re.match(r",\d", typed_unit):
         raise ValueError("write decimals with a point, and no commas")
@@ -76,13 +78,9 @@ def _factor(typed: str, unit: str) -> Factor:
         mega = spelling.startswith("M") and factor == _MILLI
         if _spelling(name).lower() == spelling.lower() and not mega:
             return factor
-    raise ValueError(f"it must be a number {_choices(unit) if unit else 'with no unit'}")
+    choices = f"in {either(UNITS[unit])}" if unit else "with no unit"
+    raise ValueError(f"it must be a number {choices}")
 
 
 def _spelling(unit: str) -> str:
     return re.sub(r"[\s·*^]", "", unit).replace("²", "2")
-
-
-def _choices(unit: str) -> str:
-    *others, last = UNITS[unit]
-    return f"in {', '.join(others)} or {last}"

@@ -37,10 +37,9 @@ def _setting_lines(settings: Settings) -> Iterator[str]:
 
 def _event_lines(event: Event) -> Iterator[str]:
     yield f"\n[[events]]\ntime = {literal(event.time)}"
-    if event.reset:
-        yield "reset = true"
-    if event.add:
-        yield "add = true"
+    for key in ("reset", "add", "over", "live"):
+        if value := getattr(event, key):
+            yield f"{key} = {literal(value)}"
     if event.changes:
         pairs = ", ".join(f'"{path}" = {literal(value)}' for path, value in event.changes)
         yield f"set = {{ {pairs} }}"

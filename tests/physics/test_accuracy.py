@@ -11,20 +11,13 @@ from hypothesis import strategies as st
 
 from glpend import Error, Scene, simulate
 from glpend.run.simulation import Simulation
+from tests.physics.truth import elliptic_period
 
 CASES = json.loads(Path(__file__).with_name("trajectories.json").read_text())["cases"]
 
 
 def released(angle, **values):
     return Scene().with_values({"links.1.angle": angle, **values})
-
-
-def elliptic_period(amplitude, length):
-    """4 √(l/g) K(sin²(θ₀/2)), by the arithmetic-geometric mean."""
-    a, b = 1.0, math.cos(amplitude / 2)
-    for _ in range(12):
-        a, b = (a + b) / 2, math.sqrt(a * b)
-    return math.tau * math.sqrt(length / 9.81) / a
 
 
 @pytest.mark.parametrize(("step", "tolerance"), [(0.001, 1e-6), ("auto", 1e-3)])

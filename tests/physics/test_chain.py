@@ -57,11 +57,11 @@ def test_traced_step_is_the_plain_step_with_no_term_left_out(count, forces):
     links = [{name: random.uniform(0.2, 2) for name in names} for _ in range(count)]
     scene = Scene(links=links, drive={"amplitude": 2, "frequency": 3, "phase": 6.28}, **forces)
     traced = plain = starting_state(scene, scene)
-    engine = Engine(Form.of(scene, traced), scene, 0.002, linearised=False)
+    engine = Engine.of(scene, traced, 0.002, ramps={})
     whole = Form(count, *[True] * 7)._replace(friction=bool(forces))
     model = Model.build(whole, lambda path: number_at(resolved(scene, 0.002), path))
     for _ in range(3):
-        traced, plain = engine.advance(traced, 0.002), advanced(model, plain, 0.002)
+        traced, plain = engine.advance(traced, 0.002), advanced(lambda _: model, plain, 0.002)
     assert list(traced) == plain
 
 

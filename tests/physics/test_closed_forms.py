@@ -6,28 +6,10 @@ import numpy as np
 import pytest
 
 from glpend import Scene, simulate
+from tests.physics.truth import integrate
 
 G = 9.81
 TIMES = np.arange(21) / 10
-
-
-def integrate(accelerations, angles, velocities):
-    """Angles at TIMES for θ″ = accelerations(t, θ, ω), by a Runge-Kutta rule that glpend lacks."""
-
-    def slope(time, state):
-        return np.array([state[1], accelerations(time, *state)])
-
-    state, step, found = np.array([angles, velocities], float), 0.001, []
-    for count in range(2001):
-        if count % 100 == 0:
-            found.append(state[0])
-        time = count * step
-        a = slope(time, state)
-        b = slope(time + step / 3, state + step * a / 3)
-        c = slope(time + 2 * step / 3, state + step * (b - a / 3))
-        d = slope(time + step, state + step * (a - b + c))
-        state = state + step * (a + 3 * b + 3 * c + d) / 8
-    return np.array(found)
 
 
 def angles_of(scene, **options):

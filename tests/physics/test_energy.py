@@ -8,31 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glpend import Error, Scene, simulate
+from tests.physics.truth import LINK, hanging_to_upright, imbalance, table
 
-
-def hanging_to_upright(scene):
-    above = np.cumsum([0, *(link.length for link in scene.links)])
-    centers = [link.length if link.center is None else link.center for link in scene.links]
-    return 2 * 9.81 * np.dot([link.mass for link in scene.links], above[:-1] + centers)
-
-
-def imbalance(run):
-    return np.abs(run.energy - run.energy[0] - run.work + run.heat).max()
-
-
-def table(required=None, **optional):
-    def ranges(limits):
-        return {name: st.floats(*bounds) for name, bounds in limits.items()}
-
-    return st.fixed_dictionaries(ranges(required or {}), optional=ranges(optional))
-
-
-LINK = table(
-    {"length": (0.3, 2), "mass": (0.3, 3), "angle": (-3.2, 3.2), "velocity": (-5, 5)},
-    center=(0.2, 1),
-    inertia=(0, 0.5),
-    damping=(0, 0.3),
-)
 SHAKE = {"x_amplitude": (-0.3, 0.3), "y_amplitude": (-0.3, 0.3), "frequency": (0, 10)}
 CHANGES = table(
     **{f"pivot.{name}": bounds for name, bounds in SHAKE.items()},

@@ -135,6 +135,10 @@ def valid(kind):
             return st.tuples(valid(kind.coordinate), valid(kind.coordinate))
         case kinds.Choice():
             return st.sampled_from(kind.options)
+        case kinds.Choices():
+            return st.lists(st.sampled_from(kind.options))
+        case kinds.Whole():
+            return st.integers(0, 2)  # the scenes here have two links
         case kinds.Switch():
             return st.booleans()
         case kinds.Color():
@@ -149,12 +153,20 @@ def valid_values(*but):
             (".mass", ".center")
         ):  # both can be 0, but not with no inertia
             kept[path] = st.floats(0.01, 1000)
+    if "pivot.x" in kept:
+        kept["pivot.x"] = st.floats(-5e-4, 5e-4)  # on any track
     return st.fixed_dictionaries({}, optional=kept)
 
 
 EVENT = st.fixed_dictionaries(
     {"time": st.floats(0, 100), "set": valid_values(Role.FIXED)},
-    optional={"reset": st.booleans(), "add": st.booleans()},
+    optional={"reset": st.booleans(), "add": st.booleans(), "live": st.booleans()},
+) | st.fixed_dictionaries(
+    {
+        "time": st.floats(0, 100),
+        "over": st.floats(0, 100),
+        "set": valid_values(Role.FIXED, Role.STATE),
+    }
 )
 
 

@@ -1,8 +1,9 @@
-"""The public result of a simulation."""
+"""What the public functions return. In a notebook, each shows itself."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # NumPy would triple the time of `import glpend`
@@ -17,7 +18,7 @@ class Run:
     time: NDArray[np.float64]
     angles: NDArray[np.float64]  # (times, links); not wrapped
     velocities: NDArray[np.float64]  # (times, links)
-    energy: NDArray[np.float64]  # kinetic plus potential, with heights from where the pivot starts
+    energy: NDArray[np.float64]  # kinetic plus potential, with heights from the track
     drive_torque: NDArray[np.float64]
     kinetic: NDArray[np.float64]
     potential: NDArray[np.float64]
@@ -26,3 +27,23 @@ class Run:
     tensions: NDArray[np.float64]  # (times, links); negative where a link is squeezed
     pivot_x: NDArray[np.float64]
     pivot_y: NDArray[np.float64]
+
+    def _repr_png_(self) -> bytes:
+        from glpend.export.figures import run_figure
+
+        energies = {name: getattr(self, name) for name in ("kinetic", "potential", "work", "heat")}
+        return run_figure(self.time, self.angles, self.velocities, energies)
+
+
+@dataclass(frozen=True)
+class Rendering:
+    """What `render` made."""
+
+    path: Path
+    frames: int
+    device: str
+
+    def _repr_html_(self) -> str | None:
+        from glpend.export.inline import inline_html
+
+        return inline_html(self.path, self.frames)

@@ -1,0 +1,71 @@
+"""The range of each slider, from the schema and the scene's own scales."""
+
+import math
+from typing import NamedTuple
+
+from glpend.physics.timescales import round_down
+from glpend.run.clock import tidy
+from glpend.scene.kinds import Automatic, Kind, Number
+from glpend.scene.paths import find_setting
+from glpend.scene.schema import Settings, heft
+
+_NOTCHES = 200  # at least, from end to end
+# The powers of mass, length and time in each unit.
+_DIMENSIONS = {
+    "": (0, 0, 0),
+    "rad": (0, 0, 0),
+    "s": (0, 0, 1),
+    "1/s": (0, 0, -1),
+    "rad/s": (0, 0, -1),
+    "m": (0, 1, 0),
+    "m/s²": (0, 1, -2),
+    "kg": (1, 0, 0),
+    "kg m²": (1, 2, 0),
+    "N m": (1, 2, -2),
+    "N m s/rad": (1, 2, -1),
+    "N s/m": (1, 0, -1),
+    "N s²/m²": (1, -1, 0),
+}
+
+
+class Slider(NamedTuple):
+    kind: Number
+    low: float
+    high: float
+
+    def holding(self, value: float) -> "Slider":
+        return self._replace(low=min(self.low, value), high=max(self.high, value))
+
+    def share_of(self, value: float) -> float:
+        return (value - self.low) / (self.high - self.low) if self.high > self.low else 0.0
+
+    def value_at(self, share: float) -> float:
+        """A round one, and always one that the setting allows."""
+        unit = math.pi / 180 if self.kind.unit == "rad" else 1.0
+        notch = round_down(max(self.high - self.low, 1e-30) / unit / _NOTCHES)
+        value = (
+            tidy(round((self.low + share * (self.high - self.low)) / unit / notch) * notch) * unit
+        )
+        return self.kind.nearest(min(max(value, self.low), self.high))
+
+
+def number_kind(kind: Kind) -> Number | None:
+    inner = kind.kind if isinstance(kind, Automatic) else kind
+    return inner if isinstance(inner, Number) else None
+
+
+def slider_for(path: str, start: Settings) -> Slider | None:
+    setting = find_setting(path, len(start.links))
+    if not (setting.slider and (kind := number_kind(setting.kind))):
+        return None
+    table, _, rest = path.partition(".")
+    links = [start.links[int(rest.partition(".")[0]) - 1]] if table == "links" else start.links
+    length = links[0].length if table == "drive" else sum(link.length for link in links)
+    # With next to no gravity, take a time scale of one second.
+    time = math.sqrt(length / start.gravity) if start.gravity > 1e-12 else 1.0
+    scales = (sum(map(heft, links)), length, time)
+    unit = math.prod(map(pow, scales, _DIMENSIONS[kind.unit]))
+    ends = [end * unit for end in setting.slider]
+    if kind.unit != "rad":
+        ends = [float(f"{end:.2g}") for end in ends]
+    return Slider(kind, *map(kind.nearest, ends))

@@ -1,0 +1,115 @@
+"""One plot's paper: its heading, axes and grid, and the way from values to pixels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from glpend.draw.axes import Axis
+from glpend.draw.gui import Gui
+from glpend.draw.layout import Box
+from glpend.draw.strokes import Strokes
+from glpend.draw.theme import Color, Palette, mix
+
+Words = Sequence[tuple[str, Color]]
+
+
+class Graph:
+    """Call `heading` and `axes` before anything is plotted."""
+
+    def __init__(self, gui: Gui, strokes: Strokes, box: Box, em: int, colors: Palette) -> None:
+        self._gui, self._strokes, self._box, self.colors = gui, strokes, box, colors
+        self._em = em = max(min(round(0.7 * em), box.width // 18, box.height // 12), 5)
+        self._line = max(0.115 * em, 1.2)
+        self._paper = Box(
+            box.left + round(3.0 * em),
+            box.top + round(4.9 * em),
+            box.right - round(1.6 * em),
+            box.bottom - round(2.9 * em),
+        )
+
+    @property
+    def most_time_ticks(self) -> int:
+        return min(int(self._paper.width / (3.2 * self._em)), 10)
+
+    def heading(self, title: str, note: Words) -> None:
+        em, left, top = self._em, self._box.left + self._em // 2, self._box.top
+        self._gui.text(title, round(1.15 * em), (left, top + 0.3 * em), self.colors.text)
+        self._words(note, left, top + 1.7 * em)
+
+    def axes(
+        self, x: Axis, x_name: str, y: Axis, y_name: Words, right: tuple[Axis, Words] | None = None
+    ) -> None:
+        em, gui, muted = self._em, self._gui, self.colors.muted
+        if right:
+            self._paper = self._paper._replace(right=self._box.right - round(3.0 * em))
+        self._x, self._y, paper = x, y, self._paper
+        labels, unit = x.labels()
+        places = [self._across(tick) for tick in x.ticks()]
+        for place, label in zip(places, labels, strict=True):
+            gui.text(
+                label, em, (place - gui.measure(label, em)[0] / 2, paper.bottom + 0.4 * em), muted
+            )
+        name = f"{x_name} ({unit})"
+        middle = (paper.left + paper.right - gui.measure(name, em)[0]) / 2
+        gui.text(name, em, (middle, paper.bottom + 1.6 * em), muted)
+
+        heights = self._upright_axis(y, y_name, on_right=False)
+        if right:
+            self._upright_axis(*right, on_right=True)
+        width = max(round(em / 16), 1)
+        snap = 0.5 * (width % 2)  # so that level lines cover whole pixels
+        grid: list[tuple[float, ...]]
+        grid = [(paper.left, round(h) + snap, paper.right, round(h) + snap) for h in heights]
+        grid += [(round(p) + snap, paper.top, round(p) + snap, paper.bottom) for p in places]
+        self._strokes.add(grid, width, mix(self.colors.background, self.colors.text, 0.16))
+        left, bottom = paper.left + snap, paper.bottom + snap
+        frame = [(left, paper.top, left, bottom), (left, bottom, paper.right, bottom)]
+        self._strokes.add(frame, width, self.colors.faint)
+
+    def lines(
+        self, segments: NDArray[np.float64], color: Color | ArrayLike, y: Axis | None = None
+    ) -> None:
+        """`segments` has rows of x, y, x, y."""
+        self._strokes.add(self._pixels(segments, y), self._line, color)
+
+    def dots(
+        self, points: ArrayLike, size: float, color: Color, alpha: float = 1, y: Axis | None = None
+    ) -> None:
+        """`points` has rows of x and y, and `size` is in line widths."""
+        self._strokes.add(self._pixels(np.tile(points, 2), y), size * self._line, color, alpha)
+
+    def _upright_axis(self, axis: Axis, name: Words, on_right: bool) -> list[float]:
+        em, gui, paper, muted = self._em, self._gui, self._paper, self.colors.muted
+        labels, unit = axis.labels()
+        widest = max(gui.measure(label, em)[0] for label in labels)
+        size = min(em, max(int(em * 2.6 * em / widest), 1))
+        heights = [
+            paper.bottom - (tick - axis.low) / (axis.high - axis.low) * paper.height
+            for tick in axis.ticks()
+        ]
+        every = 1 if paper.height > 5 * em else 2
+        for height, label in zip(heights[::every], labels[::every], strict=True):
+            width = gui.measure(label, size)[0]
+            left = paper.right + 0.4 * em if on_right else paper.left - 0.4 * em - width
+            gui.text(label, size, (left, height - 0.5 * size), muted)
+        words, left = [*name, (f"({unit})", muted)], float(self._box.left + em // 2)
+        if on_right:
+            left = self._box.right - em // 2 - gui.measure(" ".join(w for w, _ in words), em)[0]
+        self._words(words, left, paper.top - 1.75 * em)
+        return heights
+
+    def _words(self, words: Words, left: float, top: float) -> None:
+        for word, color in words:
+            self._gui.text(word, self._em, (left, top), color)
+            left += self._gui.measure(f"{word} ", self._em)[0]
+
+    def _across(self, value: float) -> float:
+        x, paper = self._x, self._paper
+        return paper.left + (value - x.low) / (x.high - x.low) * paper.width
+
+    def _pixels(self, rows: NDArray[np.float64], y: Axis | None) -> NDArray[np.float64]:
+        x, y, paper = self._x, y or self._y, self._paper
+        shares = (rows - (x.low, y.low) * 2) / ((x.high - x.low, y.high - y.low) * 2)
+        pixels: NDArray[np.float64] = shares.clip(0, 1) * ((paper.width, -paper.height) * 2)
+        return pixels + (paper.left, paper.bottom) * 2

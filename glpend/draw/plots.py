@@ -1,0 +1,147 @@
+"""The four plots. Each is a function of the moment alone, and of no earlier frame."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from glpend.draw.axes import Axis, angle_axis, covering_axis, symmetric_axis, time_axis
+from glpend.draw.graph import Graph, Words
+from glpend.draw.readouts import period_words, quantity
+from glpend.draw.theme import mix
+from glpend.run.snapshot import Charts, Column
+from glpend.run.wrapping import wrapped, wrapped_segments
+
+_DEGREES = 180 / math.pi
+_LEAST_ANGLE = 1 / _DEGREES
+_HEAD = 3.6  # the dot at the present moment, in line widths
+_LATEST = 8  # points of the section, which stand out: enough to show a period of 1, 2, 4 or 8
+_TRIGGERS = {"drive": "once a push", "shake": "once a shake", "bottom": "at the bottom"}
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _angle(graph: Graph, charts: Charts, link_count: int) -> None:
+    samples, colors = charts.samples, graph.colors
+    curves = [(samples.angle, colors.bob)]
+    name: Words = [("angle", colors.muted)]
+    if link_count > 1:
+        curves.insert(0, (samples.first_angle, colors.muted))
+        name = [*name, ("θ₁", colors.muted), (_numbered("θ", link_count), colors.bob)]
+    note = period_words(charts.period, "θ₁ " * (link_count > 1))
+    graph.heading("Angle", [(word, colors.text if big else colors.muted) for word, big in note])
+    axis, middle = _angle_axis(charts, np.concatenate([angles for angles, _ in curves]))
+    graph.axes(_time_axis(graph, charts), "time", axis, name)
+    for angles, color in curves:
+        segments, ends = wrapped_segments(angles, samples.time, middle)
+        segments = segments[samples.is_joined[ends] > 0] * (_DEGREES, 1, _DEGREES, 1)
+        graph.lines(segments[:, [1, 0, 3, 2]], color)
+        graph.dots([(samples.time[-1], wrapped(angles[-1:], middle)[0] * _DEGREES)], _HEAD, color)
+
+
+def _phase(graph: Graph, charts: Charts, link_count: int) -> None:
+    samples, colors = charts.samples, graph.colors
+    graph.heading("Phase portrait", [(f"the last {charts.span:g} s", colors.muted)])
+    middle = _phase_plane(graph, charts, samples.angle, samples.velocity, link_count)
+    segments, ends = wrapped_segments(samples.angle, samples.velocity, middle)
+    kept = np.flatnonzero(samples.is_joined[ends])
+    kept = kept[np.argsort(ends[kept], kind="stable")]  # the newest on top
+    age = (samples.time[-1] - samples.time[ends[kept], None]) / charts.span
+    old = mix(colors.background, colors.bob, 0.2)
+    shades = np.array(colors.bob) + np.subtract(old, colors.bob) * age.clip(0, 1)
+    graph.lines(segments[kept] * (_DEGREES, 1, _DEGREES, 1), shades)
+    now = (wrapped(samples.angle[-1:], middle)[0] * _DEGREES, samples.velocity[-1])
+    graph.dots([now], 1.3 * _HEAD, colors.bob)
+
+
+def _energy(graph: Graph, charts: Charts, _link_count: int) -> None:
+    samples, colors = charts.samples, graph.colors
+    held, passed = (
+        np.array([samples.kinetic, samples.potential]),
+        np.array([samples.work, samples.heat]),
+    )
+    expected = 0.5 * charts.inertia * _top_speed(charts, charts.lean) ** 2
+    left = right = covering_axis(min(held.min(), 0), max(held.max(), expected), "J")
+    if passed.min() < left.low - 0.01 * left.tick or passed.max() > left.high:
+        # Under a drive these grow without end, and on one scale would flatten the other two.
+        right = covering_axis(passed.min(), max(passed.max(), passed.min() + left.high), "J")
+    total = " ".join(quantity(held[:, -1].sum(), left.high, 4, "J"))
+    graph.heading("Energy", [("kinetic + potential", colors.muted), (total, colors.text)])
+    graph.axes(
+        _time_axis(graph, charts),
+        "time",
+        left,
+        [("kinetic", colors.bob), ("potential", colors.weight)],
+        (right, [("work", colors.force), ("heat", colors.loss)]),
+    )
+    time, joined = samples.time, samples.is_joined[1:] > 0
+    for values, axis, color in (
+        (samples.heat, right, colors.loss),
+        (samples.work, right, colors.force),
+        (samples.potential, left, colors.weight),
+        (samples.kinetic, left, colors.bob),
+    ):
+        segments = np.column_stack([time[:-1], values[:-1], time[1:], values[1:]])
+        graph.lines(segments[joined], color, axis)
+        graph.dots([(time[-1], values[-1])], _HEAD, color, y=axis)
+
+
+def _poincare(graph: Graph, charts: Charts, link_count: int) -> None:
+    samples, colors, count = charts.samples, graph.colors, len(charts.section)
+    note = f"{_TRIGGERS[charts.trigger]}: {count:,} point{'s' * (count != 1)}"
+    graph.heading("Poincaré section", [(note, colors.muted)])
+    angles, velocities = charts.section.T
+    middle = _phase_plane(
+        graph,
+        charts,
+        np.concatenate([angles, samples.angle]),
+        np.concatenate([velocities, samples.velocity]),
+        link_count,
+    )
+    points = np.column_stack([wrapped(angles, middle) * _DEGREES, velocities])
+    graph.dots(points[:-_LATEST], min(max(8 / (count + 1) ** 0.25, 1.2), 3), colors.bob, 0.8)
+    graph.dots(points[-_LATEST:], _HEAD, colors.text)
+
+
+PLOTS: dict[str, Callable[[Graph, Charts, int], None]] = {
+    "angle": _angle,
+    "phase": _phase,
+    "energy": _energy,
+    "poincare": _poincare,
+}
+
+
+def _phase_plane(
+    graph: Graph, charts: Charts, angles: Column, velocities: Column, link_count: int
+) -> float:
+    """Draw axes that hold these values, and return the angle in their middle."""
+    across, middle = _angle_axis(charts, angles)
+    swing = max(np.abs(wrapped(angles, middle) - middle).max(), charts.lean)
+    up = symmetric_axis(max(np.abs(velocities).max(), _top_speed(charts, swing)), "rad/s")
+    names = ["angle", "velocity"]
+    if link_count > 1:
+        names = [f"angle {_numbered('θ', link_count)}", f"velocity {_numbered('ω', link_count)}"]
+    graph.axes(across, names[0], up, [(names[1], graph.colors.muted)])
+    return middle
+
+
+def _angle_axis(charts: Charts, angles: Column) -> tuple[Axis, float]:
+    """And its middle, in radians: the top, for a pendulum that stays up there."""
+    from_bottom = np.abs(wrapped(angles))
+    # It must have stayed a while, or a release from up there would turn the axis over.
+    has_stayed = charts.samples.time[-1] * charts.rate > math.tau
+    if has_stayed and from_bottom.min() > math.pi / 2:
+        return angle_axis(180 - from_bottom.min() * _DEGREES, 180), math.pi
+    return angle_axis(max(from_bottom.max(), charts.lean) * _DEGREES), 0.0
+
+
+def _time_axis(graph: Graph, charts: Charts) -> Axis:
+    return time_axis(charts.samples.time[-1], charts.span, graph.most_time_ticks)
+
+
+def _top_speed(charts: Charts, swing: float) -> float:
+    """Of a free swing that wide."""
+    return 2 * math.sin(min(max(swing, _LEAST_ANGLE), math.pi) / 2) * charts.rate
+
+
+def _numbered(symbol: str, number: int) -> str:
+    return symbol + str(number).translate(_SUBSCRIPTS)

@@ -1,0 +1,80 @@
+"""For each kind of video, FFmpeg's settings and how a picture becomes one of its frames."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import av
+import numpy as np
+from av.video.reformatter import ColorRange, Colorspace, Interpolation
+
+from glpend.errors import Error
+from glpend.export.formats import Format
+from glpend.export.frames import Pixels
+from glpend.export.yuv import YuvConverter
+
+# Flat colour on a still background gains little from a look-ahead, which is half of x264's time.
+# A constant quantiser needs none, and keeps thin lines and text sharp.
+_X264 = {"preset": "veryfast", "qp": "18", "x264-params": "bframes=0:weightp=0:scenecut=0"}
+_VP9 = {"deadline": "realtime", "cpu-used": "7", "row-mt": "1", "lag-in-frames": "0"}
+_VP9_OPAQUE = {"crf": "10", "b": "0", "qmin": "4", "qmax": "12", "tune-content": "screen"}
+_VP9_CLEAR = {"lossless": "1"}  # or else what should be clear has specks
+_CENTERED = {"chroma_sample_location": "center"}  # where averaging a block puts it
+
+
+class Encoding(NamedTuple):
+    container: str
+    codec: str
+    pixel_format: str
+    options: dict[str, str]
+    convert: Callable[[Pixels], av.VideoFrame]
+
+
+def check_encoder(kind: Format) -> None:
+    if kind.encoder not in av.codecs_available:
+        raise Error(f"this PyAV has no {kind.name} encoder. Run: pip install --force-reinstall av")
+
+
+def encoding_of(kind: Format, size: tuple[int, int], transparent: bool) -> Encoding:
+    assert kind.encoder is not None
+    if kind.name == "MP4":  # H.264 High, which browsers and slide programs play
+        return Encoding("mp4", kind.encoder, "yuv420p", _X264 | _CENTERED, _subsampler(size, False))
+    if kind.name == "WebM":
+        pixels, quality = ("yuva420p", _VP9_CLEAR) if transparent else ("yuv420p", _VP9_OPAQUE)
+        options = _VP9 | quality | _CENTERED
+        return Encoding("webm", kind.encoder, pixels, options, _subsampler(size, transparent))
+    if kind.name == "ProRes":  # 4444, as thin coloured lines need colour at every pixel
+        pixels = "yuva444p10le" if transparent else "yuv444p10le"
+        options = {"profile": "4", "vendor": "apl0"}
+        return Encoding("mov", kind.encoder, pixels, options, _full_color(pixels))
+    return Encoding("mov", "qtrle", "rgb24", {}, as_frame)  # lossless, for a GIF to be made from
+
+
+def as_frame(pixels: Pixels) -> av.VideoFrame:
+    return av.VideoFrame.from_ndarray(pixels, format="rgba")
+
+
+def _subsampler(size: tuple[int, int], with_alpha: bool) -> Callable[[Pixels], av.VideoFrame]:
+    converter, (width, height) = YuvConverter(size), size
+
+    def convert(pixels: Pixels) -> av.VideoFrame:
+        planes = converter.convert(pixels)
+        parts = [planes[:height], *planes[height:].reshape(2, height // 2, width // 2)]
+        frame = av.VideoFrame(width, height, "yuva420p" if with_alpha else "yuv420p")
+        for plane, values in zip(frame.planes, [*parts, pixels[..., 3]], strict=False):
+            memory = np.frombuffer(plane, np.uint8)  # type: ignore[call-overload]
+            memory.reshape(plane.height, -1)[:, : plane.width] = values
+        frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
+        return frame
+
+    return convert
+
+
+def _full_color(pixel_format: str) -> Callable[[Pixels], av.VideoFrame]:
+    reformatter = av.video.reformatter.VideoReformatter()
+    return lambda pixels: reformatter.reformat(
+        as_frame(pixels),
+        format=pixel_format,
+        dst_colorspace=Colorspace.ITU709,
+        dst_color_range=ColorRange.MPEG,
+        interpolation=Interpolation.POINT | Interpolation.ACCURATE_RND,
+    )

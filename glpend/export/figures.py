@@ -1,0 +1,77 @@
+"""A run as a figure, for notebooks. Needs no GL."""
+
+from collections.abc import Mapping
+from io import BytesIO
+
+import numpy as np
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from glpend import limits
+from glpend.run.wrapping import Column, wrapped_segments
+
+# As in the light theme's plots.
+_ENERGY_COLORS = {
+    "kinetic": "#0072b2",
+    "potential": "#009e73",
+    "work": "#d55e00",
+    "heat": "#cc79a7",
+}
+_STYLE = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.alpha": 0.3,
+    "lines.linewidth": 1.3,
+    "agg.path.chunksize": 5000,
+}
+
+
+def run_figure(
+    time: Column, angles: Column, velocities: Column, energies: Mapping[str, Column]
+) -> bytes:
+    """A PNG of the end links' angles, the last one's phase portrait, and the energies."""
+    rows, count = slice(limits.FIGURE_ROWS), angles.shape[1]
+    with style.context(["default", _STYLE]):
+        figure = Figure(figsize=(9, 4.8), dpi=100, layout="constrained")
+        plots = figure.subplot_mosaic(
+            [["angle", "phase"], ["energy", "phase"]], width_ratios=[3, 2]
+        )
+        if len(time) > limits.FIGURE_ROWS:
+            figure.suptitle(f"The first {limits.FIGURE_ROWS:,} of {len(time):,} rows")
+        for link, color in {1: "#777777", count: _ENERGY_COLORS["kinetic"]}.items():
+            angle, when = _cut_at_the_top(angles[rows, link - 1], time[rows])
+            plots["angle"].plot(when, angle, color=color, label=f"link {link}")
+        plots["angle"].set(xlabel="time (s)", ylabel="angle (°)")
+        curve = _cut_at_the_top(angles[rows, -1], velocities[rows, -1])
+        plots["phase"].plot(*curve, color=_ENERGY_COLORS["kinetic"])
+        which = f" {count}" * (count > 1)
+        plots["phase"].set(xlabel=f"angle{which} (°)", ylabel=f"velocity{which} (rad/s)")
+        for name, values in energies.items():
+            shown, label = values[rows], name
+            if name == "potential":  # or a small swing's would be a flat line far below the rest
+                shown, label = shown - shown.min(), "potential − its least"
+            plots["energy"].plot(time[rows], shown, color=_ENERGY_COLORS[name], label=label)
+        plots["energy"].set(xlabel="time (s)", ylabel="energy (J)")
+        _add_key(plots["energy"])
+        if count > 1:
+            _add_key(plots["angle"])
+        picture = BytesIO()
+        figure.savefig(picture, format="png")
+    return picture.getvalue()
+
+
+def _cut_at_the_top(angles: Column, others: Column) -> tuple[Column, Column]:
+    """Degrees and the other values, with a gap, which is NaN, wherever the angle wraps."""
+    segments, ends = wrapped_segments(angles, others)
+    points = segments[np.argsort(ends, kind="stable")].reshape(-1, 2)
+    wraps = 2 * np.flatnonzero(points[2::2, 0] != points[1:-1:2, 0]) + 2
+    points = np.insert(points, wraps, np.nan, axis=0)
+    return np.degrees(points[:, 0]), points[:, 1]
+
+
+def _add_key(plot: Axes) -> None:
+    plot.legend(
+        loc="lower left", bbox_to_anchor=(0, 1), ncols=4, frameon=False, borderpad=0, handlelength=1
+    )

@@ -1,0 +1,73 @@
+"""Turns a lossless video into a GIF, in two passes: one for the palette, and one to use it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+
+import av
+from av.filter import Graph
+from av.filter.context import FilterContext
+
+_TICK = Fraction(1, 100)  # s; a GIF's delays are whole numbers of these
+
+
+def make_gif(source: Path, path: Path, fps: Fraction, count: int) -> None:
+    """Each frame starts at the tick nearest to its time, so the delays' errors never add up."""
+
+    def tick(number: int) -> int:
+        return int(number / fps / _TICK + Fraction(1, 2))
+
+    options = {"final_delay": str(tick(count) - tick(count - 1))}
+    with av.open(str(path), "w", "gif", options=options) as container:
+        stream = container.add_stream("gif", 1 / _TICK)
+        assert isinstance(stream, av.VideoStream)
+        stream.pix_fmt = "pal8"
+        for number, frame in enumerate(_in_palette(_frames(source), _palette(_frames(source)))):
+            if number == 0:
+                stream.width, stream.height = frame.width, frame.height
+            frame.pts, frame.time_base = tick(number), _TICK
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
+
+
+def _frames(source: Path) -> Iterator[av.VideoFrame]:
+    with av.open(str(source), format="mov") as video:
+        for number, frame in enumerate(video.decode(video=0)):
+            frame.pts, frame.time_base = number, _TICK
+            yield frame
+
+
+def _palette(frames: Iterator[av.VideoFrame]) -> av.VideoFrame:
+    graph, first = Graph(), next(frames)
+    graph.link_nodes(
+        _source(graph, first), graph.add("palettegen"), graph.add("buffersink")
+    ).configure()
+    for frame in chain([first], frames, [None]):
+        graph.vpush(frame)
+    return graph.vpull()
+
+
+def _in_palette(frames: Iterator[av.VideoFrame], palette: av.VideoFrame) -> Iterator[av.VideoFrame]:
+    """With no dither, which would make flat colours crawl."""
+    graph, first = Graph(), next(frames)
+    pictures, colors = _source(graph, first), _source(graph, palette)
+    mapper = graph.add("paletteuse", "dither=none:diff_mode=rectangle")
+    pictures.link_to(mapper, 0, 0)
+    colors.link_to(mapper, 0, 1)
+    mapper.link_to(graph.add("buffersink"))
+    graph.configure()
+    colors.push(palette)
+    colors.push(None)
+    for frame in chain([first], frames, [None]):
+        pictures.push(frame)
+        with suppress(av.BlockingIOError, av.EOFError):
+            while True:
+                yield graph.vpull()
+
+
+def _source(graph: Graph, like: av.VideoFrame) -> FilterContext:
+    return graph.add_buffer(
+        width=like.width, height=like.height, format=like.format, time_base=_TICK
+    )

@@ -1,0 +1,107 @@
+"""What the plots show. It is taken from the run's steps, so no frame rate changes it."""
+
+import math
+from typing import cast
+
+import numpy as np
+
+from glpend import limits
+from glpend.physics.engine import Engine
+from glpend.physics.hanging import hanging
+from glpend.physics.state import State, Variables, speed_of
+from glpend.physics.timescales import round_down
+from glpend.physics.tracer import number
+from glpend.run.change import Change
+from glpend.run.recent import Recent
+from glpend.run.section import Section
+from glpend.run.snapshot import Charts, Samples
+from glpend.run.stopwatch import Stopwatch
+from glpend.scene.schema import Settings, heft
+
+_SWINGS_IN_VIEW = 6  # at most, as the span is rounded down
+_LEAST_SAMPLES = 500  # in a span
+_TURN_PER_SAMPLE = 0.2  # rad, of a link or a phase
+
+
+class Logbook:
+    def __init__(self, start: Settings) -> None:
+        self._count = len(start.links)
+        self._samples = Recent(limits.PLOT_SAMPLES, len(Samples._fields))
+        self._stopwatch, self._section = Stopwatch(self._count), Section(start)
+        self._rate = _natural_rate(start)
+        drive = start.drive.frequency if start.drive.amplitude else 0.0
+        slowest = min(self._rate, max(drive, self._rate / 4)) if drive else self._rate
+        self._own_span = round_down(_SWINGS_IN_VIEW * math.tau / slowest)
+        self._span = start.view.span or self._own_span
+        self._origin = self._first_work = self._due = 0.0  # a sample is due at the last of these
+        self._is_joined = False
+
+    def bind(self, engine: Engine, settings: Settings, targets: Settings) -> None:
+        self._engine, self._is_held = engine, bool(settings.hand.link)
+        self._quickest_phase = max(
+            max(x.drive.frequency, x.pivot.frequency) for x in (settings, targets)
+        )
+        self._section.bind(settings, targets)
+
+    def visit(self, time: float, state: State, after: State) -> None:
+        """Take in the step from `state`, at `time`, to `after`."""
+        if time >= self._due:
+            self._samples.append(self._sample(time, state))
+            self._is_joined = True
+            interval = _TURN_PER_SAMPLE / max(speed_of(state), self._quickest_phase, self._rate)
+            least, most = self._span / (limits.PLOT_SAMPLES - 2), self._span / _LEAST_SAMPLES
+            self._due = time + min(max(interval, least), most)
+        if not self._is_held:
+            self._stopwatch.watch(self._engine, time, state, after)
+            self._section.watch(self._engine, state, after)
+
+    def follow(self, change: Change) -> None:
+        event = change.event
+        if "view.span" in (changes := dict(event.changes)):
+            self._span = cast(float | None, changes["view.span"]) or self._own_span
+        if event.reset or event.time == self._origin:
+            self._start_over(event.time, number(Variables.of(change.state).work))
+        elif change.moves:
+            if self._is_joined:  # so that the line ends where the pendulum was taken from
+                self._samples.append(self._sample(event.time, change.old_state))
+            self._is_joined, self._due = False, -math.inf
+        if change.is_physical and not event.over:
+            self._stopwatch.clear()
+            self._section.points.clear()
+
+    def charts(self, time: float, settings: Settings, state: State) -> Charts:
+        span = settings.view.span or self._own_span
+        now = self._sample(time, state)
+        link, drive = settings.links[0], settings.drive
+        mass, length = sum(map(heft, settings.links)), sum(x.length for x in settings.links)
+        weight = mass * max(settings.gravity, 1e-9) * link.length
+        return Charts(
+            samples=Samples(*np.vstack([self._samples.since(now[0] - span), now]).T),
+            span=span,
+            section=self._section.points.rows.copy(),
+            trigger=self._section.trigger,
+            period=self._stopwatch.reading(time),
+            rate=self._rate,
+            lean=abs(drive.amplitude) / weight / max((drive.frequency / self._rate) ** 2, 1),
+            inertia=mass * length**2,
+        )
+
+    def _start_over(self, time: float, work: float) -> None:
+        self._origin, self._first_work = time, work
+        self._due, self._is_joined = -math.inf, False
+        self._samples.clear()
+
+    def _sample(self, time: float, state: State) -> tuple[float, ...]:
+        """A row of `Samples`."""
+        count, now, seen = self._count, Variables.of(state), self._engine.measure(state)
+        motion = (state[0], state[count - 1], state[2 * count - 1])
+        energies = (seen.kinetic, seen.potential - seen.hanging)
+        account = (number(now.work) - self._first_work, number(now.heat))
+        return (time - self._origin, self._is_joined, *motion, *energies, *account)
+
+
+def _natural_rate(settings: Settings) -> float:
+    """Of the slowest small swing, in rad/s; with next to no gravity, of whatever else moves."""
+    swing = math.sqrt(settings.gravity * hanging(settings.links).stiffness[0])
+    other = max(settings.drive.frequency, *(abs(link.velocity) for link in settings.links))
+    return swing if swing > 1e-3 else max(other, 1.0)

@@ -1,0 +1,257 @@
+"""The mouse and the control panel's edits, on a clock of the test's own."""
+
+import math
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from glpend import Error, Scene, simulate
+from glpend.apps import player as player_module
+from glpend.apps.sliders import slider_for
+from glpend.apps.takes import Takes
+from glpend.draw.renderer import Renderer
+from glpend.run.simulation import Simulation
+from glpend.scene.paths import settings_by_path
+from glpend.scene.reading import presets
+from tests.physics.truth import imbalance
+
+
+class Bench:
+    """The window's loop, with no window."""
+
+    def __init__(self, renderer, scene, record=None):
+        self.renderer, self.takes = renderer, Takes(scene, None, record, lambda message: None)
+        self.frames(0)
+
+    def frames(self, count=1):
+        for _ in range(count):
+            self.takes.mouse.act(self.shown)
+            self.takes.player.tick(1 / 30)
+            self.frames(0)
+        self.shown = self.renderer.draw(self.takes.player.snapshot())
+        return self.shown.moment
+
+    def point_at(self, place):
+        self.takes.mouse.pixel = self.shown.camera.pixel(place)
+
+    def grab(self, joint):
+        self.point_at(self.frames(0).joints[joint])
+        self.takes.mouse.press(self.shown, grabs=True)
+
+    def key(self, name, shift=False):
+        self.takes.controls.tap(name, shift)
+
+    def assert_replays(self):
+        live, recording = self.takes.player.simulation, self.takes.finish()
+        recording.save("replay.toml")
+        replay = Simulation(Scene.load("replay.toml"), watched=True)
+        assert replay.state_at(recording.duration) == live.state
+        pictures = (self.renderer.picture(run.snapshot_at(live.time)) for run in (live, replay))
+        assert (next(pictures) == next(pictures)).all()
+        return recording
+
+
+@pytest.fixture
+def bench(gl, monkeypatch):
+    monkeypatch.setattr(player_module, "_PHYSICS_BUDGET", 1000)
+    with closing(Renderer(gl, (480, 270))) as renderer:
+        yield lambda preset, values={}, record=None: Bench(
+            renderer, Scene.load(preset).with_values(values), record
+        )
+
+
+@pytest.mark.parametrize(
+    ("preset", "joint"), [("simple", 1), ("double", 1), ("rods", 2), ("triple", 3)]
+)
+def test_any_bob_follows_the_hand_and_the_account_closes(bench, preset, joint):
+    b = bench(preset)
+    b.grab(joint)
+    reach = sum(link.length for link in b.takes.player.scene.links[:joint])
+    b.point_at((0.6 * reach, -0.8 * reach))
+    assert b.frames(30).joints[joint] == pytest.approx(
+        (0.6 * reach, -0.8 * reach), abs=0.12 * reach
+    )
+    b.takes.mouse.release()
+    assert b.frames(5).settings.hand.link == 0
+    run = simulate(b.assert_replays())
+    assert imbalance(run) < 1e-5 * np.ptp(run.work)
+
+
+def test_a_throw_carries_the_hands_speed(bench):
+    b = bench("simple", {"links.1.angle": 0})
+    b.grab(1)
+    for frame in range(1, 11):
+        b.point_at((math.sin(frame / 10), -math.cos(frame / 10)))
+        b.frames()
+    b.takes.mouse.release()
+    assert b.takes.player.simulation.state[1] == pytest.approx(3, rel=0.1)
+
+
+@pytest.mark.parametrize("preset", ["simple", "double", "kapitza", "cart-double"])
+@pytest.mark.parametrize("step", ["auto", 0.01])
+def test_a_violent_throw_does_not_blow_up(bench, preset, step):
+    b = bench(preset, {"solver.step": step})
+    b.grab(-1)
+    for frame in range(12):
+        b.takes.mouse.pixel = (3e4 * math.cos(frame), 3e4 * math.sin(frame))
+        b.frames()
+    b.takes.mouse.release()
+    assert np.isfinite(b.frames(10).angles).all()
+    assert ("automatic" in b.takes.controls.overlay().notice) == (step != "auto")
+    b.assert_replays()
+
+
+def test_in_a_pause_dragging_poses_the_chain(bench):
+    b = bench("triple", {"view.panels": "all", "view.forces": True})
+    b.frames(10)
+    b.grab(2)
+    b.frames(2)
+    b.key("SPACE")
+    goal = (0.3 * b.shown.moment.settings.links[0].length, -b.shown.moment.settings.links[0].length)
+    b.point_at(goal)
+    moment = b.frames(2)
+    assert moment.joints[2] == pytest.approx(goal, abs=1e-3) and moment.settings.hand.link == 0
+    assert moment.charts.samples.kinetic[-1] == 0 and len(moment.trail) == 1
+    assert b.takes.edited_scene().links[1].angle == moment.angles[1]
+    b.key("SPACE")
+    assert b.frames(2).settings.hand.link == 2  # the button is still down
+    assert imbalance(simulate(b.assert_replays())) < 1e-4
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_the_support_can_be_dragged(bench, paused):
+    b = bench("simple", {"links.1.angle": 0})
+    b.takes.player.paused = paused
+    b.grab(0)
+    assert not b.frames(2).track  # a click alone does nothing
+    for _ in range(40):
+        b.point_at((0.8, 0.1))
+        moment = b.frames()
+    assert moment.carriage == pytest.approx(0.8, abs=0.01) and moment.track == 1
+    b.assert_replays()
+
+
+def test_zoom_and_pan_keep_the_place_under_the_mouse(bench):
+    b = bench("simple", {"view.panels": "all"})
+    mouse, home = b.takes.mouse, b.shown.camera
+    b.point_at((-0.8, 0.5))
+    mouse.scroll(b.shown, 3)
+    b.frames()
+    assert b.shown.camera.scale == pytest.approx(home.scale * 1.15**3, rel=1e-3)
+    assert b.shown.camera.pixel((-0.8, 0.5)) == pytest.approx(mouse.pixel, abs=0.05)
+    mouse.press(b.shown, grabs=True)
+    mouse.pixel = (100, 200)
+    b.frames(3)
+    assert b.shown.camera.pixel((-0.8, 0.5)) == pytest.approx((100, 200), abs=0.05)
+    assert (simulate(b.assert_replays()).angles[5] == simulate("simple").angles[5]).all()
+    mouse.release()
+    b.key("Z")
+    b.frames()
+    assert b.shown.camera == home
+
+
+@pytest.mark.parametrize("preset", presets())
+def test_both_ends_of_every_slider_are_valid(preset):
+    scene = Scene.load(preset)
+    for path in settings_by_path(1):
+        if slider := slider_for(path, scene):
+            takes = Takes(scene, None, None, print)
+            for share in (0, 1):
+                takes.set(path, slider.value_at(share))
+                assert slider.share_of(takes.value(path)) == pytest.approx(share, abs=0.01)
+            takes.finish()
+
+
+SLID = [path for path in settings_by_path(2) if slider_for(path, Scene.load("double"))]
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(SLID), st.floats(0, 1), st.sampled_from("RPFGLD ")), max_size=6
+    )
+)
+def test_any_editing_replays_to_the_same_picture(bench, edits):
+    ramp = {"time": 0.05, "over": 0.1, "set": {"links.1.length": 1.5, "gravity": 5}}
+    b = bench("double", {"events": [ramp], "view.panels": "all"})
+    for path, share, key in edits:
+        b.takes.set(path, slider_for(path, b.takes.player.scene).value_at(share))
+        b.key(key)
+        b.frames()
+    b.assert_replays()
+
+
+def test_a_live_edit_is_not_framed_before_it_happens(bench):
+    b = bench("simple")
+    before = b.shown.camera.scale
+    b.frames(3)
+    b.takes.set("links.1.length", 2.0)
+    assert b.frames().extents.links == (2,) and b.shown.camera.scale < 0.7 * before
+    replay = Simulation(b.assert_replays(), watched=True)
+    assert b.renderer.draw(replay.snapshot_at(0)).camera.scale == before
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "reason"),
+    [
+        ("links.1.mass", 0.0, "nothing resists"),
+        ("links.1.damping", 1e12, "too short to watch"),
+        ("links.1.velocity", 1e5, "too short to watch"),
+        ("solver.step", 1.0, "too long"),
+    ],
+)
+def test_a_refused_value_changes_nothing(bench, path, value, reason):
+    b = bench("forced")
+    with pytest.raises(Error, match=reason):
+        b.takes.set(path, value)
+    b.key("R")
+    assert b.frames(3).angles == pytest.approx(simulate("forced", duration=0.1).angles[-1])
+
+
+def test_shortening_the_track_brings_the_support_in(bench):
+    b = bench("cart", {"pivot.x": 1.0, "pivot.track_length": 4})
+    b.takes.set("pivot.track_length", 1.0)
+    assert b.frames(10).carriage == 0.5
+    b.assert_replays()
+
+
+def test_a_new_start_restarts_and_stays_until_the_scene_starts_over(bench):
+    b = bench("simple")
+    b.frames(5)
+    b.takes.set("links.1.angle", 0.5)
+    for shift, angle in ((False, 0.5), (True, math.pi / 3)):
+        b.frames(5)
+        b.key("R", shift)
+        assert (b.frames(0).time, b.shown.moment.angles) == (0, pytest.approx((angle,)))
+
+
+def test_saving_keeps_the_edits_and_the_older_file(bench):
+    b = bench("forced")
+    Path("mine.toml").write_text("older")
+    b.takes.set("links.1.angle", 0.5)
+    b.key("UP")
+    b.key("P")
+    b.grab(1)
+    b.frames(3)
+    assert "mine.1.toml" in b.takes.save("mine") and Path("mine.1.toml").read_text() == "older"
+    edits = {"links.1.angle": 0.5, "drive.amplitude": 11.6, "view.panels": "all"}
+    assert Scene.load("mine.toml") == Scene.load("forced").with_values(edits)
+
+
+def test_other_links_or_another_preset_start_a_new_take(bench):
+    event = {"time": 5, "set": {"links.2.mass": 3, "hand.link": 2, "gravity": 1}}
+    b = bench("double", {"events": [event]}, record="take.toml")
+    b.takes.set("view.theme", "light")
+    for count in (3, 1):
+        b.frames(3)
+        b.takes.set_link_count(count)
+    b.takes.load_preset("rods")
+    b.takes.finish()
+    takes = [Scene.load(f"take{number}.toml") for number in (".1", ".2", ".3", "")]
+    assert [len(take.links) for take in takes] == [2, 3, 1, 2]
+    assert takes[0].duration > 0.09 and takes[2].events[0].changes == (("gravity", 1),)
+    assert (takes[3].title, takes[3].view.theme) == (Scene.load("rods").title, "light")

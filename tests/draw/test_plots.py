@@ -1,0 +1,150 @@
+"""The plots and the free-body diagram, as pixels and text."""
+
+import math
+from contextlib import closing
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glpend import Scene
+from glpend.draw.axes import covering_axis
+from glpend.draw.gui import Gui
+from glpend.draw.layout import arrange
+from glpend.draw.renderer import Renderer
+from glpend.draw.theme import in_bytes, palette_of
+from glpend.run.simulation import Simulation
+from tests.support import GREEN, PURE_COLORS, points
+
+
+@pytest.fixture
+def draw(gl, monkeypatch):
+    texts, original = [], Gui.text
+
+    def text(gui, words, size, corner, *rest, **named):
+        texts.append((words, *corner, *np.add(corner, gui.measure(words, size, *rest[1:2]))))
+        original(gui, words, size, corner, *rest, **named)
+
+    monkeypatch.setattr(Gui, "text", text)
+    with closing(Renderer(gl, (16, 16))) as renderer:
+
+        def picture(preset, values, time, size=(1280, 720)):
+            """And each text in it, with its box."""
+            texts.clear()
+            renderer.resize(size)
+            moment = Simulation(Scene.load(preset).with_values(values), watched=True).snapshot_at(
+                time
+            )
+            pixels = renderer.picture(moment)[..., :3]
+            assert gl.error == "GL_NO_ERROR"
+            return pixels, list(texts)
+
+        yield picture
+
+
+def middle_of(texts, words):
+    _, left, top, right, bottom = next(text for text in texts if text[0] == words)
+    return (left + right) / 2, (top + bottom) / 2
+
+
+def test_the_curve_is_where_the_axes_say_and_has_no_false_line(draw):
+    coasting = {"gravity": 0, "links.1.angle": 0, "links.1.velocity": 1, "view.span": 10}
+    pixels, texts = draw("simple", PURE_COLORS | coasting | {"view.panels": ["angle"]}, 10)
+    x, y = points(pixels, GREEN).T
+    x, y = x[x > 750], y[x > 750]
+    at_2, at_8 = (middle_of(texts, label)[0] for label in ("2", "8"))
+    at_90, at_minus_90 = (middle_of(texts, label)[1] for label in ("90", "−90"))
+    time, degrees = (
+        2 + 6 * (x - at_2) / (at_8 - at_2),
+        90 - 180 * (y - at_90) / (at_minus_90 - at_90),
+    )
+    assert np.abs((degrees - np.degrees(time) + 180) % 360 - 180).max() < 7
+    assert degrees.max() > 178 and degrees.min() < -178
+
+
+@pytest.mark.parametrize("size", [(640, 360), (1280, 720), (1080, 1920), (800, 800), (3840, 2160)])
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_no_text_overlaps_or_leaves_the_frame(draw, size, count):
+    panels = ["energy", "angle", "phase", "poincare"][:count]
+    _, texts = draw("forced", {"view.panels": panels, "view.forces": True}, 12, size)
+    boxes = np.array([text[1:] for text in texts])
+    assert (boxes >= 0).all() and (boxes[:, 2:] <= size).all()
+    shared = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(
+        boxes[:, None, :2], boxes[:, :2]
+    )
+    pairs = np.argwhere(np.triu((shared > 1).all(axis=2), 1))
+    assert [(texts[a][0], texts[b][0]) for a, b in pairs] == []
+
+
+def test_axes_have_units_and_the_period_is_read_out(draw):
+    words = [text[0] for text in draw("simple", {"view.panels": "all"}, 5)[1]]
+    assert {"time (s)", "angle (°)", "(rad/s)", "(J)", "2.153 s", "±60.0°", "4.905 J"} <= set(words)
+
+
+def test_a_zoomed_pendulum_stays_off_the_plots(draw):
+    near, far = (draw("forced", {"view.panels": "all", "view.zoom": z}, 0.6)[0] for z in (4, 1))
+    edge = arrange((1280, 720), 4).stage.right
+    assert (near[:, edge:] == far[:, edge:]).all() and (near[:, edge - 1] != far[:, edge - 1]).any()
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"gravity": 0, "drive.amplitude": 0},
+        {"links.1.mass": 0, "links.1.inertia": 1},
+        {"links.1.mass": 1e-6, "links.1.length": 1e-3, "links.1.damping": 0, "drive.amplitude": 0},
+        {"links.1.mass": 1e6, "links.1.length": 1000, "links.1.angle": 1e6},
+        {"view.span": 1e-3, "view.force_scale": 1e15},
+        {"links": [{"angle": 1}] * 32, "view.span": 1e4},
+    ],
+)
+@pytest.mark.parametrize("size", [(16, 16), (200, 200), (900, 200)])
+def test_odd_scenes_draw(draw, values, size):
+    pixels, _ = draw("forced", values | {"view.panels": "all", "view.forces": True}, 0.02, size)
+    assert pixels.std(axis=(0, 1)).max() > 0
+
+
+@given(st.floats(-1e12, 1e12), st.floats(1e-12, 1e12))
+def test_an_axis_covers_its_values_with_labels_that_are_true(low, size):
+    axis = covering_axis(low, low + size, "J")
+    assert axis.low - 0.02 * axis.tick <= low and low + size <= axis.high + 0.02 * axis.tick
+    labels, unit = axis.labels()
+    factor = 1000.0 ** ("pnµm kMGT".index(unit[:-1] or " ") - 4)
+    read = [float(label.replace("−", "-")) * factor for label in labels]
+    assert len(read) == 5 and read == pytest.approx(axis.ticks(), abs=1e-6 * axis.tick)
+
+
+def test_the_diagrams_arrows_share_one_scale(draw):
+    pose = {"links.1.angle": 0, "links.1.velocity": 2, "drive.amplitude": 6, "view.forces": True}
+    values = PURE_COLORS | pose | {"view.force_color": "auto", "view.bob_color": "#ff00ff"}
+    pixels, _ = draw("forced", values, 0, (2000, 2000))
+    colors = palette_of(Scene().with_values(values).view)
+
+    def of(color):
+        y, x = np.nonzero(np.abs(pixels.astype(int) - in_bytes(color)).max(axis=2) < 30)
+        return x - 1j * y
+
+    bob = of(colors.bob)
+    rim = math.sqrt(len(bob) / math.pi)
+    found = []
+    for color, force in [
+        (colors.weight, -9.81j),
+        (colors.tension, 13.81j),
+        (colors.force, 6),
+        (colors.loss, -3),
+    ]:
+        along = (of(color) - bob.mean()) / (force / abs(force))
+        along = along[(along.real > 0) & (np.abs(along.imag) < 2)]
+        found.append((along.real.max() + 2 - rim) / abs(force))
+    assert found == pytest.approx([found[0]] * 4, rel=0.03)
+
+
+def test_a_title_appears_as_typed(draw):
+    title, widths = "100% {x} ##a $b$ Größe", []
+    for end in (end for end in range(1, len(title) + 1) if title[end - 1] != " "):
+        values = {"title": title[:end], "view.background": "#000000"}
+        widths.append(
+            np.flatnonzero(draw("simple", values, 0)[0][30:68, :500].any(axis=(0, 2))).max()
+        )
+    assert (np.diff(widths) > 5).all()  # each character adds its own ink

@@ -1,0 +1,124 @@
+"""Every kind of file that `render` writes, decoded again."""
+
+import signal
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from glpend import Scene, render
+from tests.support import command, decode, files_here, finished, read_png, started, wait_for
+
+SIZE = (480, 270)
+BENCH = Scene.load("forced").with_values({"view.panels": "all", "view.forces": True})
+VIDEOS = ["clip.mp4", "clip.webm", "clip.mov", "clip.gif"]
+
+
+def gif_delays(path):
+    with Image.open(path) as gif:
+        return [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
+
+
+@pytest.mark.parametrize("name", VIDEOS[:3])
+@pytest.mark.parametrize("fps", [30, "24000/1001"])
+def test_the_duration_is_true(name, fps):
+    made = render(BENCH, name, duration=1, hold=0.5, fps=fps, size=SIZE)
+    assert len(decode(name)) == made.frames == round(1.5 * Fraction(fps))
+    with av.open(name) as video:
+        assert video.duration / 1e6 == pytest.approx(made.frames / Fraction(fps), abs=2e-3)
+
+
+@pytest.mark.parametrize("fps", [1, 15, 30, 47, 60])
+def test_a_gif_lasts_as_long_as_asked_with_no_delay_under_20_ms(fps):
+    made = render("simple", "clip.gif", duration=2, hold=1, fps=fps, size=(161, 121))
+    delays = gif_delays("clip.gif")
+    assert sum(delays) == 3000 and min(delays) >= 20 and len(delays) == made.frames
+    assert Image.open("clip.gif").info["loop"] == 0
+
+
+def test_a_gif_at_60_fps_keeps_real_time_and_says_what_it_did():
+    result = command("render", "--duration", "1", "--size", "160x120", "-o", "clip.gif")
+    assert "50 fps" in result.stderr
+    render("forced", "half.png", duration=0.5, size=(160, 120))
+    assert np.abs(decode("clip.gif")[25].astype(int) - read_png("half.png")).mean() < 0.1
+
+
+def flat(picture, reach=4):
+    """Where all the pixels nearby are of one colour, as no encoder is exact at an edge."""
+    shifts = [(x, y) for x in range(-reach, reach + 1) for y in range(-reach, reach + 1)]
+    return np.all([(np.roll(picture, shift, (0, 1)) == picture).all(axis=2) for shift in shifts], 0)
+
+
+@pytest.mark.parametrize("name", VIDEOS)
+@pytest.mark.parametrize(
+    "colors",
+    [{}, {"view.theme": "light"}, {"view.background": "#14c83c", "view.bob_color": "#c81e96"}],
+    ids=["dark", "light", "own"],
+)
+def test_colours_are_within_4_of_255(name, colors):
+    scene = BENCH.with_values({"view.zoom": 4, "view.center": [0.3, -1]} | colors)
+    render(scene, name, duration=0.4, fps=25, size=SIZE)
+    render(scene, "still.png", duration=0.36, size=SIZE)
+    still, frame = read_png("still.png"), decode(name)[-1]
+    inside = flat(still)
+    own = np.unique(still[inside], axis=0)
+    assert len(own) >= 3  # the background, the plots' board and the bob
+    for color in own:
+        assert np.abs(frame[inside & (still == color).all(axis=2)].mean(axis=0) - color).max() <= 2
+    assert (np.abs(frame.astype(int) - still)[inside] <= 4).mean() > 0.999
+
+
+@pytest.mark.parametrize("name", ["clip.webm", "clip.mov", "clip.png", "%d.png"])
+def test_a_transparent_clip_lies_over_any_background(name):
+    scene = Scene.load("forced").with_values({"view.panels": ["angle"], "view.trail": 0})
+    render(scene, name, duration=0.1, fps=30, size=SIZE, transparent=True)
+    frames = [read_png(png) for png in files_here()] if "png" in name else decode(name, "rgba")
+    for frame in frames:
+        assert not frame[:4, :4, 3].any() and not frame[-4:, -4:, 3].any()
+    render(scene, "opaque.png", duration=0.1 if name == "clip.png" else 2 / 30, size=SIZE)
+    color, alpha = frames[-1][:, :270, :3], frames[-1][:, :270, 3:] / 255
+    assert alpha.max() == 1 and len(np.unique(alpha)) > 30
+    over = color * alpha + np.array([0x11, 0x15, 0x1B]) * (1 - alpha)
+    error = np.abs((over - read_png("opaque.png")[:, :270]) @ [0.2126, 0.7152, 0.0722])
+    assert np.percentile(error, 99.9) < 4  # edges would be dark if alpha were applied twice
+
+
+def test_a_transparent_trail_fades_to_clear():
+    values = {"view.hud": False, "drive.amplitude": 0, "links.1.velocity": 9, "links.1.damping": 0}
+    render(Scene.load("forced").with_values(values), "a.png", duration=0.6, transparent=True)
+    picture = read_png("a.png")
+    is_bobs = np.abs(picture[..., :3].astype(int) - (0x56, 0xB4, 0xE9)).max(axis=2) < 6
+    assert (is_bobs & (picture[..., 3] > 50) & (picture[..., 3] < 190)).sum() > 2000
+
+
+def test_hold_repeats_the_last_frame():
+    assert render(BENCH, "%d.png", duration=0.2, hold=0.3, fps=10, size=SIZE).frames == 5
+    first, last, *held = (Path(name).read_bytes() for name in files_here())
+    assert first != last and held == [last] * 3
+
+
+def test_frames_with_plots_agree_between_15_and_60_fps():
+    events = [
+        {"time": 0.2, "over": 3, "set": {"drive.amplitude": 15, "view.zoom": 1.2}},
+        {"time": 1, "set": {"hand.link": 1, "hand.x": 1}},
+        {"time": 1.5, "set": {"hand.link": 0}},
+    ]
+    scene = BENCH.with_values({"events": events, "view.speed": 5, "duration": 5})
+    for fps in (15, 60):
+        render(scene, f"{fps}-%d.png", fps=fps, size=SIZE)
+    for number in range(15):
+        assert Path(f"15-{number}.png").read_bytes() == Path(f"60-{4 * number}.png").read_bytes()
+
+
+@pytest.mark.parametrize("name", VIDEOS[1:])
+def test_an_interrupted_clip_is_kept_and_plays(name):
+    with started("render", "--duration", "3000", "--size", "320x240", "-o", name) as process:
+        wait_for(lambda: any(draft.stat().st_size > 1000 for draft in Path().glob(".glpend-*")))
+        process.send_signal(signal.SIGINT)
+        result = finished(process)
+    (partial,) = files_here()
+    assert result.returncode == 130 and partial == name.replace(".", ".partial.")
+    assert f"first {len(decode(partial))} frames are in {partial}" in result.stderr

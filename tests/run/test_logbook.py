@@ -1,0 +1,115 @@
+"""What the plots are given: samples, the period and the Poincaré section."""
+
+import math
+
+import numpy as np
+import pytest
+
+from glpend import Scene, limits, simulate
+from glpend.run.simulation import Simulation
+from glpend.run.wrapping import wrapped, wrapped_segments
+from tests.physics.truth import elliptic_period
+
+
+def charts(preset, time, **values):
+    values = {path.replace("__", "."): value for path, value in values.items()}
+    scene = Scene.load(preset).with_values({"view.panels": "all"} | values)
+    return Simulation(scene, watched=True).snapshot_at(time).charts
+
+
+@pytest.mark.parametrize("degrees", [1, 60, 179])
+def test_the_period_of_a_swing_is_elliptic(degrees):
+    period = elliptic_period(math.radians(degrees), 1)
+    found = charts("simple", 1.01 * period, links__1__angle=f"{degrees} deg").period
+    assert found == pytest.approx((period, math.radians(degrees)), rel=1e-6)
+
+
+@pytest.mark.parametrize("speed", [6.3, -9, 40])
+def test_the_period_over_the_top_is_that_of_a_whole_turn(speed):
+    modulus = 2 * math.sqrt(9.81) / abs(speed)
+    turn = modulus * elliptic_period(2 * math.asin(modulus), 1) / 2
+    found = charts("simple", 2 * turn, links__1__angle=0, links__1__velocity=speed).period
+    assert found.seconds == pytest.approx(turn, rel=1e-6) and found.amplitude is None
+
+
+def test_there_is_no_period_before_a_whole_swing_or_after_the_last():
+    assert charts("simple", 2).period is None
+    assert charts("simple", 5, pivot__friction=0.5).period
+    assert charts("simple", 30, pivot__friction=0.5).period is None
+
+
+@pytest.mark.parametrize(
+    ("preset", "values", "rate"),
+    [
+        ("forced", {"drive.phase": 1}, 2.1),
+        ("simple", {"pivot.y_amplitude": 0.1, "pivot.frequency": 5}, 5),
+    ],
+)
+def test_the_section_is_cut_exactly_once_a_period(preset, values, rate):
+    run = simulate(
+        Scene.load(preset).with_values(values),
+        duration=4.5 * math.tau / rate,
+        every=math.tau / rate,
+    )
+    expected = np.column_stack([run.angles[1:-1, 0], run.velocities[1:-1, 0]])
+    assert charts(preset, run.time[-1], **values).section == pytest.approx(expected, abs=1e-8)
+
+
+def test_with_no_drive_it_is_cut_at_the_bottom():
+    section = charts("simple", 10).section
+    assert section == pytest.approx(np.array([(0, math.sqrt(9.81))] * 4), abs=1e-8)
+
+
+@pytest.mark.parametrize(("amplitude", "count"), [(10.4, 1), (10.57, 2), (10.605, 4)])
+def test_period_doubling_shows_as_that_many_points(amplitude, count):
+    angles = wrapped(charts("period-doubling", 200, drive__amplitude=amplitude).section[-8:, 0])
+    assert 1 + (np.diff(np.sort(angles)) > 2e-3).sum() == count
+
+
+def test_the_samples_are_the_tables_numbers():
+    samples = charts("forced", 3).samples
+    run = simulate("forced", duration=3, every=0.001)
+    rows = np.rint(samples.time * 1000).astype(int)
+    assert samples.angle == pytest.approx(run.angles[rows, 0], abs=1e-12)
+    assert samples.potential == pytest.approx(run.potential[rows] + 9.81, abs=1e-9)
+    assert samples.kinetic + samples.potential == pytest.approx(
+        samples.work - samples.heat, abs=1e-7
+    )
+
+
+def test_a_reset_leaves_nothing_stale():
+    start = {"links.1.angle": 1}
+    again = charts("forced", 13, events=[{"time": 12, "reset": True, "set": start}])
+    fresh = charts("forced", 1, **start)
+    assert again.period is None and len(again.section) == 0
+    assert np.array(again.samples)[:, -1] == pytest.approx(np.array(fresh.samples)[:, -1])
+    assert (again.samples.time[0], again.samples.work[0]) == (0, 0)
+
+
+def test_a_move_breaks_the_lines_and_a_new_drive_empties_the_section():
+    moved = charts("forced", 12.5, events=[{"time": 12, "set": {"links.1.angle": 1}}] * 3)
+    (gap,) = np.flatnonzero(moved.samples.is_joined == 0)
+    assert moved.samples.time[gap - 1 : gap + 1].tolist() == [12, 12]
+    assert moved.samples.angle[gap] == 1 and moved.period is None
+    for over, count in ((0, 0), (5, 4)):
+        event = {"time": 12, "over": over, "set": {"drive.amplitude": 9}}
+        assert len(charts("forced", 12.5, events=[event]).section) == count
+
+
+def test_what_is_kept_has_a_limit(monkeypatch):
+    monkeypatch.setattr(limits, "SECTION_POINTS", 10)
+    kept = charts("simple", 30, links__1__velocity=100)
+    assert len(kept.section) == 10 and len(kept.samples.time) <= limits.PLOT_SAMPLES + 1
+    assert kept.samples.time[0] <= 30 - kept.span
+
+
+def test_a_curve_is_cut_where_it_wraps():
+    segments, ends = wrapped_segments(np.array([3.0, 3.4, 3.0]), np.array([0.0, 4.0, 8.0]))
+    out, back, low = 10 * (math.pi - 3), 8 - 10 * (math.pi - 3), 3.4 - math.tau
+    expected = [
+        (3, 0, math.pi, out),
+        (low, 4, -math.pi, back),
+        (-math.pi, out, low, 4),
+        (math.pi, back, 3, 8),
+    ]
+    assert segments == pytest.approx(np.array(expected)) and ends.tolist() == [1, 2, 1, 2]
