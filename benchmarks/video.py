@@ -1,6 +1,6 @@
 """Times a 20 s, 720p, 60 fps clip by matplotlib and by glpend, and the encoder alone.
 
-Usage: python benchmarks/video.py [ROUNDS]. Needs the `bench` extra, and ffmpeg for matplotlib.
+Usage: python benchmarks/video.py [ROUNDS]. Needs ffmpeg for matplotlib.
 """
 
 import itertools

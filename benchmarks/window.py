@@ -1,8 +1,9 @@
-"""Times the frames of the real window at 720p: every preset, 64 pendulums, and no frame limit.
+"""Times the frames of the real window at 720p: the presets, plots, the hand and 64 pendulums.
 
 Usage: xvfb-run -s "-screen 0 1280x720x24" python benchmarks/window.py
 """
 
+import math
 import time
 from unittest import mock
 
@@ -16,6 +17,11 @@ from glpend.scene.reading import presets
 SECONDS = 10
 PUSHES = [{"time": t, "set": {"pivot.push": 5 * (-1) ** t}} for t in range(SECONDS)]
 COPIES = [{"time": 0, "add": True}] * 63
+BENCH = [{"time": 0, "set": {"view.panels": "all", "view.forces": True}}]
+STIRRING = [
+    {"time": frame / 60, "set": {"hand.link": 1, "hand.x": math.sin(frame / 20), "hand.y": -0.5}}
+    for frame in range(60 * SECONDS)
+]
 
 
 def measure(name: str, preset: str, events: list[dict]) -> None:
@@ -41,6 +47,9 @@ if __name__ == "__main__":
         measure(preset, preset, [])
     for preset in ("cart", "cart-double", "chain"):
         measure(f"{preset}, pushed", preset, PUSHES)
+    for preset in ("forced", "double", "kapitza", "chain"):
+        measure(f"{preset}, plots and forces", preset, BENCH)
+    measure("forced, also dragged", "forced", BENCH + STIRRING)
     for preset in ("forced", "double"):
         measure(f"{preset}, 64 pendulums", preset, COPIES)
     with mock.patch.object(Pacer, "wait", lambda *_: 0.0):

@@ -71,7 +71,9 @@ class Panel:
         with self._row("save"):
             wants_to_save = widgets.button("Save as")
             widgets.beside(as_control=True)
-            self._file_name = widgets.field("file", self._file_name) or self._file_name
+            self._file_name = (
+                widgets.field("file", self._file_name) or ""
+            ).strip() or self._file_name
             if wants_to_save:
                 self._takes.controls.announce(self._takes.save(self._file_name))
                 self._refusal = ("", "")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from glpend.physics.timescales import round_down
 from glpend.run.clock import tidy
 from glpend.scene.kinds import Automatic, Kind, Number
-from glpend.scene.paths import find_setting
+from glpend.scene.paths import find_setting, value_at
 from glpend.scene.schema import Settings, heft
 
 _NOTCHES = 200  # at least, from end to end
@@ -67,5 +67,7 @@ def slider_for(path: str, start: Settings) -> Slider | None:
     unit = math.prod(map(pow, scales, _DIMENSIONS[kind.unit]))
     ends = [end * unit for end in setting.slider]
     if kind.unit != "rad":
+        if ends[0] == 0 and isinstance(value := value_at(start, path), float) and value > 0:
+            ends[1] = min(max(8 * value, ends[1] / 5), ends[1])  # room to tune a small value
         ends = [float(f"{end:.2g}") for end in ends]
     return Slider(kind, *map(kind.nearest, ends))

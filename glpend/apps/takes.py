@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from pathlib import Path
 
 from glpend.apps.controls import Controls
 from glpend.apps.mouse import Mouse
@@ -63,8 +62,7 @@ class Takes:
 
     def save(self, name: str) -> str:
         """Returns what to tell the user."""
-        name = name.strip()
-        path = check_output(name if Path(name).suffix else f"{name}.toml", [".toml"])
+        path = check_output(name if name.lower().endswith(".toml") else f"{name}.toml", [".toml"])
         scene = self.edited_scene()
         older = keep_older(path)
         scene.save(path)

@@ -17,6 +17,7 @@ SUM = "ma"
 
 class Arrow(NamedTuple):
     name: str
+    link: int
     newtons: float
     root: Point  # where the force acts
     heading: float  # counter-clockwise from the x axis
@@ -72,4 +73,6 @@ def _arrow(force: Force, root: Point, rim: float, pivot: Point, sizes: Proportio
     ahead = x * math.cos(heading) + y * math.sin(heading)
     to_edge = math.sqrt(max(sizes.reach**2 - x * x - y * y + ahead**2, 0)) - ahead
     length, room = newtons * sizes.newton, max(to_edge - rim, DIAGRAM_ROOM * sizes.length)
-    return Arrow(force.name, newtons, root, heading, rim, min(length, room), length > room)
+    return Arrow(
+        force.name, force.link, newtons, root, heading, rim, min(length, room), length > room
+    )

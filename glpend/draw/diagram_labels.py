@@ -1,4 +1,4 @@
-"""The free-body diagram's text: a label for each arrow and, for a chain, a key with the scale."""
+"""The free-body diagram's text: a label on each arrow or, for a chain, a key with the values."""
 
 import math
 import re
@@ -9,12 +9,12 @@ from glpend.draw.camera import Camera
 from glpend.draw.diagram import SUM, Arrow, color_of, diagram_arrows
 from glpend.draw.gui import Gui
 from glpend.draw.layout import Layout
-from glpend.draw.proportions import Proportions
+from glpend.draw.proportions import WEIGHT_ARROW, Proportions
 from glpend.draw.readouts import quantity
 from glpend.draw.theme import Color, Palette
 from glpend.run.snapshot import Snapshot
 
-_MOST_LABELLED = 3  # links; with more, the labels would hide the arrows
+_MOST_COLUMNS = 3  # of the key; a longer chain's has only the names and the scale
 _ROUNDS = 12  # of parting the labels that overlap
 
 
@@ -30,19 +30,14 @@ class _Label:
 def draw_diagram_labels(
     gui: Gui, moment: Snapshot, sizes: Proportions, camera: Camera, layout: Layout, colors: Palette
 ) -> None:
-    em, stage, count = round(0.75 * layout.em), layout.stage, len(moment.angles)
+    em, stage = round(0.75 * layout.em), layout.stage
     arrows = diagram_arrows(moment, sizes)
-    if count > 1:
-        _draw_key(gui, arrows, sizes.newton * camera.scale, layout, colors)
-    if count > _MOST_LABELLED:
+    if len(moment.angles) > 1:  # labels would hide the other links' arrows
+        _draw_key(gui, arrows, sizes, camera, layout, colors)
         return
     labels = []
-    for arrow, before in zip(arrows, [None, *arrows], strict=False):
-        is_repeat = before and before.name == arrow.name  # a rod's force is labelled at one end
-        if count > 1 and (is_repeat or arrow.name == SUM):
-            continue
-        text = " ".join(quantity(arrow.newtons, 0.5 * sizes.length / sizes.newton, 3, "N"))
-        text = f"{arrow.name} {text}" if count == 1 else text
+    for arrow in arrows:
+        text = f"{arrow.name} {_newtons(arrow, sizes)}"
         label = _Label(
             text, color_of(arrow.name, colors), 0, 0, gui.measure(re.sub(r"\d", "0", text), em)[0]
         )
@@ -60,6 +55,11 @@ def draw_diagram_labels(
     for label in labels:
         corner = (label.x - label.width / 2, label.y - em / 2)
         gui.text(label.text, em, corner, label.color, halo=colors.background)
+
+
+def _newtons(arrow: Arrow, sizes: Proportions) -> str:
+    """All have the digits that suit the weight."""
+    return " ".join(quantity(arrow.newtons, WEIGHT_ARROW * sizes.length / sizes.newton, 3, "N"))
 
 
 def _place(label: _Label, arrow: Arrow, camera: Camera, em: int, detail: float) -> None:
@@ -85,7 +85,12 @@ def _part(first: _Label, second: _Label, em: int) -> None:
 
 
 def _draw_key(
-    gui: Gui, arrows: list[Arrow], newton_pixels: float, layout: Layout, colors: Palette
+    gui: Gui,
+    arrows: list[Arrow],
+    sizes: Proportions,
+    camera: Camera,
+    layout: Layout,
+    colors: Palette,
 ) -> None:
     em, left = round(0.75 * layout.em), 1.5 * layout.em
     names = sorted(dict.fromkeys(arrow.name for arrow in arrows), key=lambda name: name == SUM)
@@ -94,6 +99,18 @@ def _draw_key(
         corner = (left, top + 1.25 * em * row)
         gui.text(name, em, corner, color_of(name, colors), halo=colors.background)
 
+    if (count := arrows[-1].link + 1) <= _MOST_COLUMNS:
+        # Where a link has two rods' forces, the first is its own rod's.
+        values = {(x.link, names.index(x.name)): x for x in reversed(arrows)}
+        cells = [(link, -1, f"link {link + 1}", colors.muted) for link in range(count)]
+        cells += [
+            (*cell, _newtons(x, sizes), color_of(x.name, colors)) for cell, x in values.items()
+        ]
+        for link, row, text, color in cells:
+            x = left + (7.6 + 4.2 * link) * em - gui.measure(text, em)[0]
+            gui.text(text, em, (x, top + 1.25 * em * row), color, halo=colors.background)
+
+    newton_pixels = sizes.newton * camera.scale
     most = 4 * em / newton_pixels
     decade = 10.0 ** math.floor(math.log10(most))
     newtons = decade * max(digit for digit in (1, 2, 5) if digit == 1 or digit * decade <= most)

@@ -25,7 +25,7 @@ class Graph:
             box.left + round(3.0 * em),
             box.top + round(4.9 * em),
             box.right - round(1.6 * em),
-            box.bottom - round(2.9 * em),
+            box.bottom - round(3.1 * em),
         )
 
     @property
@@ -48,11 +48,11 @@ class Graph:
         places = [self._across(tick) for tick in x.ticks()]
         for place, label in zip(places, labels, strict=True):
             gui.text(
-                label, em, (place - gui.measure(label, em)[0] / 2, paper.bottom + 0.4 * em), muted
+                label, em, (place - gui.measure(label, em)[0] / 2, paper.bottom + 0.55 * em), muted
             )
         name = f"{x_name} ({unit})"
         middle = (paper.left + paper.right - gui.measure(name, em)[0]) / 2
-        gui.text(name, em, (middle, paper.bottom + 1.6 * em), muted)
+        gui.text(name, em, (middle, paper.bottom + 1.7 * em), muted)
 
         heights = self._upright_axis(y, y_name, on_right=False)
         if right:

@@ -51,7 +51,7 @@ def arrange(size: tuple[int, int], plot_count: int) -> Layout:
         is_tall = height > 1.3 * width
         columns = min(plot_count, 2 if is_tall or plot_count == 4 else 3)
         rows = -(-plot_count // columns)
-        edge = round(height * (0.5 if rows == 2 else 0.66))
+        edge = round(height * (0.5 if rows == 2 else 0.66 if is_tall else 0.57))
         stage, board = Box(0, 0, width, edge), Box(0, edge, width, height)
 
     # The lowest strip is left to the window's key hints.

@@ -41,7 +41,8 @@ def _angle(graph: Graph, charts: Charts, link_count: int) -> None:
 def _phase(graph: Graph, charts: Charts, link_count: int) -> None:
     samples, colors = charts.samples, graph.colors
     graph.heading("Phase portrait", [(f"the last {charts.span:g} s", colors.muted)])
-    middle = _phase_plane(graph, charts, samples.angle, samples.velocity, link_count)
+    across, up, middle = _phase_plane(charts)
+    _draw_phase_axes(graph, across, up, link_count)
     segments, ends = wrapped_segments(samples.angle, samples.velocity, middle)
     kept = np.flatnonzero(samples.is_joined[ends])
     kept = kept[np.argsort(ends[kept], kind="stable")]  # the newest on top
@@ -86,19 +87,22 @@ def _energy(graph: Graph, charts: Charts, _link_count: int) -> None:
 
 
 def _poincare(graph: Graph, charts: Charts, link_count: int) -> None:
-    samples, colors, count = charts.samples, graph.colors, len(charts.section)
+    colors, count = graph.colors, len(charts.section)
     note = f"{_TRIGGERS[charts.trigger]}: {count:,} point{'s' * (count != 1)}"
     graph.heading("Poincaré section", [(note, colors.muted)])
+    across, up, middle = _phase_plane(charts)
     angles, velocities = charts.section.T
-    middle = _phase_plane(
-        graph,
-        charts,
-        np.concatenate([angles, samples.angle]),
-        np.concatenate([velocities, samples.velocity]),
-        link_count,
-    )
     points = np.column_stack([wrapped(angles, middle) * _DEGREES, velocities])
-    graph.dots(points[:-_LATEST], min(max(8 / (count + 1) ** 0.25, 1.2), 3), colors.bob, 0.8)
+    if count:
+        # Close in on where it has settled, or a doubled period's points would lie on one another.
+        settled = points[-max(count // 2, _LATEST) :]
+        across, up = _axis_round(settled[:, 0], across), _axis_round(settled[:, 1], up)
+        if across.high - across.low > 200:
+            across = angle_axis(180, middle * _DEGREES)
+    _draw_phase_axes(graph, across, up, link_count)
+    older = points[:-_LATEST]
+    older = older[((older >= (across.low, up.low)) & (older <= (across.high, up.high))).all(axis=1)]
+    graph.dots(older, min(max(8 / (count + 1) ** 0.25, 1.2), 3), colors.bob, 0.8)
     graph.dots(points[-_LATEST:], _HEAD, colors.text)
 
 
@@ -110,18 +114,27 @@ PLOTS: dict[str, Callable[[Graph, Charts, int], None]] = {
 }
 
 
-def _phase_plane(
-    graph: Graph, charts: Charts, angles: Column, velocities: Column, link_count: int
-) -> float:
-    """Draw axes that hold these values, and return the angle in their middle."""
+def _phase_plane(charts: Charts) -> tuple[Axis, Axis, float]:
+    """Axes that hold the recent motion, and the angle in their middle."""
+    angles, velocities = charts.samples.angle, charts.samples.velocity
     across, middle = _angle_axis(charts, angles)
     swing = max(np.abs(wrapped(angles, middle) - middle).max(), charts.lean)
     up = symmetric_axis(max(np.abs(velocities).max(), _top_speed(charts, swing)), "rad/s")
+    return across, up, middle
+
+
+def _axis_round(values: Column, whole: Axis) -> Axis:
+    """An axis round `values`, with a margin, and no less than a twelfth of the `whole`."""
+    half = max(0.55 * np.ptp(values), (whole.high - whole.low) / 24)
+    middle = (values.min() + values.max()) / 2
+    return covering_axis(middle - half, middle + half, whole.unit)
+
+
+def _draw_phase_axes(graph: Graph, across: Axis, up: Axis, link_count: int) -> None:
     names = ["angle", "velocity"]
     if link_count > 1:
         names = [f"angle {_numbered('θ', link_count)}", f"velocity {_numbered('ω', link_count)}"]
     graph.axes(across, names[0], up, [(names[1], graph.colors.muted)])
-    return middle
 
 
 def _angle_axis(charts: Charts, angles: Column) -> tuple[Axis, float]:

@@ -10,7 +10,7 @@ from glpend.scene.schema import Settings, heft, is_rigid
 _KILOGRAM_RADIUS, _HEAVIEST_RADIUS = 0.085, (0.05, 0.18)
 _ARROW_AT_START = 0.5
 _ARROW_ROOM = (0.72, 1.5)
-_WEIGHT_ARROW, DIAGRAM_ROOM = 0.4, 0.45
+WEIGHT_ARROW, DIAGRAM_ROOM = 0.4, 0.45
 _MOST_GROWTH = 2.5  # a live event that lengthens the chain shrinks its parts on screen, this far
 CARRIAGE = (0.26, 0.11)  # width and height
 
@@ -57,7 +57,7 @@ def proportions_of(moment: Snapshot, *, diagram: bool = False) -> Proportions:
     automatic_scale = _ARROW_AT_START * length / force
     if diagram:
         weight = start.gravity * sum(link.mass for link in start.links)
-        automatic_scale = _WEIGHT_ARROW * length / max(weight, force)
+        automatic_scale = WEIGHT_ARROW * length / max(weight, force)
     least_room, most_room = (share * length for share in _ARROW_ROOM)
     start_arrow = force * (start.view.force_scale or automatic_scale)
     longest_arrow = min(max(start_arrow, least_room), most_room)

@@ -77,14 +77,13 @@ def period_words(period: Period | None, of: str) -> list[tuple[str, bool]]:
     """Each with whether it is a reading, and not a label."""
     if period is None:
         return [(f"{of}period", False), ("–", True)]
-    words = [
-        (f"{of}period", False),
-        (" ".join(quantity(period.seconds, period.seconds, 4, "s")), True),
-    ]
+    name = "period" if period.repeats else "last swing" if period.amplitude else "last turn"
+    seconds = " ".join(quantity(period.seconds, period.seconds, 4, "s"))
+    words = [(of + name, False), (seconds, True)]
     if period.amplitude is None or period.amplitude > math.pi:
         return [*words, (" over the top", False)]
     degrees = math.degrees(period.amplitude)
-    return [*words, (" swing", False), (f"±{degrees:.{1 if degrees >= 0.995 else 3}f}°", True)]
+    return [*words, (f" ±{degrees:.{1 if degrees >= 0.995 else 3}f}°", True)]
 
 
 def quantity(value: float, scale: float, digits: int, unit: str) -> tuple[str, str]:

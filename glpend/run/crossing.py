@@ -17,7 +17,7 @@ def crossing(
     """
     early, late, low, high = 0.0, engine.step, value(state), value(after)
     for _ in range(_ROUNDS):
-        time = early + (late - early) * low / (low - high)
+        time = early + (late - early) * (low / (low - high) if low != high else 0.0)
         found = engine.advance(state, time)
         if not (middle := value(found)):
             break

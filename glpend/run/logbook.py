@@ -9,6 +9,7 @@ from glpend import limits
 from glpend.physics.engine import Engine
 from glpend.physics.hanging import hanging
 from glpend.physics.state import State, Variables, speed_of
+from glpend.physics.strength import hand_rate
 from glpend.physics.timescales import round_down
 from glpend.physics.tracer import number
 from glpend.run.change import Change
@@ -18,7 +19,7 @@ from glpend.run.snapshot import Charts, Samples
 from glpend.run.stopwatch import Stopwatch
 from glpend.scene.schema import Settings, heft
 
-_SWINGS_IN_VIEW = 6  # at most, as the span is rounded down
+_SWINGS_IN_VIEW = 7  # at most, as the span is rounded down
 _LEAST_SAMPLES = 500  # in a span
 _TURN_PER_SAMPLE = 0.2  # rad, of a link or a phase
 
@@ -38,9 +39,8 @@ class Logbook:
 
     def bind(self, engine: Engine, settings: Settings, targets: Settings) -> None:
         self._engine, self._is_held = engine, bool(settings.hand.link)
-        self._quickest_phase = max(
-            max(x.drive.frequency, x.pivot.frequency) for x in (settings, targets)
-        )
+        rates = [max(x.drive.frequency, x.pivot.frequency) for x in (settings, targets)]
+        self._quickest = max(*rates, self._rate, hand_rate(settings) * self._is_held)
         self._section.bind(settings, targets)
 
     def visit(self, time: float, state: State, after: State) -> None:
@@ -48,7 +48,7 @@ class Logbook:
         if time >= self._due:
             self._samples.append(self._sample(time, state))
             self._is_joined = True
-            interval = _TURN_PER_SAMPLE / max(speed_of(state), self._quickest_phase, self._rate)
+            interval = _TURN_PER_SAMPLE / max(speed_of(state), self._quickest)
             least, most = self._span / (limits.PLOT_SAMPLES - 2), self._span / _LEAST_SAMPLES
             self._due = time + min(max(interval, least), most)
         if not self._is_held:

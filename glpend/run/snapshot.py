@@ -29,6 +29,7 @@ class Samples(NamedTuple):
 class Period(NamedTuple):
     seconds: float
     amplitude: float | None  # None for a turn over the top
+    repeats: bool  # or else it is only how long the last one took
 
 
 class Charts(NamedTuple):

@@ -9,6 +9,7 @@ from glpend.run.crossing import crossing
 from glpend.run.snapshot import Period
 
 _LEAST_SWING = 1e-9  # rad; less is rounding
+_ALIKE = 0.002  # two swings or turns that differ by less than this share repeat one another
 _PATIENCE = 3  # periods with no new reading, after which the last one is no longer true
 
 
@@ -21,8 +22,9 @@ class Stopwatch:
 
     def clear(self) -> None:
         self._turning_points: deque[tuple[float, float]] = deque(maxlen=3)  # time and angle
-        self._last_top: float | None = None
+        self._last_top: tuple[float, float] | None = None  # time and velocity
         self._period: Period | None = None
+        self._earlier: deque[float] = deque(maxlen=2)  # readings; one for each side
         self._read_at = 0.0
 
     def reading(self, time: float) -> Period | None:
@@ -38,20 +40,31 @@ class Stopwatch:
         turns = (state[0] + math.pi) // math.tau, (after[0] + math.pi) // math.tau
         if turns[0] != turns[1]:
             top = max(turns) * math.tau - math.pi
-            if state[0] != after[0]:
-                self._pass_the_top(time + crossing(engine, state, after, lambda s: s[0] - top)[0])
+            delay, found = crossing(engine, state, after, lambda now: now[0] - top)
+            self._pass_the_top(time + delay, found[self._velocity])
 
     def _turn_back(self, time: float, angle: float) -> None:
         self._last_top = None
         self._turning_points.append((time, angle))
         if len(self._turning_points) == 3:
-            (first_time, _), (_, other_side), _ = self._turning_points
+            (first_time, first_angle), (_, other_side), _ = self._turning_points
             amplitude = abs(angle - other_side) / 2
             if amplitude > _LEAST_SWING:
-                self._period, self._read_at = Period(time - first_time, amplitude), time
+                closes = abs(angle - first_angle) < _ALIKE * amplitude
+                self._read(time, time - first_time, amplitude, closes)
 
-    def _pass_the_top(self, time: float) -> None:
-        if self._last_top is not None:
-            self._period, self._read_at = Period(time - self._last_top, None), time
+    def _pass_the_top(self, time: float, velocity: float) -> None:
+        if self._last_top:
+            last_time, last_velocity = self._last_top
+            self._read(
+                time, time - last_time, None, math.isclose(velocity, last_velocity, rel_tol=_ALIKE)
+            )
             self._turning_points.clear()
-        self._last_top = time
+        self._last_top = (time, velocity)
+
+    def _read(self, time: float, seconds: float, amplitude: float | None, closes: bool) -> None:
+        """A damped swing never `closes`, but it keeps time."""
+        keeps_time = all(math.isclose(seconds, last, rel_tol=_ALIKE) for last in self._earlier)
+        repeats = closes or (keeps_time and len(self._earlier) == 2)
+        self._period, self._read_at = Period(seconds, amplitude, repeats), time
+        self._earlier.append(seconds)

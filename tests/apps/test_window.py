@@ -2,75 +2,24 @@
 
 import ctypes
 import os
-import re
 import signal
-import subprocess
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ImageGrab
 
 from glpend import Scene, render, simulate
-from tests.support import command, finished, python, read_png, started, wait_for
-
-
-@pytest.fixture
-def x_server(monkeypatch):
-    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset"]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        try:
-            monkeypatch.setenv("DISPLAY", f":{int(server.stdout.readline())}")
-            yield server
-        finally:
-            server.terminate()
-
-
-def xdotool(*arguments):
-    done = subprocess.run(["xdotool", *arguments], check=True, capture_output=True, timeout=60)
-    return done.stdout.decode().strip()
-
-
-def screen():
-    return np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]))
-
-
-@contextmanager
-def window(*arguments):
-    with started("view", "--size", "640x360", "--record", "take.toml", *arguments) as process:
-        wait_for(lambda: process.poll() is not None or screen().any())
-        assert process.poll() is None, finished(process).stderr
-        identifier = xdotool("search", "--name", "glpend")
-        xdotool("windowfocus", "--sync", identifier)
-        yield process, identifier
-
-
-def screenshot():
-    """Press S. Once its file is there, all the earlier keys have been handled too."""
-    path = Path(f"glpend-{len(list(Path().glob('glpend-*.png'))) + 1:03}.png")
-    xdotool("key", "s")
-    wait_for(path.exists)
-    return read_png(path)
-
-
-def quit_and_load(process):
-    xdotool("key", "q")
-    assert finished(process).returncode == 0
-    return Scene.load("take.toml")
-
-
-def values_set(recording, path):
-    return [value for event in recording.events for name, value in event.changes if name == path]
-
-
-def assert_replays_bit_for_bit():
-    live = dict(re.findall(r"# last (\w+) = \[(.*)\]", Path("take.toml").read_text()))
-    run = simulate("take.toml")
-    assert run.angles[-1, 0].hex() == float(live["angles"]).hex()
-    assert run.velocities[-1, 0].hex() == float(live["velocities"]).hex()
-    assert run.velocities[-1, 0] != 0
+from tests.apps.desktop import (
+    assert_replays_bit_for_bit,
+    quit_and_load,
+    screen,
+    screenshot,
+    values_set,
+    window,
+    xdotool,
+)
+from tests.support import command, finished, python, read_png, wait_for
 
 
 def test_keys_change_the_drive_and_the_recording_replays(x_server):
@@ -200,5 +149,4 @@ def test_pushing_adding_and_the_ghost_replay_to_the_same_picture(x_server):
     assert f"last angles = {run.angles[-1].tolist()}" in Path("take.toml").read_text()
     assert run.pivot_x.max() > 0.5
     render(recording, "replay.png", size=(640, 360))
-    # The window's moment is under a step later than the recording's end.
-    assert (np.abs(live.astype(int) - read_png("replay.png")) > 100).mean() < 1e-3
+    assert np.abs(live.astype(int) - read_png("replay.png")).max() <= 2

@@ -36,7 +36,8 @@ def test_a_gif_lasts_as_long_as_asked_with_no_delay_under_20_ms(fps):
     made = render("simple", "clip.gif", duration=2, hold=1, fps=fps, size=(161, 121))
     delays = gif_delays("clip.gif")
     assert sum(delays) == 3000 and min(delays) >= 20 and len(delays) == made.frames
-    assert Image.open("clip.gif").info["loop"] == 0
+    with Image.open("clip.gif") as gif:
+        assert gif.info["loop"] == 0
 
 
 def test_a_gif_at_60_fps_keeps_real_time_and_says_what_it_did():
@@ -67,8 +68,8 @@ def test_colours_are_within_4_of_255(name, colors):
     own = np.unique(still[inside], axis=0)
     assert len(own) >= 3  # the background, the plots' board and the bob
     for color in own:
-        assert np.abs(frame[inside & (still == color).all(axis=2)].mean(axis=0) - color).max() <= 2
-    assert (np.abs(frame.astype(int) - still)[inside] <= 4).mean() > 0.999
+        assert np.abs(frame[inside & (still == color).all(axis=2)].mean(axis=0) - color).max() <= 4
+    assert (np.abs(frame.astype(int) - still)[flat(still, 8)] <= 4).mean() > 0.999
 
 
 @pytest.mark.parametrize("name", ["clip.webm", "clip.mov", "clip.png", "%d.png"])

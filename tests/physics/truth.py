@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 
 def integrate(accelerations, angles, velocities):
-    """Angles each 0.1 s to 2 s for θ″ = accelerations(t, θ, ω), by the 3/8 rule, which glpend lacks."""
+    """Angles each 0.1 s to 2 s for θ″ = accelerations(t, θ, ω), by the 3/8 rule, not RK4."""
 
     def slope(time, state):
         return np.array([state[1], accelerations(time, *state)])

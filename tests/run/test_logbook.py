@@ -21,7 +21,7 @@ def charts(preset, time, **values):
 def test_the_period_of_a_swing_is_elliptic(degrees):
     period = elliptic_period(math.radians(degrees), 1)
     found = charts("simple", 1.01 * period, links__1__angle=f"{degrees} deg").period
-    assert found == pytest.approx((period, math.radians(degrees)), rel=1e-6)
+    assert found[:2] == pytest.approx((period, math.radians(degrees)), rel=1e-6) and found.repeats
 
 
 @pytest.mark.parametrize("speed", [6.3, -9, 40])
@@ -30,6 +30,13 @@ def test_the_period_over_the_top_is_that_of_a_whole_turn(speed):
     turn = modulus * elliptic_period(2 * math.asin(modulus), 1) / 2
     found = charts("simple", 2 * turn, links__1__angle=0, links__1__velocity=speed).period
     assert found.seconds == pytest.approx(turn, rel=1e-6) and found.amplitude is None
+
+
+def test_only_what_repeats_is_called_a_period():
+    assert charts("simple", 9, links__1__angle=0.1, links__1__damping=0.5).period.repeats
+    assert charts("period-doubling", 60, drive__amplitude=10.3).period.repeats
+    assert not charts("period-doubling", 60).period.repeats
+    assert not charts("forced", 30).period.repeats
 
 
 def test_there_is_no_period_before_a_whole_swing_or_after_the_last():
