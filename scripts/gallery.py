@@ -31,6 +31,7 @@ _SHOTS = {
     "period-doubling": (30.0, []),
     "resonance": (20.0, []),
     "rods": (2.2, []),
+    "sweep": (225.0, []),
     "triple": (2.2, []),
 }
 
@@ -50,7 +51,8 @@ def draw_pictures(folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     for name in presets():
         time, events = _SHOTS.get(name, (2.0, []))
-        scene = glpend.Scene.load(name).with_values({"duration": time, "events": events})
+        scene = glpend.Scene.load(name)
+        scene = scene.with_values({"duration": time, "events": [*scene.events, *events]})
         path = folder / f"{name}.png"
         if name in IN_THE_TERMINAL:
             _terminal_picture(scene).save(path)

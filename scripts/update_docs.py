@@ -44,5 +44,10 @@ def updated(page: str) -> str:
 if __name__ == "__main__":
     for path in DOCS.glob("*.md"):
         path.write_text(updated(path.read_text("utf-8")), "utf-8")
-    glpend.render("forced", DOCS / "forced.png", duration=7.5, size=(1280, 560))
+    bench = glpend.Scene.load("forced").with_values({"view.panels": "all"})
+    glpend.render(bench, DOCS / "forced.png", duration=1499.2)
+    forces = glpend.Scene.load("resonance").with_values(
+        {"view.panels": "angle", "view.forces": True}
+    )
+    glpend.render(forces, DOCS / "forces.png", duration=13.75, size=(1280, 640))
     gallery.draw_pictures(DOCS / "gallery")

@@ -1,5 +1,5 @@
 #version 330 core
-// A box round one stroke of a plot: a line with round ends, or a dot if it has no length.
+// A box round one stroke of a plot: a line with round ends.
 
 uniform mat4 projection;
 

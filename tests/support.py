@@ -87,3 +87,8 @@ def points(picture, channel):
     """The (x, y) centres of the pixels that are mostly of one pure colour."""
     mostly = (picture[..., channel] > 128) & (picture.argmax(axis=2) == channel)
     return np.argwhere(mostly)[:, ::-1] + 0.5
+
+
+def places_in(charts):
+    """How many different angles the section's latest eight points have."""
+    return 1 + (np.diff(np.sort(charts.section[-8:, 0] % (2 * np.pi))) > 5e-3).sum()

@@ -62,22 +62,22 @@ class Graph:
         grid: list[tuple[float, ...]]
         grid = [(paper.left, round(h) + snap, paper.right, round(h) + snap) for h in heights]
         grid += [(round(p) + snap, paper.top, round(p) + snap, paper.bottom) for p in places]
-        self._strokes.add(grid, width, mix(self.colors.background, self.colors.text, 0.16))
+        self._strokes.add_lines(grid, width, mix(self.colors.background, self.colors.text, 0.16))
         left, bottom = paper.left + snap, paper.bottom + snap
         frame = [(left, paper.top, left, bottom), (left, bottom, paper.right, bottom)]
-        self._strokes.add(frame, width, self.colors.faint)
+        self._strokes.add_lines(frame, width, self.colors.faint)
 
     def lines(
         self, segments: NDArray[np.float64], color: Color | ArrayLike, y: Axis | None = None
     ) -> None:
         """`segments` has rows of x, y, x, y."""
-        self._strokes.add(self._pixels(segments, y), self._line, color)
+        self._strokes.add_lines(self._pixels(segments, y), self._line, color)
 
     def dots(
         self, points: ArrayLike, size: float, color: Color, alpha: float = 1, y: Axis | None = None
     ) -> None:
         """`points` has rows of x and y, and `size` is in line widths."""
-        self._strokes.add(self._pixels(np.tile(points, 2), y), size * self._line, color, alpha)
+        self._strokes.add_dots(self._pixels(points, y), size * self._line, color, alpha)
 
     def _upright_axis(self, axis: Axis, name: Words, on_right: bool) -> list[float]:
         em, gui, paper, muted = self._em, self._gui, self._paper, self.colors.muted
@@ -108,8 +108,12 @@ class Graph:
         x, paper = self._x, self._paper
         return paper.left + (value - x.low) / (x.high - x.low) * paper.width
 
-    def _pixels(self, rows: NDArray[np.float64], y: Axis | None) -> NDArray[np.float64]:
-        x, y, paper = self._x, y or self._y, self._paper
-        shares = (rows - (x.low, y.low) * 2) / ((x.high - x.low, y.high - y.low) * 2)
-        pixels: NDArray[np.float64] = shares.clip(0, 1) * ((paper.width, -paper.height) * 2)
-        return pixels + (paper.left, paper.bottom) * 2
+    def _pixels(self, values: ArrayLike, y: Axis | None) -> NDArray[np.float64]:
+        """Rows of x and y, from any rows of such pairs."""
+        pixels, paper = np.array(values, np.float64).reshape(-1, 2), self._paper
+        for column, axis, start, length in (
+            (pixels[:, 0], self._x, paper.left, paper.width),
+            (pixels[:, 1], y or self._y, paper.bottom, -paper.height),
+        ):
+            column[:] = start + length * ((column - axis.low) / (axis.high - axis.low)).clip(0, 1)
+        return pixels

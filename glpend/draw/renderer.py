@@ -43,7 +43,7 @@ class Renderer:
         self._stage = Stage(self._resources, transparent)
         self._strokes = Strokes(self._resources)
         self.gui = Gui(self._resources)
-        context.enable_only(moderngl.BLEND)
+        context.enable_only(moderngl.BLEND | moderngl.PROGRAM_POINT_SIZE)
         # Alpha has its own factors, or smoothed edges would make holes in the background.
         context.blend_func = (  # type: ignore[assignment]
             *(moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA),

@@ -9,35 +9,55 @@ from glpend.draw.theme import Color
 from glpend.gpu.resources import Resources, uniform
 
 _BATCH = 8192
-_FLOATS = 9  # two ends, a radius and a colour
 _TWO_TRIANGLES = (0, 1, 2, 2, 1, 3)
+_INK = 5  # floats after each one's place: a radius and a colour
+
+Rows = NDArray[np.float32]
 
 
 class Strokes:
     def __init__(self, resources: Resources) -> None:
         gl = resources.context
-        self._program = resources.program("stroke.vert", "stroke.frag")
-        self._vertices = resources.own(gl.buffer(reserve=_BATCH * 4 * _FLOATS * 4, dynamic=True))
+        self._vertices = resources.own(gl.buffer(reserve=_BATCH * 4 * (4 + _INK) * 4, dynamic=True))
         # Not instanced: llvmpipe starts a draw of its own for each instance.
         corners = 4 * np.arange(_BATCH)[:, None] + _TWO_TRIANGLES
         indices = resources.own(gl.buffer(corners.astype("u4")))
-        content = [(self._vertices, "4f 1f 4f", "ends", "radius", "color")]
-        self._array = resources.own(gl.vertex_array(self._program, content, indices))
-        self._gathered: list[NDArray[np.float32]] = []
+        self._programs = [resources.program(f"{x}.vert", f"{x}.frag") for x in ("stroke", "dot")]
+        lines = [(self._vertices, "4f 1f 4f", "ends", "radius", "color")]
+        dots = [(self._vertices, "2f 1f 4f", "position", "radius", "color")]
+        self._line_array = resources.own(gl.vertex_array(self._programs[0], lines, indices))
+        self._dot_array = resources.own(gl.vertex_array(self._programs[1], dots))
+        self._lines: list[Rows] = []
+        self._dots: list[Rows] = []
 
-    def add(
-        self, ends: ArrayLike, width: float, color: Color | ArrayLike, alpha: float = 1
-    ) -> None:
-        """`ends` has a row of x, y, x, y for each stroke, and `color` may have a row for each."""
-        rows = np.empty((np.shape(ends)[0], _FLOATS), np.float32)
-        if len(rows):
-            rows[:, :4], rows[:, 4], rows[:, 5:8], rows[:, 8] = ends, width / 2, color, alpha
-            self._gathered.append(rows)
+    def add_lines(self, ends: ArrayLike, width: float, color: Color | ArrayLike) -> None:
+        """`ends` has a row of x, y, x, y for each line, and `color` may have a row for each."""
+        self._lines.append(_inked(np.reshape(ends, (-1, 4)), width, color, 1))
+
+    def add_dots(self, places: ArrayLike, width: float, color: Color, alpha: float) -> None:
+        """They go over all the lines."""
+        self._dots.append(_inked(np.reshape(places, (-1, 2)), width, color, alpha))
 
     def draw(self, size: tuple[int, int]) -> None:
-        rows, self._gathered = np.concatenate(self._gathered or [np.empty(0, np.float32)]), []
-        uniform(self._program, "projection").write(pixel_projection(size))
-        for first in range(0, len(rows), _BATCH):
-            batch = rows[first : first + _BATCH]
+        for program in self._programs:
+            uniform(program, "projection").write(pixel_projection(size))
+        for batch in _taken_in_batches(self._lines):
             self._vertices.write(batch.repeat(4, axis=0))
-            self._array.render(moderngl.TRIANGLES, vertices=len(_TWO_TRIANGLES) * len(batch))
+            self._line_array.render(moderngl.TRIANGLES, vertices=len(_TWO_TRIANGLES) * len(batch))
+        for batch in _taken_in_batches(self._dots):
+            self._vertices.write(batch)
+            self._dot_array.render(moderngl.POINTS, vertices=len(batch))
+
+
+def _inked(
+    places: NDArray[np.generic], width: float, color: Color | ArrayLike, alpha: float
+) -> Rows:
+    rows = np.empty((len(places), places.shape[1] + _INK), np.float32)
+    rows[:, :-_INK], rows[:, -_INK], rows[:, -4:-1], rows[:, -1] = places, width / 2, color, alpha
+    return rows
+
+
+def _taken_in_batches(gathered: list[Rows]) -> list[Rows]:
+    rows = np.concatenate(gathered or [np.empty(0, np.float32)])
+    gathered.clear()
+    return [rows[first : first + _BATCH] for first in range(0, len(rows), _BATCH)]

@@ -7,8 +7,9 @@ import pytest
 
 from glpend import Scene, limits, simulate
 from glpend.run.simulation import Simulation
-from glpend.run.wrapping import wrapped, wrapped_segments
+from glpend.run.wrapping import wrapped_segments
 from tests.physics.truth import elliptic_period
+from tests.support import places_in
 
 
 def charts(preset, time, **values):
@@ -67,10 +68,10 @@ def test_with_no_drive_it_is_cut_at_the_bottom():
     assert section == pytest.approx(np.array([(0, math.sqrt(9.81))] * 4), abs=1e-8)
 
 
-@pytest.mark.parametrize(("amplitude", "count"), [(10.4, 1), (10.57, 2), (10.605, 4)])
-def test_period_doubling_shows_as_that_many_points(amplitude, count):
-    angles = wrapped(charts("period-doubling", 200, drive__amplitude=amplitude).section[-8:, 0])
-    assert 1 + (np.diff(np.sort(angles)) > 2e-3).sum() == count
+def test_the_sweep_goes_from_one_point_by_doublings_to_chaos():
+    simulation = Simulation(Scene.load("sweep"), watched=True)
+    found = [places_in(simulation.snapshot_at(time).charts) for time in (50, 150, 230, 360)]
+    assert found[:3] == [1, 2, 4] and found[3] > 6
 
 
 def test_the_samples_are_the_tables_numbers():

@@ -1,0 +1,10 @@
+#version 330 core
+
+flat in vec3 circle;
+flat in vec4 tint;
+out vec4 pixel;
+
+void main() {
+    float inside = circle.z - distance(gl_FragCoord.xy, circle.xy);
+    pixel = vec4(tint.rgb, tint.a * clamp(inside + 0.5, 0.0, 1.0));
+}
