@@ -31,7 +31,7 @@ _SHOTS = {
     "period-doubling": (30.0, []),
     "resonance": (20.0, []),
     "rods": (2.2, []),
-    "sweep": (225.0, []),
+    "sweep": (285.0, []),
     "triple": (2.2, []),
 }
 

@@ -46,8 +46,6 @@ if __name__ == "__main__":
         path.write_text(updated(path.read_text("utf-8")), "utf-8")
     bench = glpend.Scene.load("forced").with_values({"view.panels": "all"})
     glpend.render(bench, DOCS / "forced.png", duration=1499.2)
-    forces = glpend.Scene.load("resonance").with_values(
-        {"view.panels": "angle", "view.forces": True}
-    )
-    glpend.render(forces, DOCS / "forces.png", duration=13.75, size=(1280, 640))
+    forces = glpend.Scene.load("forced").with_values({"view.panels": "energy", "view.forces": True})
+    glpend.render(forces, DOCS / "forces.png", duration=9.45)
     gallery.draw_pictures(DOCS / "gallery")

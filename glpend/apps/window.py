@@ -158,7 +158,9 @@ class Window:
         names = (Path(f"glpend-{number:03}.png") for number in itertools.count(1))
         path, takes = next(name for name in names if not name.exists()), self._takes
         try:
-            save_png(self._renderer.picture(takes.player.snapshot()), path)
+            # By a renderer of its own, as a frame with no panel would drop a slider that is held.
+            with closing(Renderer(self._display.context, self._display.size)) as renderer:
+                save_png(renderer.picture(takes.player.snapshot()), path)
         except Error as error:
             takes.controls.announce(str(error))
         else:

@@ -70,7 +70,7 @@ def test_with_no_drive_it_is_cut_at_the_bottom():
 
 def test_the_sweep_goes_from_one_point_by_doublings_to_chaos():
     simulation = Simulation(Scene.load("sweep"), watched=True)
-    found = [places_in(simulation.snapshot_at(time).charts) for time in (50, 150, 230, 360)]
+    found = [places_in(simulation.snapshot_at(time).charts) for time in (50, 180, 290, 420)]
     assert found[:3] == [1, 2, 4] and found[3] > 6
 
 
@@ -96,7 +96,7 @@ def test_a_reset_leaves_nothing_stale():
 
 def test_a_move_breaks_the_lines_and_a_new_drive_empties_the_section():
     moved = charts("forced", 12.5, events=[{"time": 12, "set": {"links.1.angle": 1}}] * 3)
-    (gap,) = np.flatnonzero(moved.samples.is_joined == 0)
+    _, gap = np.flatnonzero(moved.samples.is_joined == 0)  # the first is the start
     assert moved.samples.time[gap - 1 : gap + 1].tolist() == [12, 12]
     assert moved.samples.angle[gap] == 1 and moved.period is None
     for over, count in ((0, 0), (5, 4)):
