@@ -1,20 +1,18 @@
-"""The free-body diagram's text: a label on each arrow or, for a chain, a key with the values."""
+"""The free-body diagram's text: a key with the values and, on a lone link, a name on each arrow."""
 
 import math
-import re
 from dataclasses import dataclass
 from itertools import combinations
 
-from glpend.draw.camera import Camera
-from glpend.draw.diagram import SUM, Arrow, color_of, diagram_arrows
+from glpend.draw.camera import Camera, Point
+from glpend.draw.diagram import Arrow, color_of, diagram_arrows
+from glpend.draw.diagram_key import draw_key
 from glpend.draw.gui import Gui
 from glpend.draw.layout import Layout
-from glpend.draw.proportions import WEIGHT_ARROW, Proportions
-from glpend.draw.readouts import quantity
+from glpend.draw.proportions import Proportions
 from glpend.draw.theme import Color, Palette
 from glpend.run.snapshot import Snapshot
 
-_MOST_COLUMNS = 3  # of the key; a longer chain's has only the names and the scale
 _ROUNDS = 12  # of parting the labels that overlap
 
 
@@ -32,18 +30,15 @@ def draw_diagram_labels(
 ) -> None:
     em, stage = round(0.75 * layout.em), layout.stage
     arrows = diagram_arrows(moment, sizes)
-    if len(moment.angles) > 1:  # labels would hide the other links' arrows
-        _draw_key(gui, arrows, sizes, camera, layout, colors)
+    draw_key(gui, arrows, sizes, camera, layout, colors)
+    if len(moment.angles) > 1:  # names would hide the other links' arrows
         return
     labels = []
     for arrow in arrows:
-        text = f"{arrow.name} {_newtons(arrow, sizes)}"
-        label = _Label(
-            text, color_of(arrow.name, colors), 0, 0, gui.measure(re.sub(r"\d", "0", text), em)[0]
-        )
-        _place(label, arrow, camera, em, sizes.detail * camera.scale)
         if stage.holds(camera.pixel(arrow.root)):
-            labels.append(label)
+            width = gui.measure(arrow.name, em)[0]
+            x, y = _place(arrow, arrows, camera, (width, em), sizes.detail * camera.scale)
+            labels.append(_Label(arrow.name, color_of(arrow.name, colors), x, y, width))
     for _ in range(_ROUNDS):
         for label in labels:
             label.x = min(
@@ -57,22 +52,22 @@ def draw_diagram_labels(
         gui.text(label.text, em, corner, label.color, halo=colors.background)
 
 
-def _newtons(arrow: Arrow, sizes: Proportions) -> str:
-    """All have the digits that suit the weight."""
-    return " ".join(quantity(arrow.newtons, WEIGHT_ARROW * sizes.length / sizes.newton, 3, "N"))
+def _place(arrow: Arrow, arrows: list[Arrow], camera: Camera, size: Point, detail: float) -> Point:
+    """Past its tip, and past those that point its way. A rod's goes beside the shaft."""
 
+    def in_the_way(other: Arrow) -> float:
+        alignment = min(max((math.cos(other.heading - arrow.heading) - 0.75) / 0.15, 0), 1)
+        return other.length * alignment * (other.root == arrow.root and other.name != "rod")
 
-def _place(label: _Label, arrow: Arrow, camera: Camera, em: int, detail: float) -> None:
-    """Past the tip or, for one that lies along a rod, beside the shaft."""
     dx, dy = math.cos(arrow.heading), -math.sin(arrow.heading)
     is_beside = arrow.name == "rod"
-    along = (arrow.rim + arrow.length * (0.75 if is_beside else 1)) * camera.scale
-    x, y = camera.pixel(arrow.root)
-    x, y, gap = x + along * dx, y + along * dy, 0.3 * em
+    length = 0.75 * arrow.length if is_beside else max(map(in_the_way, arrows))
+    (x, y), along = camera.pixel(arrow.root), (arrow.rim + length) * camera.scale
+    x, y, gap = x + along * dx, y + along * dy, 0.25 * size[1]
     if is_beside:
         dx, dy, gap = dy, -dx, gap + 0.55 * detail
-    away = gap + (abs(dx) * label.width + abs(dy) * em) / 2
-    label.x, label.y = x + away * dx, y + away * dy
+    away = gap + (abs(dx) * size[0] + abs(dy) * size[1]) / 2
+    return x + away * dx, y + away * dy
 
 
 def _part(first: _Label, second: _Label, em: int) -> None:
@@ -82,38 +77,3 @@ def _part(first: _Label, second: _Label, em: int) -> None:
     if down > 0:
         push = math.copysign(down / 2, second.y - first.y)
         first.y, second.y = first.y - push, second.y + push
-
-
-def _draw_key(
-    gui: Gui,
-    arrows: list[Arrow],
-    sizes: Proportions,
-    camera: Camera,
-    layout: Layout,
-    colors: Palette,
-) -> None:
-    em, left = round(0.75 * layout.em), 1.5 * layout.em
-    names = sorted(dict.fromkeys(arrow.name for arrow in arrows), key=lambda name: name == SUM)
-    top = layout.stage.bottom - 2.3 * layout.em - 1.25 * em * (len(names) + 1)
-    for row, name in enumerate(names):
-        corner = (left, top + 1.25 * em * row)
-        gui.text(name, em, corner, color_of(name, colors), halo=colors.background)
-
-    if (count := arrows[-1].link + 1) <= _MOST_COLUMNS:
-        # Where a link has two rods' forces, the first is its own rod's.
-        values = {(x.link, names.index(x.name)): x for x in reversed(arrows)}
-        cells = [(link, -1, f"link {link + 1}", colors.muted) for link in range(count)]
-        cells += [
-            (*cell, _newtons(x, sizes), color_of(x.name, colors)) for cell, x in values.items()
-        ]
-        for link, row, text, color in cells:
-            x = left + (7.6 + 4.2 * link) * em - gui.measure(text, em)[0]
-            gui.text(text, em, (x, top + 1.25 * em * row), color, halo=colors.background)
-
-    newton_pixels = sizes.newton * camera.scale
-    most = 4 * em / newton_pixels
-    decade = 10.0 ** math.floor(math.log10(most))
-    newtons = decade * max(digit for digit in (1, 2, 5) if digit == 1 or digit * decade <= most)
-    y, right = top + 1.25 * em * len(names), left + newtons * newton_pixels
-    gui.panel((left, y + 0.45 * em), (right, y + 0.6 * em), 0, colors.muted, colors.muted)
-    gui.text(" ".join(quantity(newtons, newtons, 1, "N")), em, (right + 0.4 * em, y), colors.muted)

@@ -8,6 +8,7 @@ import moderngl
 
 from glpend.draw.camera import Camera, frame
 from glpend.draw.canvas import Canvas, Pixels, Size, with_straight_alpha
+from glpend.draw.diagram_key import key_height
 from glpend.draw.diagram_labels import draw_diagram_labels
 from glpend.draw.graph import Graph
 from glpend.draw.gui import Gui
@@ -110,7 +111,9 @@ class Renderer:
         corners = draw_readouts(gui, moment, speed, layout, colors) if has_hud else ()
         # For the arrow's label, and for the key hints. The diagram's labels keep themselves in.
         margins = ((0.5 if view.forces else 2.6) * em + 2, 1.6 * em + 2)
-        camera = replace(frame(stage[2:], margins, corners, sizes, view), size=self.canvas.size)
+        below = key_height(len(moment.angles), layout) + em if has_hud and view.forces else 0
+        camera = frame((stage.width, stage.height - below), margins, corners, sizes, view)
+        camera = replace(camera, size=self.canvas.size)
         self.canvas.framebuffer.scissor = stage
         self._stage.draw(moment, sizes, camera, colors)
         self.canvas.framebuffer.scissor = (0, 0, *self.canvas.size)

@@ -56,6 +56,7 @@ class _Sketch:
         )
         self._cells.disc(self._camera.pixel(moment.joints[0]), 0.6, Ink(), "+")
         self._arrow()
+        self._hand()
         self._bobs(moment, Ink(colors.bob))
 
     def _line(self, start: Point, end: Point, ink: Ink, mark: str = "", every: int = 1) -> None:
@@ -82,6 +83,10 @@ class _Sketch:
         ink = Ink(self._colors.force if pivot.push else None)
         for y in (0,) if self._cells.ascii_only else (-height, 0, height):
             self._line((left, y), (right, y), ink, "=")
+
+    def _hand(self) -> None:
+        if (hand := self._moment.settings.hand).link:
+            self._line(self._moment.joints[hand.link], (hand.x, hand.y), Ink(), "~")
 
     def _ghost(self, ghost: Pose) -> None:
         for (start, end), radius in zip(pairwise(ghost.joints), self._sizes.radii, strict=True):

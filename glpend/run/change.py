@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from glpend.physics.engine import Engine
 from glpend.physics.state import State
 from glpend.scene.events import Event
 from glpend.scene.schema import Settings
@@ -13,6 +14,7 @@ class Change(NamedTuple):
     moves: dict[str, float]  # the parts of the state that it set, by path
     before: Settings
     after: Settings
+    old_engine: Engine
     old_state: State
     state: State
 

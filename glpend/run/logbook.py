@@ -46,7 +46,7 @@ class Logbook:
     def visit(self, time: float, state: State, after: State) -> None:
         """Take in the step from `state`, at `time`, to `after`."""
         if time >= self._due:
-            self._samples.append(self._sample(time, state))
+            self._samples.append(self._sample(self._engine, time, state))
             self._is_joined = True
             interval = _TURN_PER_SAMPLE / max(speed_of(state), self._quickest)
             least, most = self._span / (limits.PLOT_SAMPLES - 2), self._span / _LEAST_SAMPLES
@@ -63,7 +63,7 @@ class Logbook:
             self._start_over(event.time, number(Variables.of(change.state).work))
         elif change.moves:
             if self._is_joined:  # so that the line ends where the pendulum was taken from
-                self._samples.append(self._sample(event.time, change.old_state))
+                self._samples.append(self._sample(change.old_engine, event.time, change.old_state))
             self._is_joined, self._due = False, -math.inf
         if change.is_physical and not event.over:
             self._stopwatch.clear()
@@ -71,7 +71,7 @@ class Logbook:
 
     def charts(self, time: float, settings: Settings, state: State) -> Charts:
         span = settings.view.span or self._own_span
-        now = self._sample(time, state)
+        now = self._sample(self._engine, time, state)
         link, drive = settings.links[0], settings.drive
         mass, length = sum(map(heft, settings.links)), sum(x.length for x in settings.links)
         weight = mass * max(settings.gravity, 1e-9) * link.length
@@ -91,9 +91,9 @@ class Logbook:
         self._due, self._is_joined = -math.inf, False
         self._samples.clear()
 
-    def _sample(self, time: float, state: State) -> tuple[float, ...]:
+    def _sample(self, engine: Engine, time: float, state: State) -> tuple[float, ...]:
         """A row of `Samples`."""
-        count, now, seen = self._count, Variables.of(state), self._engine.measure(state)
+        count, now, seen = self._count, Variables.of(state), engine.measure(state)
         motion = (state[0], state[count - 1], state[2 * count - 1])
         energies = (seen.kinetic, seen.potential - seen.hanging)
         account = (number(now.work) - self._first_work, number(now.heat))

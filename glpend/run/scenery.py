@@ -60,7 +60,7 @@ class Scenery:
         return self.copies.take_steps(self._engine, self._reach, origin, counts)
 
     def follow(self, change: Change) -> None:
-        event, _, moves, before, after, _, state = change
+        event, _, moves, before, after, *_, state = change
         self._logbook.follow(change)
         if event.reset:
             self.copies, self._reset_time = Copies(), event.time

@@ -48,6 +48,7 @@ class Simulation:
         self._known = settings_by_path(len(scene.links))
         self.until, self._linearised = until, linearised
         self._clock = Clock(0.0, 0.0)
+        self.engine: Engine
         self._choose_step()
         self._first_energy = self._energy()
         self.schedule(scene.events)
@@ -142,7 +143,7 @@ class Simulation:
         """Apply `event`, and say whether it changed the motion."""
         self.history.append(event)
         moved = event.reset or self._move_the_run(path for path, _ in event.changes)
-        before, old_state = self.settings, self.state
+        before, old = self.settings, (self.engine, self.state)
         energy = self._energy() if moved else 0.0
         moves: dict[str, float] = {}
         for path, value in event.changes:
@@ -159,7 +160,7 @@ class Simulation:
             self.engine = self._engine(self.step)
             self._book_as_work(energy, self._energy())
         if self.scenery is not None:
-            change = Change(event, moved, moves, before, self.settings, old_state, self.state)
+            change = Change(event, moved, moves, before, self.settings, *old, self.state)
             self.scenery.follow(change)
         return moved
 

@@ -111,6 +111,7 @@ def test_in_a_pause_dragging_poses_the_chain(bench):
     b.grab(2)
     b.frames(2)
     b.key("SPACE")
+    b.takes.set("links.1.mass", 2.0)  # a replay meets this together with the pose
     goal = (0.3 * b.shown.moment.settings.links[0].length, -b.shown.moment.settings.links[0].length)
     b.point_at(goal)
     moment = b.frames(2)

@@ -1,5 +1,6 @@
 """Files that a released glpend read or wrote. Add to them; never change or remove one."""
 
+import json
 import math
 import re
 from dataclasses import astuple
@@ -70,3 +71,16 @@ def test_a_recording_of_a_moving_support_opens_whole_and_replays():
     with np.load("now.npz") as now:
         for name in stored.dtype.names:
             assert now[name] == pytest.approx(stored[name], abs=1e-6)
+
+
+def test_a_recording_from_the_bench_opens_whole_and_replays():
+    path = HERE / "format1-bench-recording.toml"
+    scene = Scene.load(path)
+    assert (scene.view.panels, scene.view.span, scene.pivot.x) == (("energy", "angle"), 5, 0.25)
+    assert {name for event in scene.events for name, _ in event.changes} >= {
+        *("hand.link", "hand.x", "hand.y", "hand.support", "pivot.x"),
+        *("view.forces", "view.zoom", "view.center"),
+    }
+    assert any(event.live for event in scene.events) and any(event.over for event in scene.events)
+    last_angles = json.loads(re.search(r"last angles = (.*)", path.read_text())[1])
+    assert simulate(scene).angles[-1] == pytest.approx(last_angles, abs=1e-6)
