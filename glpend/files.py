@@ -49,12 +49,17 @@ def publish(draft: Path, path: Path) -> None:
     draft.replace(target)
 
 
+def numbered(path: Path) -> Path:
+    """The first free NAME.1.EXT, NAME.2.EXT, …"""
+    names = (path.with_suffix(f".{number}{path.suffix}") for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
 def keep_older(path: Path) -> Path | None:
-    """Copy what is at `path`, if anything, to the first free NAME.1.EXT, NAME.2.EXT, …"""
+    """Copy what is at `path`, if anything, to a numbered name."""
     if not path.is_file():
         return None
-    names = (path.with_suffix(f".{number}{path.suffix}") for number in itertools.count(1))
-    copy = next(name for name in names if not os.path.lexists(name))
+    copy = numbered(path)
     with whole_file(copy) as draft:
         shutil.copy2(path, draft)
     return copy

@@ -15,7 +15,7 @@ class Controls:
     def __init__(self, player: Player, *, in_window: bool) -> None:
         self._player, self._help, self._hints = player, help_rows(in_window), hint_rows(in_window)
         self.actions = actions(in_window)
-        self._quitting = self._shows_help = self._told_of_limit = False
+        self._quitting = self.shows_help = self._told_of_limit = False
         self._notice, self._notice_end = "", 0.0
 
     @property
@@ -24,8 +24,8 @@ class Controls:
 
     def key_down(self, name: str, shift: bool) -> None:
         action = self.actions.get(name)
-        if action is Action.HELP or (self._shows_help and name == "ESCAPE"):
-            self._shows_help = not self._shows_help
+        if action is Action.HELP or (self.shows_help and name == "ESCAPE"):
+            self.shows_help = not self.shows_help
         elif action is Action.QUIT:
             self._quitting = True
         elif action is Action.ADD and not self._player.can_add():
@@ -48,7 +48,7 @@ class Controls:
     def overlay(self) -> Overlay:
         hints = self._hints if self._player.simulation.settings.view.hud else ()
         return Overlay(
-            self._player.speed, hints, self._status(), self._help if self._shows_help else ()
+            self._player.speed, hints, self._status(), self._help if self.shows_help else ()
         )
 
     def _status(self) -> str:

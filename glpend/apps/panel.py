@@ -2,14 +2,16 @@
 
 import math
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from glpend import limits
 from glpend.apps.sliders import Slider, number_kind, slider_for
 from glpend.apps.takes import Takes
 from glpend.draw.layout import Box, text_size
-from glpend.draw.theme import Palette
+from glpend.draw.theme import Palette, mix
 from glpend.draw.widgets import Widgets
 from glpend.errors import Error
 from glpend.scene.kinds import Choice, Choices, Switch, Value
@@ -21,6 +23,13 @@ from glpend.scene.schema import Role, Setting
 _HEADINGS = {"drive": "Drive", "": "Room", "pivot": "Support", "view": "View", "solver": "Solver"}
 _WORKED_BY_HAND = ("pivot.push", "pivot.x", "view.center", "view.track")
 _WIDTH, _BUTTON = 21, (6.4, 1.5)  # in its own text's heights
+_REFUSAL_SECONDS = 10
+
+
+class _Refusal(NamedTuple):
+    row: str
+    text: str
+    end: float
 
 
 class Panel:
@@ -29,7 +38,7 @@ class Panel:
         self.is_open = False
         self._file_name = "scene.toml"
         self._preset = "choose…"
-        self._refusal = ("", "")  # which row it is in, and what it says
+        self._refusal: _Refusal | None = None
         self._sliders: dict[str, Slider | None] = {}
 
     def width(self, size: tuple[int, int]) -> int:
@@ -67,7 +76,7 @@ class Panel:
             widgets.label("preset", "Start a new take from one")
             if name := widgets.choice("preset", self._preset, list(presets())):
                 self._takes.load_preset(name)
-                self._preset, self._sliders, self._refusal = name, {}, ("", "")
+                self._preset, self._sliders, self._refusal = name, {}, None
         with self._row("save"):
             wants_to_save = widgets.button("Save as")
             widgets.beside(as_control=True)
@@ -76,7 +85,7 @@ class Panel:
             ).strip() or self._file_name
             if wants_to_save:
                 self._takes.controls.announce(self._takes.save(self._file_name))
-                self._refusal = ("", "")
+                self._refusal = None
 
     def _draw_settings(self) -> None:
         count = len(self._takes.player.scene.links)
@@ -95,7 +104,7 @@ class Panel:
         with self._row("links"):
             if wanted != count:
                 self._takes.set_link_count(wanted)
-                self._sliders, self._refusal = {}, ("", "")
+                self._sliders, self._refusal = {}, None
 
     def _draw_tables(
         self,
@@ -132,7 +141,7 @@ class Panel:
         if wanted is not None:
             if (new := read_value(path, kind, wanted)) != value:
                 self._takes.set(path, new)
-            self._refusal = ("", "")
+            self._refusal = None
 
     def _draw_number(self, path: str, value: Value, unit: str) -> str | float | None:
         """Returns what was typed or slid to. Angles are in degrees here, unless a unit is typed."""
@@ -161,9 +170,9 @@ class Panel:
         try:
             yield
         except Error as error:
-            self._refusal = (key, str(error))
-        if self._refusal[0] == key:
-            self._widgets.note(self._refusal[1], self._colors.loss)
+            self._refusal = _Refusal(key, str(error), time.perf_counter() + _REFUSAL_SECONDS)
+        if (refusal := self._refusal) and refusal.row == key and time.perf_counter() < refusal.end:
+            self._widgets.note(refusal.text, mix(self._colors.loss, self._colors.text, 0.3))
 
 
 def _is_worked_by_hand(path: str) -> bool:

@@ -18,6 +18,7 @@ from glpend.scene.paths import settings_by_path, value_at
 from glpend.scene.scene import Scene
 from glpend.scene.schema import PANELS, View
 
+THE_VIEWERS_OWN = ("view.theme", "view.panels", "view.forces")  # once chosen, they stay
 _SPEEDS = (1 / 1024, 1024)
 _PHYSICS_BUDGET = 0.04  # s a frame; past it the run slows down, and the keys still answer
 _STEPS_PER_CHECK = 20
@@ -109,19 +110,19 @@ class Player:
     def reset(self, changes: Mapping[str, Value] = {}, *, whole_scene: bool = False) -> None:
         self._pushing.stop()
         simulation, self.pose = self.simulation, {}
+        own = {
+            path: simulation.steered[path] for path in THE_VIEWERS_OWN if path in simulation.steered
+        }
         if whole_scene:
-            start, now, ramps = simulation.start, simulation.settings, simulation.course.ramps
-            self.starts, changes = (
-                {},
-                {
-                    path: value_at(start, path)
-                    for path in settings_by_path(len(start.links))
-                    if path in ramps or value_at(start, path) != value_at(now, path)
-                },
-            )
+            start, now, self.starts = simulation.start, simulation.settings, {}
+            changes = {
+                path: value_at(start, path)
+                for path in settings_by_path(len(start.links))
+                if path in simulation.course.ramps or value_at(start, path) != value_at(now, path)
+            } | own
         simulation.apply({**self.starts, **changes}, reset=True)
         if whole_scene:
-            simulation.steered.clear()
+            simulation.steered = own
             events = self.scene.events
             simulation.schedule(replace(e, time=e.time + simulation.time) for e in events)
         self._time = simulation.time

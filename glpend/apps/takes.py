@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from glpend.apps.controls import Controls
 from glpend.apps.mouse import Mouse
-from glpend.apps.player import Player
+from glpend.apps.player import THE_VIEWERS_OWN, Player
 from glpend.apps.vetting import vetted
 from glpend.errors import Error
 from glpend.files import PathLike, check_output, keep_older
@@ -16,7 +16,6 @@ from glpend.scene.scene import Scene
 from glpend.scene.schema import Role
 
 _PASSING = ("hand.", "pivot.push")  # these last only while a button is down
-_KEPT_WITH_A_PRESET = ("view.theme", "view.panels", "view.forces")
 
 
 class Takes:
@@ -69,7 +68,7 @@ class Takes:
         return f"Saved {path}" + (f"; the older file is now {older}" if older else "")
 
     def load_preset(self, name: str) -> None:
-        kept = {path: self.value(path) for path in _KEPT_WITH_A_PRESET}
+        kept = {path: self.value(path) for path in THE_VIEWERS_OWN}
         self._next_take(Scene.load(name).with_values(kept))
 
     def set_link_count(self, count: int) -> None:
@@ -90,13 +89,11 @@ class Takes:
         last = self._recorder
         self._begin(scene)
         try:
-            last.finish()
+            if kept := last.set_aside():
+                self.controls.announce(f"The last take is in {kept}")
         except Error as error:
             self._tell(f"error: {error}")
             self.controls.announce(str(error))
-        else:
-            if self._record:
-                self.controls.announce("A new take has begun, and the last is kept")
 
     def _begin(self, scene: Scene) -> None:
         player = Player(scene, self._until)

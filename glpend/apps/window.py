@@ -22,6 +22,8 @@ from glpend.export.images import save_png
 from glpend.files import PathLike
 from glpend.scene.scene import Scene
 
+_FRAMES_TO_APPEAR = 2  # ImGui measures what has just opened in one frame, and shows it in the next
+
 
 def run_window(
     scene: Scene,
@@ -63,6 +65,7 @@ class Window:
         self._widgets = Widgets(renderer.gui)
         self._panel = Panel(takes, self._widgets)
         self._input: deque[Input] = deque()
+        self._frames_to_wait = 0
         display.listen(self._input.append)
 
     def run(self, signals: list[int]) -> None:
@@ -93,15 +96,14 @@ class Window:
         takes = self._takes
         if self._shown.moment.start is not takes.player.simulation.start:
             return  # the frame is of the last take
-        while self._input and not takes.controls.is_over:
-            if self._handle(self._input.popleft()):
-                break
+        self._frames_to_wait = max(self._frames_to_wait - 1, 0)
+        while self._input and not (self._frames_to_wait or takes.controls.is_over):
+            self._handle(self._input.popleft())
         takes.mouse.act(self._shown)
         self._display.show_hand(takes.mouse.is_on_a_part(self._shown))
         self._display.show_title(_title(self._shown.moment.settings.title))
 
-    def _handle(self, event: Input) -> bool:
-        """Returns whether the next must wait for a frame."""
+    def _handle(self, event: Input) -> None:
         widgets, mouse, controls = self._widgets, self._takes.mouse, self._takes.controls
         match event:
             case Motion(pixel):
@@ -118,7 +120,7 @@ class Window:
                     mouse.release()
                 elif not self._panel.box(self._display.size).holds(mouse.pixel):
                     mouse.press(self._shown, grabs=is_left)
-                return True
+                self._frames_to_wait = 1 if is_down else _FRAMES_TO_APPEAR
             case FocusLost():  # the releases will go to another window
                 self._takes.player.release_all()
                 mouse.release()
@@ -126,28 +128,29 @@ class Window:
                 controls.key_up(name)
                 if name in EDITING_KEYS:
                     widgets.set_key(name, False, shift, False)
-                return widgets.is_typing and name in EDITING_KEYS
+                    self._frames_to_wait = int(widgets.is_typing)
             case Key(name, True, shift, is_shortcut) if widgets.is_typing:
                 if name in EDITING_KEYS:
                     widgets.set_key(name, True, shift, is_shortcut)
-                    return True
+                    self._frames_to_wait = 1
             case Text(text) if widgets.is_typing:
                 widgets.type("".join(filter(str.isprintable, text)))
-                return True
+                self._frames_to_wait = 1
             case Key(name, True, shift, False):
                 self._press(name, shift)
             # Punctuation goes by what was typed, as its keys differ between layouts.
             # Text repeats while a key is held, which suits only the dot that steps.
             case Text(text, is_repeat, shift) if text == "." or not (is_repeat or text.isalnum()):
                 self._press(text, shift)
-        return False
 
     def _press(self, name: str, shift: bool) -> None:
         action = self._takes.controls.actions.get(name)
+        folds_first = self._panel.is_open and not self._takes.controls.shows_help
         if action is Action.SCREENSHOT:
             self._save_screenshot()
-        elif action is Action.CONTROLS:
+        elif action is Action.CONTROLS or (name == "ESCAPE" and folds_first):
             self._panel.is_open = not self._panel.is_open
+            self._frames_to_wait = _FRAMES_TO_APPEAR
         else:
             if action is Action.RESET:
                 self._takes.mouse.release()

@@ -44,7 +44,7 @@ def render(options: Namespace) -> None:
     )
     note(f"Rendering on device {job.device}")
     if not job.is_still and job.fps < read_fps(options.fps):
-        note(f"note: browsers play a {job.format.name} at {job.fps} fps at most, so it has that.")
+        note(f"note: this {job.format.name} has {job.fps} fps, the most that browsers play.")
     note_if_long(scene.duration, job.step)
     start = time.perf_counter()
     with progress("Rendering") as report:

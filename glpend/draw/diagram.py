@@ -8,7 +8,7 @@ from glpend.draw.arrow import draw_arrow
 from glpend.draw.camera import Point
 from glpend.draw.proportions import DIAGRAM_ROOM, Proportions
 from glpend.draw.shapes import ORIGIN, Shapes, moved
-from glpend.draw.theme import Color, Palette
+from glpend.draw.theme import Color, Palette, mix
 from glpend.run.snapshot import Force, Snapshot
 from glpend.scene.schema import center_of, is_rigid
 
@@ -59,7 +59,7 @@ def color_of(name: str, colors: Palette) -> Color:
         "weight": colors.weight,
         "rod": colors.tension,
         "drag": colors.loss,
-        "damping": colors.loss,
+        "damping": mix(colors.loss, colors.text, 0.4),
         "drive": colors.force,
         "hand": colors.text,
         SUM: colors.muted,

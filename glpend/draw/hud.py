@@ -17,7 +17,7 @@ def draw_readouts(
     gui: Gui, moment: Snapshot, speed: float, layout: Layout, colors: Palette
 ) -> tuple[Point, ...]:
     """Draw them at the top left, and return the far corners of the room that they keep."""
-    em = min(layout.em, layout.stage.width // 13) if layout.plots else layout.em
+    em = min(layout.em, layout.stage.width // 16) if layout.plots else layout.em
     left = top = round(1.5 * em)
     number_end = left + gui.measure("drive amplitude  0000.00", em)[0]
     unit_start = number_end + 0.35 * em
@@ -41,8 +41,8 @@ def draw_readouts(
     if line := "   ".join(remarks(moment, speed)):
         fitted = min(em, int(em * (right - left) / gui.measure(line, em)[0]))
         gui.text(line, fitted, (left, top + len(rows) * pitch), colors.muted)
-    # The arrow's label needs room beside.
-    return *corners, (right + 1.5 * em, top + most_rows(moment) * pitch)
+    # The arrow's label needs room beside, and below too where plots make the pendulum small.
+    return *corners, (right + 1.5 * em, top + most_rows(moment) * pitch + em * bool(layout.plots))
 
 
 def draw_force_label(

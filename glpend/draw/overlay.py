@@ -38,7 +38,7 @@ def _draw_hints(
 
 
 def _draw_help(gui: Gui, rows: KeyRows, size: tuple[int, int], colors: Palette) -> None:
-    em = min(text_size(size), size[0] // 28, int(size[1] / (1.5 * len(rows) + 3)))
+    em = min(text_size(size), size[0] // 28, int(size[1] / (1.5 * len(rows) + 7)))
     pitch, padding = round(1.5 * em), round(1.4 * em)
     indent = max(gui.measure(keys, em)[0] for keys, _ in rows) + 1.5 * em
     width = indent + max(gui.measure(meaning, em)[0] for _, meaning in rows)

@@ -16,7 +16,7 @@ _DEGREES = 180 / math.pi
 _LEAST_ANGLE = 1 / _DEGREES
 _HEAD = 3.6  # the dot at the present moment, in line widths
 _LATEST = 8  # points of the section, which stand out: enough to show a period of 1, 2, 4 or 8
-_TRIGGERS = {"drive": "once a push", "shake": "once a shake", "bottom": "at the bottom"}
+_TRIGGERS = {"drive": "once a push", "shake": "once a shake", "bottom": "bottom, going right"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 

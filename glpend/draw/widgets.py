@@ -34,7 +34,7 @@ class Widgets:
 
     def __init__(self, gui: Gui) -> None:
         self._gui = gui
-        self._drafts: dict[str, str] = {}  # what is being typed
+        self._drafts: dict[str, tuple[str, str]] = {}  # what a field in use held, and now holds
         self.is_typing = False
 
     def move_mouse(self, pixel: Point) -> None:
@@ -63,7 +63,8 @@ class Widgets:
     @contextmanager
     def area(self, name: str, box: Box, em: int, colors: Palette, *, bare: bool) -> Iterator[None]:
         """A `bare` one has no background or margin."""
-        self._em, self._colors, self.is_typing = em, colors, False
+        self._em, self._colors = em, colors
+        self._last_drafts, self._drafts = self._drafts, {}  # a field that has gone drops its own
         _set_style(em, colors, margin=0 if bare else 0.8 * em)
         imgui.push_font(None, em)
         imgui.set_next_window_pos(box[:2])
@@ -101,16 +102,14 @@ class Widgets:
         """What was typed, once it has been entered. With no `unit`, it fills the row."""
         imgui.set_next_item_width(-1 if unit is None else _FIELD_WIDTH * self._em)
         flags = imgui.InputTextFlags.AUTO_SELECT_ALL
-        changed, typed = imgui.input_text(f"##{key}", text, flags)
-        if changed:
-            self._drafts[key] = typed
-        is_active = imgui.is_item_active()
-        self.is_typing |= is_active
+        original, draft = self._last_drafts.get(key, (text, text))
+        _, typed = imgui.input_text(f"##{key}", draft, flags)
+        if is_active := imgui.is_item_active():
+            self._drafts[key], self.is_typing = (original, typed), True
         if unit:
             imgui.same_line()
             imgui.text_colored((*self._colors.muted, 1), unit)
-        entered = None if is_active else self._drafts.pop(key, None)
-        return None if entered == text else entered
+        return None if is_active or typed == original else typed
 
     def slider(self, key: str, share: float, zero: float, color: Color) -> float | None:
         """Where the mouse has it, from 0 to 1, in a frame in which the mouse moved it.

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from glpend import limits
-from glpend.run.wrapping import Column, wrapped_segments
+from glpend.run.snapshot import Column
+from glpend.run.wrapping import wrapped_segments
 
 # As in the light theme's plots.
 _ENERGY_COLORS = {
@@ -34,9 +35,9 @@ def run_figure(
     """A PNG of the end links' angles, the last one's phase portrait, and the energies."""
     rows, count = slice(limits.FIGURE_ROWS), angles.shape[1]
     with style.context(["default", _STYLE]):
-        figure = Figure(figsize=(9, 4.8), dpi=100, layout="constrained")
+        figure = Figure(figsize=(9, 5.6), dpi=100, layout="constrained")
         plots = figure.subplot_mosaic(
-            [["angle", "phase"], ["energy", "phase"]], width_ratios=[3, 2]
+            [["angle", "phase"], ["energy", "account"]], width_ratios=[3, 2]
         )
         if len(time) > limits.FIGURE_ROWS:
             figure.suptitle(f"The first {limits.FIGURE_ROWS:,} of {len(time):,} rows")
@@ -51,10 +52,12 @@ def run_figure(
         for name, values in energies.items():
             shown, label = values[rows], name
             if name == "potential":  # or a small swing's would be a flat line far below the rest
-                shown, label = shown - shown.min(), "potential − its least"
-            plots["energy"].plot(time[rows], shown, color=_ENERGY_COLORS[name], label=label)
-        plots["energy"].set(xlabel="time (s)", ylabel="energy (J)")
-        _add_key(plots["energy"])
+                shown, label = shown - shown.min(), "potential, above its lowest"
+            plot = plots["account" if name in ("work", "heat") else "energy"]
+            plot.plot(time[rows], shown, color=_ENERGY_COLORS[name], label=label)
+        for name in ("energy", "account"):
+            plots[name].set(xlabel="time (s)", ylabel="energy (J)")
+            _add_key(plots[name])
         if count > 1:
             _add_key(plots["angle"])
         picture = BytesIO()

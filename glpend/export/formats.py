@@ -12,14 +12,14 @@ class Format(NamedTuple):
     name: str
     encoder: str | None  # FFmpeg's; None for PNG
     has_alpha: bool
-    needs_even_sides: bool = False  # as its colours come in blocks of 2×2 pixels
+    needs_even_sides: bool = False
     most_fps: Fraction = Fraction(limits.FPS[1])
 
 
 FORMATS = {
     ".mp4": Format("MP4", "libx264", has_alpha=False, needs_even_sides=True),
     ".webm": Format("WebM", "libvpx-vp9", has_alpha=True, needs_even_sides=True),
-    ".mov": Format("ProRes", "prores_aw", has_alpha=True),
+    ".mov": Format("ProRes", "prores_aw", has_alpha=True, needs_even_sides=True),
     # Its one clear colour would leave edges ragged, and browsers slow down frames under 20 ms.
     ".gif": Format("GIF", "gif", has_alpha=False, most_fps=Fraction(50)),
     ".png": Format("PNG", None, has_alpha=True),

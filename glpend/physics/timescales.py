@@ -35,7 +35,7 @@ class _Jolt(NamedTuple):
 def automatic_step(settings: Settings, state: State) -> float:
     """A round step in which nothing turns by more than 0.02 rad, from here on."""
     chain, now = hanging(settings.links), Variables.of(state)
-    jolt = _support_jolt(settings.pivot, now)
+    jolt = _support_jolt(settings, now)
     swing = chain.swing(settings.gravity + jolt.acceleration)
     speed = _free_speed(settings, chain, now)
     if settings.drive.amplitude or jolt.speed:
@@ -53,7 +53,7 @@ def automatic_step(settings: Settings, state: State) -> float:
 
 def is_stable(settings: Settings, state: State, step: float) -> bool:
     """Whether `step` can follow the scene's small swings, losses, drive, support and hand."""
-    chain, jolt = hanging(settings.links), _support_jolt(settings.pivot, Variables.of(state))
+    chain, jolt = hanging(settings.links), _support_jolt(settings, Variables.of(state))
     push = math.sqrt(abs(settings.drive.amplitude) * chain.drive_mobility)
     swing = chain.swing(settings.gravity + jolt.acceleration)
     turn = max(swing, push, _drive_rate(settings), jolt.rate) * step
@@ -102,8 +102,9 @@ def _decay(settings: Settings, chain: Hanging, turning: float, support_speed: fl
     return chain.joint_decay + resistance * chain.air_decay
 
 
-def _support_jolt(pivot: Pivot, now: Variables) -> _Jolt:
-    shake, track = _shake_jolt(pivot, now), _track_jolt(pivot, now)
+def _support_jolt(settings: Settings, now: Variables) -> _Jolt:
+    shake = _shake_jolt(settings.pivot, now)
+    track = _track_jolt(settings.pivot, now, settings.hand.support)
     return _Jolt(
         shake.speed + track.speed,
         shake.acceleration + track.acceleration,
@@ -122,10 +123,10 @@ def _shake_jolt(pivot: Pivot, now: Variables) -> _Jolt:
     return _Jolt(speed, speed * max(rate, easing), rate if size else 0.0, easing)
 
 
-def _track_jolt(pivot: Pivot, now: Variables) -> _Jolt:
+def _track_jolt(pivot: Pivot, now: Variables, is_towed: bool) -> _Jolt:
     place, speed = (abs(number(part)) for part in now.track)
     push, drag, end = abs(pivot.push), pivot.track_drag, pivot.track_length / 2
-    if not (push or speed or place > end):
+    if not (push or speed or is_towed or place > end):
         return _Jolt()
     rate = number(buffer_rate(push, pivot.track_length))
     gain = min(math.sqrt(2 * push * (end + place)), push / drag if drag else math.inf)

@@ -34,7 +34,8 @@ class Logbook:
         slowest = min(self._rate, max(drive, self._rate / 4)) if drive else self._rate
         self._own_span = round_down(_SWINGS_IN_VIEW * math.tau / slowest)
         self._span = start.view.span or self._own_span
-        self._origin = self._first_work = self._due = 0.0  # a sample is due at the last of these
+        self._origin, self._first_work = 0.0, -_hanging_energy(start)
+        self._due = 0.0  # the time of the next sample
         self._is_joined = False
 
     def bind(self, engine: Engine, settings: Settings, targets: Settings) -> None:
@@ -60,7 +61,8 @@ class Logbook:
         if "view.span" in (changes := dict(event.changes)):
             self._span = cast(float | None, changes["view.span"]) or self._own_span
         if event.reset or event.time == self._origin:
-            self._start_over(event.time, number(Variables.of(change.state).work))
+            work = number(Variables.of(change.state).work) - _hanging_energy(change.after)
+            self._start_over(event.time, work)
         elif change.moves:
             if self._is_joined:  # so that the line ends where the pendulum was taken from
                 self._samples.append(self._sample(change.old_engine, event.time, change.old_state))
@@ -96,8 +98,13 @@ class Logbook:
         count, now, seen = self._count, Variables.of(state), engine.measure(state)
         motion = (state[0], state[count - 1], state[2 * count - 1])
         energies = (seen.kinetic, seen.potential - seen.hanging)
-        account = (number(now.work) - self._first_work, number(now.heat))
+        # Both count from hanging, so that a heavier bob at rest shows neither energy nor work.
+        account = (number(now.work) - seen.hanging - self._first_work, number(now.heat))
         return (time - self._origin, self._is_joined, *motion, *energies, *account)
+
+
+def _hanging_energy(settings: Settings) -> float:
+    return settings.gravity * hanging(settings.links).potential
 
 
 def _natural_rate(settings: Settings) -> float:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from glpend import limits
 from glpend.errors import Error
-from glpend.files import PathLike, check_output, keep_older, write_whole_text
+from glpend.files import PathLike, check_output, keep_older, numbered, write_whole_text
 from glpend.run.simulation import Simulation
 from glpend.scene.scene import Scene
 from glpend.scene.writing import toml_text
@@ -32,6 +32,12 @@ class Recorder:
             where = save_recording(recording, self._simulation, self._path)
             self._tell(f"Recorded {recording.duration:.2f} s; {where}.")
         return recording
+
+    def set_aside(self) -> Path | None:
+        """Finish under a numbered name, as another take follows."""
+        self._path = self._path and numbered(self._path)
+        self.finish()
+        return self._path
 
 
 def recording_of(simulation: Simulation, scene: Scene) -> Scene:

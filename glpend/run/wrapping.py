@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-Column = NDArray[np.float64]
+from glpend.run.snapshot import Column
 
 
 def wrapped(angles: Column, middle: float = 0.0) -> Column:

@@ -224,10 +224,12 @@ def test_a_new_start_restarts_and_stays_until_the_scene_starts_over(bench):
     b = bench("simple")
     b.frames(5)
     b.takes.set("links.1.angle", 0.5)
+    b.takes.set("view.theme", "light")
     for shift, angle in ((False, 0.5), (True, math.pi / 3)):
         b.frames(5)
         b.key("R", shift)
         assert (b.frames(0).time, b.shown.moment.angles) == (0, pytest.approx((angle,)))
+    assert b.shown.moment.settings.view.theme == "light"
 
 
 def test_saving_keeps_the_edits_and_the_older_file(bench):

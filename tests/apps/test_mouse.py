@@ -94,6 +94,9 @@ def test_typed_values_are_taken_or_refused_in_place_and_the_run_goes_on(x_server
         wait_for(lambda: (screen()[340:400, 700:] != quiet).mean() > 0.1)
         wait_for(lambda: (screenshot() != before).any())
         enter(MASS, "0")
+        enter(AMPLITUDE, "0.25")  # what it holds already, by way of 0.2
+        click(AMPLITUDE)
+        xdotool("key", "7", "Escape")
         enter(FILE_NAME, "v1.5 ##a")
         click(SAVE)
         wait_for(Path("v1.5 ##a.toml").exists)
@@ -111,7 +114,10 @@ def test_a_pose_a_new_link_and_a_preset(x_server):
         click(ADD)
         click(PRESETS)
         click((880, 55))
-        wait_for(Path("take.1.toml").exists)
+        wait_for(Path("take.2.toml").exists)
+        click(PRESETS)
+        xdotool("key", "Escape")  # folds the panel, and does not quit
+        screenshot()
         last = quit_and_load(process)
     posed, longer = Scene.load("take.1.toml"), Scene.load("take.2.toml")
     (angle,) = values_set(posed, "links.1.angle")

@@ -82,6 +82,7 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
         ("render -o a.mp4 --transparent", 2, "End the name in .webm, .mov or .png."),
         ("render -o a.gif --transparent", 2, "End the name in .webm, .mov or .png."),
         ("render -o a.webm --size 641x360", 2, "Use 642x360"),
+        ("render -o a.mov --size 641x360", 2, "Use 642x360"),
         ("render -o a.gif --hold -1", 2, "between 0 and 3600 s"),
         ("render -o a.png --hold 1", 2, "nothing to hold"),
         ("render -o a.mp4 --duration 16000 --hold 1h", 2, "the limit is 1,000,000"),

@@ -25,7 +25,7 @@ def embedded(html):
 def test_a_run_shows_itself_as_a_figure(scene, duration):
     figure = np.asarray(Image.open(BytesIO(simulate(scene, duration=duration)._repr_png_())))
     in_the_curves_blue = (figure[..., :3] == (0x00, 0x72, 0xB2)).all(axis=2).sum()
-    assert (in_the_curves_blue > 500) == bool(duration) and figure.shape[:2] == (480, 900)
+    assert (in_the_curves_blue > 500) == bool(duration) and figure.shape[:2] == (560, 900)
 
 
 def test_the_figure_has_no_false_line_and_needs_no_gl():

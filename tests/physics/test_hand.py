@@ -68,6 +68,11 @@ def test_the_support_follows_the_hand_and_stops_at_the_end_of_the_track():
     assert run.pivot_x[-1] == pytest.approx(2, abs=1e-4) and run.pivot_x.max() < 2.05
 
 
+def test_the_step_suits_the_stiff_buffers_of_a_short_track():
+    run = simulate(Scene(hand={"support": True, "x": 1}, pivot={"track_length": 1e-3}), duration=1)
+    assert run.pivot_x.max() == pytest.approx(5e-4, rel=0.01) and imbalance(run) < 1e-9
+
+
 def test_the_support_starts_where_it_is_put():
     events = [{"time": 1, "set": {"pivot.push": 0, "pivot.x": -1}}]
     run = simulate(Scene(pivot={"x": 0.5, "push": 1}, events=events), duration=2)

@@ -85,13 +85,21 @@ def test_the_samples_are_the_tables_numbers():
     )
 
 
+@pytest.mark.parametrize("over", [0, 0.5])
+def test_the_plotted_account_closes_through_new_lengths_masses_and_gravity(over):
+    edits = [{"links.1.mass": 2}, {"links.1.length": 0.5}, {"gravity": 1.62}]
+    events = [{"time": time, "over": over, "set": edit} for time, edit in enumerate(edits, 1)]
+    s = charts("simple", 4, events=events).samples
+    assert s.kinetic + s.potential - s.work + s.heat == pytest.approx(4.905, abs=1e-4)
+
+
 def test_a_reset_leaves_nothing_stale():
     start = {"links.1.angle": 1}
     again = charts("forced", 13, events=[{"time": 12, "reset": True, "set": start}])
     fresh = charts("forced", 1, **start)
     assert again.period is None and len(again.section) == 0
     assert np.array(again.samples)[:, -1] == pytest.approx(np.array(fresh.samples)[:, -1])
-    assert (again.samples.time[0], again.samples.work[0]) == (0, 0)
+    assert (again.samples.time[0], again.samples.work[0]) == pytest.approx((0, 0))
 
 
 def test_a_move_breaks_the_lines_and_a_new_drive_empties_the_section():
