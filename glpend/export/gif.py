@@ -41,12 +41,9 @@ def _frames(source: Path) -> Iterator[av.VideoFrame]:
 
 def _palette(frames: Iterator[av.VideoFrame]) -> av.VideoFrame:
     graph, first = Graph(), next(frames)
-    graph.link_nodes(
-        _source(graph, first), graph.add("palettegen"), graph.add("buffersink")
-    ).configure()
-    for frame in chain([first], frames, [None]):
-        graph.vpush(frame)
-    return graph.vpull()
+    pictures = _source(graph, first)
+    graph.link_nodes(pictures, graph.add("palettegen"), graph.add("buffersink")).configure()
+    return next(_filtered(graph, pictures, chain([first], frames)))
 
 
 def _in_palette(frames: Iterator[av.VideoFrame], palette: av.VideoFrame) -> Iterator[av.VideoFrame]:
@@ -60,8 +57,15 @@ def _in_palette(frames: Iterator[av.VideoFrame], palette: av.VideoFrame) -> Iter
     graph.configure()
     colors.push(palette)
     colors.push(None)
-    for frame in chain([first], frames, [None]):
-        pictures.push(frame)
+    return _filtered(graph, pictures, chain([first], frames))
+
+
+def _filtered(
+    graph: Graph, source: FilterContext, frames: Iterator[av.VideoFrame]
+) -> Iterator[av.VideoFrame]:
+    """A graph works only when pulled, so pull after each frame, or they all queue in memory."""
+    for frame in chain(frames, [None]):
+        source.push(frame)
         with suppress(av.BlockingIOError, av.EOFError):
             while True:
                 yield graph.vpull()

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from glpend import Scene, render
-from tests.support import command, decode, files_here, finished, read_png, started, wait_for
+from tests.support import command, decode, files_here, finished, python, read_png, started, wait_for
 
 SIZE = (480, 270)
 BENCH = Scene.load("forced").with_values({"view.panels": "all", "view.forces": True})
@@ -123,3 +123,19 @@ def test_an_interrupted_clip_is_kept_and_plays(name):
     (partial,) = files_here()
     assert result.returncode == 130 and partial == name.replace(".", ".partial.")
     assert f"first {len(decode(partial))} frames are in {partial}" in result.stderr
+
+
+# Not ru_maxrss, which starts from the size of the parent process.
+PEAKS = """
+import sys, glpend
+for seconds in (2, 10):
+    glpend.render("forced", sys.argv[1], duration=seconds, hold=seconds, fps=15, size=(640, 360))
+    print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
+
+@pytest.mark.parametrize("name", VIDEOS)
+def test_memory_does_not_grow_with_a_clips_length(name):
+    with python("-c", PEAKS, name) as process:
+        short, long = map(int, finished(process).stdout.split())
+    assert long - short < 40_000  # kB; the 240 further frames would take twice that, even as 4:2:0
