@@ -32,8 +32,9 @@ def measure(name: str, preset: str, events: list[dict]) -> None:
         present(*arguments)
         moments.append(time.perf_counter())
 
+    scene = glpend.Scene.load(preset).with_values({"events": events})
     with mock.patch.object(Display, "present", timed_present):
-        glpend.show(glpend.Scene.load(preset).with_values({"events": events}), duration=SECONDS)
+        glpend.show(scene, duration=SECONDS * scene.view.speed)
     frames = np.diff(moments)
     print(
         f"{name:26} {1 / frames.mean():5.1f} fps, 99% of frames within "
