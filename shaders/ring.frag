@@ -1,5 +1,5 @@
 #version 330 core
-// The outline of a disc of radius 1: the linearised model's bobs.
+// The outline of a disc of radius 1: the linearised model's bobs, and the hand.
 
 uniform vec4 color;
 uniform float hole;  // its radius

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from glpend.apps.picking import SUPPORT, part_at
 from glpend.apps.player import Player
 from glpend.apps.posing import angles_to_reach
+from glpend.apps.pushing import revealing_track
 from glpend.apps.vetting import vetted
 from glpend.draw.camera import Point
 from glpend.draw.renderer import Shown
 from glpend.errors import SceneError
 from glpend.scene.kinds import Value
 from glpend.scene.paths import value_at
-from glpend.scene.schema import COORDINATE, ZOOM
+from glpend.scene.schema import COORDINATE, ZOOM, on_track
 
 _ZOOM_PER_NOTCH = 1.15
 _SLIP = 3  # pixels that a click may move before it is a drag
@@ -83,7 +84,7 @@ class Mouse:
         hand: dict[str, Value] = {"hand.link": part, "hand.support": part == SUPPORT}
         hand |= {"hand.x": place[0], "hand.y": place[1] if part else 0.0}
         self._holds = True
-        self._change(hand | (self._track() if part == SUPPORT else {}))
+        self._change(hand | (revealing_track(self._player.simulation) if part == SUPPORT else {}))
 
     def _let_go(self) -> None:
         if self._holds:
@@ -96,8 +97,8 @@ class Mouse:
             f"links.{n}.velocity": 0.0 for n in range(1, len(settings.links) + 1)
         }
         if part == SUPPORT:
-            end = settings.pivot.track_length / 2
-            pose |= {"pivot.x": min(max(place[0], -end), end)} | self._track()
+            pose["pivot.x"] = on_track(place[0], settings.pivot.track_length)
+            pose |= revealing_track(self._player.simulation)
         else:
             lengths = [link.length for link in settings.links[:part]]
             angles = angles_to_reach(shown.moment.joints[: part + 1], lengths, place)
@@ -118,11 +119,6 @@ class Mouse:
         self._change(
             {"view.center": _rounded(center, shown)} | ({"view.zoom": zoom} if zoom else {})
         )
-
-    def _track(self) -> dict[str, Value]:
-        simulation = self._player.simulation
-        assert simulation.scenery is not None
-        return {} if simulation.scenery.shows_track(simulation.settings) else {"view.track": True}
 
     def _change(self, wanted: dict[str, Value], must: bool = False) -> None:
         simulation = self._player.simulation

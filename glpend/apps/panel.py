@@ -37,7 +37,7 @@ class Panel:
         self._takes, self._widgets = takes, widgets
         self.is_open = False
         self._file_name = "scene.toml"
-        self._preset = "choose…"
+        self._presets, self._preset = list(presets()), "choose…"
         self._refusal: _Refusal | None = None
         self._sliders: dict[str, Slider | None] = {}
 
@@ -74,7 +74,7 @@ class Panel:
         widgets = self._widgets
         with self._row("preset"):
             widgets.label("preset", "Start a new take from one")
-            if name := widgets.choice("preset", self._preset, list(presets())):
+            if name := widgets.choice("preset", self._preset, self._presets):
                 self._takes.load_preset(name)
                 self._preset, self._sliders, self._refusal = name, {}, None
         with self._row("save"):

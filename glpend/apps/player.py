@@ -70,8 +70,10 @@ class Player:
         elif action in (Action.SLOWER, Action.FASTER):
             speed = self.speed * (2 if action is Action.FASTER else 0.5)
             self.speed = speed if _SPEEDS[0] <= speed <= _SPEEDS[1] else self.speed
+        elif action is Action.RESET and shift:
+            self._start_over()
         elif action is Action.RESET:
-            self.reset(whole_scene=shift)
+            self.reset()
         elif action is Action.TRAIL:
             shown = self.simulation.settings.view.trail
             self._trail = shown or self._trail
@@ -107,25 +109,24 @@ class Player:
         self.simulation.apply(pose)
         self._time = self.simulation.time
 
-    def reset(self, changes: Mapping[str, Value] = {}, *, whole_scene: bool = False) -> None:
+    def reset(self, changes: Mapping[str, Value] = {}) -> None:
         self._pushing.stop()
-        simulation, self.pose = self.simulation, {}
-        own = {
-            path: simulation.steered[path] for path in THE_VIEWERS_OWN if path in simulation.steered
+        self.simulation.apply({**self.starts, **changes}, reset=True)
+        self.pose, self._time = {}, self.simulation.time
+
+    def _start_over(self) -> None:
+        self._pushing.stop()  # first, as it changes a setting
+        simulation, self.starts = self.simulation, {}
+        start, now, steered = simulation.start, simulation.settings, simulation.steered
+        own = {path: steered[path] for path in THE_VIEWERS_OWN if path in steered}
+        restored = {
+            path: value_at(start, path)
+            for path in settings_by_path(len(start.links))
+            if path in simulation.course.ramps or value_at(start, path) != value_at(now, path)
         }
-        if whole_scene:
-            start, now, self.starts = simulation.start, simulation.settings, {}
-            changes = {
-                path: value_at(start, path)
-                for path in settings_by_path(len(start.links))
-                if path in simulation.course.ramps or value_at(start, path) != value_at(now, path)
-            } | own
-        simulation.apply({**self.starts, **changes}, reset=True)
-        if whole_scene:
-            simulation.steered = own
-            events = self.scene.events
-            simulation.schedule(replace(e, time=e.time + simulation.time) for e in events)
-        self._time = simulation.time
+        self.reset(restored | own)
+        simulation.steered = own
+        simulation.schedule(replace(e, time=e.time + simulation.time) for e in self.scene.events)
 
     def _play(self, seconds: float) -> None:
         target = min(self._time + seconds * self.speed, self._until)

@@ -51,7 +51,10 @@ class Pushing:
             self._scenes_own = present
         self._given = wanted
         changes: dict[str, Value] = {"pivot.push": self._scenes_own if wanted is None else wanted}
-        assert simulation.scenery is not None
-        if wanted and not simulation.scenery.shows_track(simulation.settings):
-            changes["view.track"] = True
-        simulation.apply(changes)
+        simulation.apply(changes | (revealing_track(simulation) if wanted else {}))
+
+
+def revealing_track(simulation: Simulation) -> dict[str, Value]:
+    """The change that brings the track into view, if it needs one."""
+    assert simulation.scenery is not None
+    return {} if simulation.scenery.shows_track(simulation.settings) else {"view.track": True}

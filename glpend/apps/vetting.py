@@ -12,7 +12,7 @@ from glpend.run.simulation import Simulation
 from glpend.scene.consistency import check_consistency
 from glpend.scene.kinds import Value
 from glpend.scene.paths import find_setting, with_value
-from glpend.scene.schema import Role
+from glpend.scene.schema import Role, on_track
 
 _SHORTEST_STEP = 1e-6  # s; with less, the window would seem to have stopped
 # How many automatic steps a fixed one may span. The hand's is chosen with less to spare.
@@ -28,10 +28,7 @@ def vetted(simulation: Simulation, changes: Mapping[str, Value]) -> dict[str, Va
     if length := cast(float, changes.get("pivot.track_length")):
         place = number(Variables.of(state).track.place)
         if abs(place) > length / 2:  # or the buffer would fling the support
-            changes["pivot.x"], roles["pivot.x"] = (
-                min(max(place, -length / 2), length / 2),
-                Role.STATE,
-            )
+            changes["pivot.x"], roles["pivot.x"] = on_track(place, length), Role.STATE
 
     ends = {
         with_value(end, "pivot.x", 0.0) for end in (simulation.settings, simulation.course.targets)

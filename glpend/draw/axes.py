@@ -1,14 +1,17 @@
 """The ranges and ticks of plots. They move by rungs, so that they mostly hold still."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from glpend.draw.readouts import prefixed
+from glpend.run.snapshot import Column
 
 _RUNGS = (1, 2, 4, 6, 8, 10)  # each halves and quarters to a round number
 _ANGLE_RUNGS = (1, 2, 4, 6, 10, 20, 40, 60, 90, 120, 180)  # degrees
 _SLACK = 1.002  # a swing from just 60° fits an axis of 60°
 _DIVISIONS = 4
+
+_Values = TypeVar("_Values", float, Column)
 
 
 class Axis(NamedTuple):
@@ -16,6 +19,10 @@ class Axis(NamedTuple):
     high: float
     tick: float  # there is one at each multiple of it
     unit: str
+
+    def share(self, values: _Values) -> _Values:
+        """From 0 at its low end to 1 at its high one."""
+        return (values - self.low) / (self.high - self.low)
 
     def ticks(self) -> list[float]:
         first, last = math.ceil(self.low / self.tick - 1e-9), self.high / self.tick + 1e-9

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from glpend.draw.camera import Camera, Point
-from glpend.draw.diagram import Arrow, color_of, diagram_arrows
+from glpend.draw.diagram import Arrow, color_of
 from glpend.draw.diagram_key import draw_key
 from glpend.draw.gui import Gui
 from glpend.draw.layout import Layout
 from glpend.draw.proportions import Proportions
 from glpend.draw.theme import Color, Palette
-from glpend.run.snapshot import Snapshot
 
 _ROUNDS = 12  # of parting the labels that overlap
 
@@ -26,12 +25,16 @@ class _Label:
 
 
 def draw_diagram_labels(
-    gui: Gui, moment: Snapshot, sizes: Proportions, camera: Camera, layout: Layout, colors: Palette
+    gui: Gui,
+    arrows: list[Arrow],
+    sizes: Proportions,
+    camera: Camera,
+    layout: Layout,
+    colors: Palette,
 ) -> None:
     em, stage = round(0.75 * layout.em), layout.stage
-    arrows = diagram_arrows(moment, sizes)
     draw_key(gui, arrows, sizes, camera, layout, colors)
-    if len(moment.angles) > 1:  # names would hide the other links' arrows
+    if any(arrow.link for arrow in arrows):  # names would hide the other links' arrows
         return
     labels = []
     for arrow in arrows:

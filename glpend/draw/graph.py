@@ -45,7 +45,7 @@ class Graph:
             self._paper = self._paper._replace(right=self._box.right - round(3.0 * em))
         self._x, self._y, paper = x, y, self._paper
         labels, unit = x.labels()
-        places = [self._across(tick) for tick in x.ticks()]
+        places = [paper.left + x.share(tick) * paper.width for tick in x.ticks()]
         for place, label in zip(places, labels, strict=True):
             gui.text(
                 label, em, (place - gui.measure(label, em)[0] / 2, paper.bottom + 0.55 * em), muted
@@ -84,10 +84,7 @@ class Graph:
         labels, unit = axis.labels()
         widest = max(gui.measure(label, em)[0] for label in labels)
         size = min(em, max(int(em * 2.6 * em / widest), 1))
-        heights = [
-            paper.bottom - (tick - axis.low) / (axis.high - axis.low) * paper.height
-            for tick in axis.ticks()
-        ]
+        heights = [paper.bottom - axis.share(tick) * paper.height for tick in axis.ticks()]
         every = 1 if paper.height > 5 * em else 2
         for height, label in zip(heights[::every], labels[::every], strict=True):
             width = gui.measure(label, size)[0]
@@ -104,10 +101,6 @@ class Graph:
             self._gui.text(word, self._em, (left, top), color)
             left += self._gui.measure(f"{word} ", self._em)[0]
 
-    def _across(self, value: float) -> float:
-        x, paper = self._x, self._paper
-        return paper.left + (value - x.low) / (x.high - x.low) * paper.width
-
     def _pixels(self, values: ArrayLike, y: Axis | None) -> NDArray[np.float64]:
         """Rows of x and y, from any rows of such pairs."""
         pixels, paper = np.array(values, np.float64).reshape(-1, 2), self._paper
@@ -115,5 +108,5 @@ class Graph:
             (pixels[:, 0], self._x, paper.left, paper.width),
             (pixels[:, 1], y or self._y, paper.bottom, -paper.height),
         ):
-            column[:] = start + length * ((column - axis.low) / (axis.high - axis.low)).clip(0, 1)
+            column[:] = start + length * axis.share(column).clip(0, 1)
         return pixels

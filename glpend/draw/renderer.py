@@ -8,6 +8,7 @@ import moderngl
 
 from glpend.draw.camera import Camera, frame
 from glpend.draw.canvas import Canvas, Pixels, Size, with_straight_alpha
+from glpend.draw.diagram import diagram_arrows
 from glpend.draw.diagram_key import key_height
 from glpend.draw.diagram_labels import draw_diagram_labels
 from glpend.draw.graph import Graph
@@ -114,11 +115,12 @@ class Renderer:
         below = key_height(len(moment.angles), layout) + em if has_hud and view.forces else 0
         camera = frame((stage.width, stage.height - below), margins, corners, sizes, view)
         camera = replace(camera, size=self.canvas.size)
+        diagram = diagram_arrows(moment, sizes)
         self.canvas.framebuffer.scissor = stage
-        self._stage.draw(moment, sizes, camera, colors)
+        self._stage.draw(moment, diagram, sizes, camera, colors)
         self.canvas.framebuffer.scissor = (0, 0, *self.canvas.size)
         if has_hud and view.forces:
-            draw_diagram_labels(gui, moment, sizes, camera, layout, colors)
+            draw_diagram_labels(gui, diagram, sizes, camera, layout, colors)
         elif has_hud:
             draw_force_label(gui, moment, sizes, camera, em, colors)
         return Shown(moment, sizes, camera, stage)

@@ -4,7 +4,7 @@ import math
 
 from glpend.draw.arrow import draw_arrow
 from glpend.draw.camera import Camera
-from glpend.draw.diagram import diagram_arrows, draw_diagram
+from glpend.draw.diagram import Arrow, draw_diagram
 from glpend.draw.links import draw_bobs, draw_ghost, draw_rods, link_places
 from glpend.draw.proportions import Proportions
 from glpend.draw.ribbon import Ribbon
@@ -23,7 +23,14 @@ class Stage:
         self._shapes = Shapes(resources)
         self._ribbon = Ribbon(resources)
 
-    def draw(self, moment: Snapshot, sizes: Proportions, camera: Camera, colors: Palette) -> None:
+    def draw(
+        self,
+        moment: Snapshot,
+        diagram: list[Arrow],
+        sizes: Proportions,
+        camera: Camera,
+        colors: Palette,
+    ) -> None:
         shapes, links = self._shapes, moment.settings.links
         shapes.look_through(camera)
         self._draw_trails(moment, sizes, camera, colors)
@@ -42,8 +49,8 @@ class Stage:
         places = link_places(moment)
         draw_rods(shapes, places, links, sizes, colors.bob, colors.rod, colors)
         draw_pivot(shapes, moment, sizes, colors)
-        if moment.forces:
-            draw_diagram(shapes, diagram_arrows(moment, sizes), sizes, colors)
+        if diagram:
+            draw_diagram(shapes, diagram, sizes, colors)
         elif moment.force:
             bob = moved(places[0], links[0].length)
             tangent = moved(bob, 0, angle=math.copysign(math.pi / 2, moment.force))

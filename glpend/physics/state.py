@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from glpend.physics.support import ShakeState, TrackState
 from glpend.physics.tracer import Scalar, number
-from glpend.scene.schema import Settings
+from glpend.scene.schema import Settings, on_track
 
 State = tuple[float, ...]
 
@@ -56,12 +56,11 @@ def state_size(link_count: int) -> int:
 
 def starting_state(start: Settings, now: Settings) -> State:
     """The links, the support and the phase as at the `start`, shaken as the settings are `now`."""
-    end = now.pivot.track_length / 2
     return Variables(
         [link.angle for link in start.links],
         [link.velocity for link in start.links],
         start.drive.phase,
-        track=TrackState(min(max(start.pivot.x, -end), end)),
+        track=TrackState(on_track(start.pivot.x, now.pivot.track_length)),
         shake=ShakeState(now.pivot.x_amplitude, now.pivot.y_amplitude, now.pivot.frequency),
     ).state()
 

@@ -189,6 +189,11 @@ class Pivot:
     )
 
 
+def on_track(x: float, track_length: float) -> float:
+    """The nearest place to `x` between the buffers."""
+    return min(max(x, -track_length / 2), track_length / 2)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Hand:
     link: int = _setting(
