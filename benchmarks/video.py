@@ -44,6 +44,18 @@ def run(command: list[str], folder: Path) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
 
 
+def race(matplotlib: list[str], glpend: list[str], rounds: int, folder: Path) -> None:
+    """Time them in turns, so that a busy spell slows both."""
+    turns = [[run(command, folder) for command in (matplotlib, glpend)] for _ in range(rounds)]
+    medians = []
+    for name, runs in zip(("matplotlib", "glpend"), zip(*turns, strict=True), strict=True):
+        times = sorted(seconds for seconds, _ in runs)
+        medians.append(statistics.median(times))
+        memory = max(megabytes for _, megabytes in runs)
+        print(f"{name}: {medians[-1]:.1f} s ({times[0]:.1f} to {times[-1]:.1f}), {memory:.0f} MB")
+    print(f"glpend is {medians[0] / medians[1]:.2f} times as fast as matplotlib")
+
+
 def decoded(path: Path) -> Iterator[Picture]:
     with av.open(str(path)) as container:
         for frame in itertools.islice(container.decode(video=0), COMPARED_FRAMES):
@@ -74,31 +86,18 @@ def encoder_seconds(stills: list[Path], folder: Path) -> float:
 
 
 def main(rounds: int, folder: Path) -> None:
-    baseline, ours = [], []
-    for _ in range(rounds):  # in turns, so that a busy spell slows both
-        baseline.append(run([*MATPLOTLIB, "matplotlib.mp4", str(FRAMES)], folder))
-        ours.append(run([*GLPEND, "--duration", str(SECONDS), "-o", "glpend.mp4"], folder))
+    ours = [*GLPEND, "--duration", str(SECONDS), "-o", "glpend.mp4"]
+    race([*MATPLOTLIB, "matplotlib.mp4", str(FRAMES)], ours, rounds, folder)
     _, long_memory = run([*GLPEND, "--duration", str(5 * SECONDS), "-o", "long.mp4"], folder)
 
     run([*GLPEND, "--duration", str(COMPARED_FRAMES / FPS), "-o", "%04d.png"], folder)
     stills = sorted(folder.glob("*.png"))
     (folder / "matplotlibrc").write_text("animation.codec: png\n")  # lossless
     run([*MATPLOTLIB, "lossless.mov", str(COMPARED_FRAMES)], folder)
-    qualities = [
-        quality(folder / "matplotlib.mp4", decoded(folder / "lossless.mov")),
-        quality(folder / "glpend.mp4", (np.asarray(Image.open(still)) for still in stills)),
-    ]
-
-    medians = []
-    for name, runs, look in zip(("matplotlib", "glpend"), (baseline, ours), qualities, strict=True):
-        times = sorted(seconds for seconds, _ in runs)
-        medians.append(statistics.median(times))
-        memory = max(megabytes for _, megabytes in runs)
-        print(f"{name}: {medians[-1]:.1f} s ({times[0]:.1f} to {times[-1]:.1f}), {memory:.0f} MB")
-        print(f"  {look}")
+    print("matplotlib:", quality(folder / "matplotlib.mp4", decoded(folder / "lossless.mov")))
+    print("glpend:", quality(folder / "glpend.mp4", (np.asarray(Image.open(x)) for x in stills)))
     print(f"encoder alone: {encoder_seconds(stills, folder):.1f} s")
     print(f"glpend, five times as long: {long_memory:.0f} MB")
-    print(f"glpend is {medians[0] / medians[1]:.2f} times as fast as matplotlib")
 
 
 if __name__ == "__main__":

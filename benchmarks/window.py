@@ -32,7 +32,8 @@ def measure(name: str, preset: str, events: list[dict]) -> None:
         present(*arguments)
         moments.append(time.perf_counter())
 
-    scene = glpend.Scene.load(preset).with_values({"events": events})
+    scene = glpend.Scene.load(preset)
+    scene = scene.with_values({"events": [*scene.events, *events]})
     with mock.patch.object(Display, "present", timed_present):
         glpend.show(scene, duration=SECONDS * scene.view.speed)
     frames = np.diff(moments)
