@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import av
@@ -61,6 +61,14 @@ def wait_for(condition):
         assert time.monotonic() < deadline, "the awaited condition never came true"
         time.sleep(0.02)
     return result
+
+
+def a_draft_has_frames():
+    for draft in Path().glob(".glpend-*"):
+        with suppress(FileNotFoundError):  # the file that probes the folder is gone at once
+            if draft.stat().st_size > 1000:
+                return True
+    return False
 
 
 def files_here():

@@ -15,6 +15,7 @@ from tests.support import (
     GREEN,
     PURE_COLORS,
     RED,
+    a_draft_has_frames,
     command,
     decode,
     files_here,
@@ -155,7 +156,7 @@ LONG = ["render", "--duration", "3000", "--size", "320x240"]
 def test_an_interrupt_leaves_a_partial_video_and_the_older_one(stop):
     Path("clip.mp4").write_text("older")
     with started(*LONG, "-o", "clip.mp4") as process:
-        wait_for(lambda: any(draft.stat().st_size > 1000 for draft in Path().glob(".glpend-*")))
+        wait_for(a_draft_has_frames)
         process.send_signal(stop)
         result = finished(process)
     assert result.returncode == 130 and "Traceback" not in result.stderr

@@ -10,7 +10,17 @@ import pytest
 from PIL import Image, ImageSequence
 
 from glpend import Scene, render
-from tests.support import command, decode, files_here, finished, python, read_png, started, wait_for
+from tests.support import (
+    a_draft_has_frames,
+    command,
+    decode,
+    files_here,
+    finished,
+    python,
+    read_png,
+    started,
+    wait_for,
+)
 
 SIZE = (480, 270)
 BENCH = Scene.load("forced").with_values({"view.panels": "all", "view.forces": True})
@@ -117,7 +127,7 @@ def test_frames_with_plots_agree_between_15_and_60_fps():
 @pytest.mark.parametrize("name", VIDEOS[1:])
 def test_an_interrupted_clip_is_kept_and_plays(name):
     with started("render", "--duration", "3000", "--size", "320x240", "-o", name) as process:
-        wait_for(lambda: any(draft.stat().st_size > 1000 for draft in Path().glob(".glpend-*")))
+        wait_for(a_draft_has_frames)
         process.send_signal(signal.SIGINT)
         result = finished(process)
     (partial,) = files_here()
