@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from typing import cast
 
 from glpend.apps.controls import Controls
 from glpend.apps.mouse import Mouse
@@ -13,7 +14,7 @@ from glpend.run.recording import Recorder
 from glpend.scene.kinds import Value
 from glpend.scene.paths import find_setting, settings_by_path, value_at
 from glpend.scene.scene import Scene
-from glpend.scene.schema import Role
+from glpend.scene.schema import Role, on_track
 
 _PASSING = ("hand.", "pivot.push")  # these last only while a button is down
 
@@ -57,7 +58,10 @@ class Takes:
             for path, value in player.simulation.steered.items()
             if known[path].role is not Role.STATE and not path.startswith(_PASSING)
         }
-        return player.scene.with_values(steered | player.starts | player.pose)
+        edits = steered | player.starts | player.pose
+        place = cast(float, edits.get("pivot.x", player.scene.pivot.x))
+        track = cast(float, edits.get("pivot.track_length", player.scene.pivot.track_length))
+        return player.scene.with_values(edits | {"pivot.x": on_track(place, track)})
 
     def save(self, name: str) -> str:
         """Returns what to tell the user."""

@@ -220,6 +220,18 @@ def test_shortening_the_track_brings_the_support_in(bench):
     b.assert_replays()
 
 
+@pytest.mark.parametrize("is_posed", [False, True])
+def test_a_start_beyond_a_shortened_track_is_saved_at_its_end(bench, is_posed):
+    b = bench("cart", {"pivot.x": 0.0 if is_posed else -1.0, "pivot.track_length": 4})
+    if is_posed:
+        b.takes.player.put({"pivot.x": -1.0})
+    b.takes.set("pivot.track_length", 1.0)
+    b.takes.save("short")
+    assert Scene.load("short.toml").pivot.x == -0.5
+    b.takes.set_link_count(3)
+    assert b.frames(0).carriage == -0.5
+
+
 def test_a_new_start_restarts_and_stays_until_the_scene_starts_over(bench):
     b = bench("simple")
     b.frames(5)
