@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -83,6 +83,18 @@ def headless_context(device_number: int) -> Iterator[moderngl.Context]:
         context.release()
 
 
+def context_on(wanted: int | str | None) -> AbstractContextManager[moderngl.Context]:
+    return headless_context(choose_device(find_devices(), wanted).number)
+
+
+def has_doubles(context: moderngl.Context) -> bool:
+    return "GL_ARB_gpu_shader_fp64" in context.extensions
+
+
+def is_software(context: moderngl.Context) -> bool:
+    return bool(_SOFTWARE.search(context.info["GL_RENDERER"]))
+
+
 def wait_for_drawing() -> None:
     """Let other threads run while the device draws. moderngl's own waits would hold the GIL."""
     if _LINUX:
@@ -114,4 +126,7 @@ def _create_context(number: int) -> moderngl.Context:
         # By their full names, as the short ones come only with the -dev packages.
         settings = {"libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
         settings |= {"backend": "egl", "device_index": number}
+    # Some drivers give just the version that is asked for, and compute shaders need 4.3.
+    with suppress(Exception):
+        return moderngl.create_context(require=430, standalone=True, **settings)
     return moderngl.create_context(require=GL_VERSION, standalone=True, **settings)

@@ -35,7 +35,7 @@ class Resources:
             self._objects.pop().release()
 
 
-def uniform(program: moderngl.Program, name: str) -> moderngl.Uniform:
+def uniform(program: moderngl.Program | moderngl.ComputeShader, name: str) -> moderngl.Uniform:
     member = program[name]
     assert isinstance(member, moderngl.Uniform)
     return member

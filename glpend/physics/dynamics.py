@@ -3,14 +3,14 @@
 For one bob on a fixed pivot with no air,  θ″ = −(g/l) sin θ − b ω/(m l²) + τ/(m l²).
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from glpend.physics.chain import Body, Solution, Vector, joint_velocities, solve
 from glpend.physics.hand import grip_force
 from glpend.physics.model import Model
 from glpend.physics.support import Support
-from glpend.physics.tracer import Scalar, cos, sin, sqrt
+from glpend.physics.tracer import Scalar, cos, dot, sin, sqrt, total
 
 
 class Instant(NamedTuple):
@@ -70,26 +70,26 @@ def balance(model: Model, now: Instant) -> Balance:
         end_velocity = (e, n + body.length * body.velocity)
         end = joint_places(model, now)[model.held]
         hand = grip_force(model.grip, end, body.angle, end_velocity)
-        hand_power = _dot(hand, end_velocity)
+        hand_power = dot(hand, end_velocity)
         loaded[model.held - 1] = body._replace(
             torque=body.torque + (body.length - body.center) * hand[1],
             force=(body.force[0] + hand[0], body.force[1] + hand[1]),
         )
     x, y = now.support.acceleration
     solution = solve(loaded, (x, y + model.gravity), model.friction)
-    return Balance(joints, centers, air, hand, torques, solution, hand_power, _dot(damping, slips))
+    return Balance(joints, centers, air, hand, torques, solution, hand_power, dot(damping, slips))
 
 
 def dynamics(model: Model, now: Instant) -> Dynamics:
     acting = balance(model, now)
     solution, centers = acting.solution, acting.center_velocities
-    air_power = _total(map(_dot, acting.air, centers))
-    support_power = _dot(solution.joint_forces[0], acting.joint_velocities[0])
+    air_power = total(map(dot, acting.air, centers))
+    support_power = dot(solution.joint_forces[0], acting.joint_velocities[0])
     return Dynamics(
         accelerations=solution.accelerations,
         tensions=[-along for along, _ in solution.joint_forces],
-        kinetic=_total(
-            0.5 * (link.mass * _dot(center, center) + link.inertia * turning * turning)
+        kinetic=total(
+            0.5 * (link.mass * dot(center, center) + link.inertia * turning * turning)
             for link, center, turning in zip(model.links, centers, now.velocities, strict=True)
         ),
         potential=potential(model, now),
@@ -117,26 +117,14 @@ def joint_places(model: Model, now: Instant) -> list[Vector]:
 
 
 def _air_force(model: Model, velocity: Vector) -> Vector:
-    resistance = -(model.drag + model.quadratic_drag * sqrt(_dot(velocity, velocity)))
+    resistance = -(model.drag + model.quadratic_drag * sqrt(dot(velocity, velocity)))
     return resistance * velocity[0], resistance * velocity[1]
 
 
 def potential(model: Model, now: Instant) -> Scalar:
-    return _total(
+    return total(
         link.mass * model.gravity * (height - link.center * cos(angle))
         for link, angle, (_, height) in zip(
             model.links, now.angles, joint_places(model, now), strict=False
         )
     )
-
-
-def _dot(first: Sequence[Scalar], second: Sequence[Scalar]) -> Scalar:
-    return _total(a * b for a, b in zip(first, second, strict=True))
-
-
-def _total(terms: Iterable[Scalar]) -> Scalar:
-    # Not `sum`, which rounds floats differently from the traced code in Python 3.12 and later.
-    total: Scalar = 0.0
-    for term in terms:
-        total += term
-    return total

@@ -5,16 +5,15 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, Self
 
+from glpend.physics.constants import constants_of, model_at, with_centers
 from glpend.physics.dynamics import Instant, dynamics, joint_places, potential
 from glpend.physics.equations import Law, advanced, instant_of
 from glpend.physics.free_body import FreeBody, free_bodies
-from glpend.physics.hand import Grip, Tow
 from glpend.physics.linear import linear_dynamics
-from glpend.physics.model import Form, Model, number_at, resolved
+from glpend.physics.model import Form, Model
 from glpend.physics.python_code import Binder, Function, compile_python
 from glpend.physics.state import State, Variables, state_size
-from glpend.physics.strength import grip_of, tow_of
-from glpend.physics.tracer import Graph, Scalar, clamp, number
+from glpend.physics.tracer import Graph, Scalar, number
 from glpend.scene.ramps import Ramp
 from glpend.scene.schema import Settings
 
@@ -52,27 +51,9 @@ class Engine:
         linearised: bool = False,
     ) -> Self:
         """`ramps` are by path, and their times count from `state`."""
-        ramps = dict(ramps)
-        for index, link in enumerate(settings.links, 1):
-            if link.center is None and (ramp := ramps.get(f"links.{index}.length")):
-                ramps[f"links.{index}.center"] = ramp
-        clock = number(Variables.of(state).clock)
-        parts: dict[str, Ramp | Grip | Tow] = {
-            path: ramp._replace(start=ramp.start + clock) for path, ramp in ramps.items()
-        }
-        if settings.hand.link:
-            parts["grip"] = grip_of(settings)
-        if settings.hand.support:
-            parts["tow"] = tow_of(settings)
-        numbers = resolved(settings, step)
-
-        def constant(name: str) -> float:
-            owner, _, part = name.rpartition(".")
-            return (
-                number(getattr(parts[owner], part)) if owner in parts else number_at(numbers, name)
-            )
-
-        return cls(Form.of(settings, state, ramps), constant, step, linearised)
+        ramps = with_centers(settings, ramps)
+        constants = constants_of(settings, step, ramps, number(Variables.of(state).clock))
+        return cls(Form.of(settings, state, ramps), constants, step, linearised)
 
     @cached_property
     def linearised(self) -> "Engine":
@@ -121,13 +102,7 @@ class _Trace:
         )
 
     def _model_at(self, clock: Scalar) -> Model:
-        def scalar_at(path: str) -> Scalar:
-            if path not in self._form.ramped:
-                return self._constants[path]
-            first, last, start, over = (self._constants[f"{path}.{x}"] for x in Ramp._fields)
-            return first + (last - first) * clamp((clock - start) / over, 0.0, 1.0)
-
-        return Model.build(self._form, scalar_at)
+        return model_at(self._form, self._constants.__getitem__, clock)
 
     @cached_property
     def advance(self) -> Binder:

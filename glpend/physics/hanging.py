@@ -39,6 +39,11 @@ def normal_modes(settings: Settings) -> tuple[list[float], list[list[float]]]:
     return np.sqrt(settings.gravity * chain.stiffness).tolist(), chain.shapes.tolist()
 
 
+def slowest_swing(settings: Settings) -> float:
+    """In rad/s. With no gravity there is none, and 1 stands in as a scale."""
+    return normal_modes(settings)[0][0] or 1.0
+
+
 def link_models(links: tuple[Link, ...]) -> tuple[LinkModel, ...]:
     return tuple(LinkModel(x.length, x.mass, center_of(x), x.inertia, x.damping) for x in links)
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from glpend.physics.tracer import Graph, Scalar, Symbol, clamp_number
@@ -19,6 +19,8 @@ _TEMPLATES = {
     "sqrt": "sqrt({})",
     "absolute": "abs({})",
     "clamp": "clamp({}, {}, {})",
+    "nearest": "round({}, 0)",
+    "exceeds": "(1.0 * ({} > {}))",
     "wrap": f"({{}} % {math.tau!r})",
 }
 _FUNCTIONS = {"sin": math.sin, "cos": math.cos, "sqrt": math.sqrt, "clamp": clamp_number}
@@ -34,10 +36,12 @@ def compile_python(
     state: Sequence[Scalar],
     extras: Sequence[Scalar],
     outputs: Sequence[Scalar],
+    functions: Mapping[str, object] = _FUNCTIONS,
 ) -> Binder:
     """Return `bind`, such that `bind(parameters)(state, *extras)` gives the outputs.
 
-    Whatever depends only on the parameters is computed once, in `bind`.
+    Whatever depends only on the parameters is computed once, in `bind`. With NumPy's
+    `functions`, the code runs on arrays.
     """
     varying = {*state, *extras}
     once, each_call = [], []
@@ -58,7 +62,7 @@ def compile_python(
         "    return function",
     ]
     # The source holds only generated names and the equations' own constants, never user text.
-    namespace: dict[str, Any] = dict(_FUNCTIONS)
+    namespace: dict[str, Any] = dict(functions)
     exec(compile("\n".join(lines), "<traced equations>", "exec"), namespace)
     bind: Binder = namespace["bind"]
     return bind

@@ -54,6 +54,16 @@ def state_size(link_count: int) -> int:
     return 2 * link_count + _BESIDE_THE_LINKS
 
 
+def state_names(link_count: int) -> list[str]:
+    """Of its parts, in order. One that a setting starts is named by that setting's path."""
+    numbers = range(1, link_count + 1)
+    return [
+        *(f"links.{number}.{name}" for name in ("angle", "velocity") for number in numbers),
+        *("drive.phase", "work", "heat", "clock", "pivot.x", "track.speed"),
+        *(f"shake.{name}" for name in ShakeState._fields),
+    ]
+
+
 def starting_state(start: Settings, now: Settings) -> State:
     """The links, the support and the phase as at the `start`, shaken as the settings are `now`."""
     return Variables(
@@ -69,8 +79,5 @@ def with_state_value(state: State, path: str, value: float) -> State:
     """`state` with a new angle, velocity, phase or place, by the path of its setting."""
     if path == "pivot.x":
         return Variables.of(state)._replace(track=TrackState(value)).state()
-    count = link_count_of(state)
-    numbers = range(1, count + 1)
-    paths = [f"links.{number}.{name}" for name in ("angle", "velocity") for number in numbers]
-    index = [*paths, "drive.phase"].index(path)
+    index = state_names(link_count_of(state)).index(path)
     return (*state[:index], value, *state[index + 1 :])

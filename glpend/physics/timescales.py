@@ -16,7 +16,7 @@ LONGEST_STEP = 0.01  # s; events land on steps, so even the slowest scene needs 
 
 # Rate × step, for the automatic step and at the most. Decay needs no resolving, only to stay
 # within RK4's stability limit of 2.78.
-_ACCURATE_TURN, _ACCURATE_DECAY = 0.02, 0.2
+ACCURATE_TURN, _ACCURATE_DECAY = 0.02, 0.2
 MOST_TURN, _MOST_DECAY = 1.0, 2.5
 
 # A steady torque with no damping has no top speed. Allow for this many of its own time scales.
@@ -48,7 +48,14 @@ def automatic_step(settings: Settings, state: State) -> float:
     if settings.hand.link or settings.hand.support:
         # The wildest pull is rare and brief, so it is followed only as closely as a decay is.
         rate, decay = max(rate, hand_rate(settings) / 2), max(decay, wildest_rate(settings))
-    return round_down(1 / max(rate / _ACCURATE_TURN, decay / _ACCURATE_DECAY, 1 / LONGEST_STEP))
+    return round_down(1 / max(rate / ACCURATE_TURN, decay / _ACCURATE_DECAY, 1 / LONGEST_STEP))
+
+
+def usual_speed(settings: Settings, state: State) -> float:
+    """About the top angular speed, for an axis. A drive is taken to swing the chain to the top."""
+    chain = hanging(settings.links)
+    swing = chain.swing(settings.gravity) * (2 if settings.drive.amplitude else 0.1)
+    return max(_free_speed(settings, chain, Variables.of(state)), swing) or 1.0
 
 
 def is_stable(settings: Settings, state: State, step: float) -> bool:

@@ -8,7 +8,7 @@ subexpression is recorded once.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 
@@ -113,6 +113,31 @@ def absolute(x: Scalar) -> Scalar:
 def wrap(x: Scalar) -> Scalar:
     """The same angle, between 0 and 2π."""
     return x.graph.apply("wrap", x) if isinstance(x, Symbol) else x % math.tau
+
+
+def nearest(x: Scalar) -> Scalar:
+    """The nearest whole number."""
+    return x.graph.apply("nearest", x) if isinstance(x, Symbol) else float(round(x))
+
+
+def exceeds(x: Scalar, limit: Scalar) -> Scalar:
+    """1 if `x` is over the limit, and else 0."""
+    for value in (x, limit):
+        if isinstance(value, Symbol):
+            return value.graph.apply("exceeds", x, limit)
+    return float(number(x) > number(limit))
+
+
+def dot(first: Sequence[Scalar], second: Sequence[Scalar]) -> Scalar:
+    return total(a * b for a, b in zip(first, second, strict=True))
+
+
+def total(terms: Iterable[Scalar]) -> Scalar:
+    # Not `sum`, which rounds floats differently from the traced code in Python 3.12 and later.
+    result: Scalar = 0.0
+    for term in terms:
+        result += term
+    return result
 
 
 def number(x: Scalar) -> float:

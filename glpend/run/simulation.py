@@ -1,11 +1,8 @@
-"""A scene in motion: fixed steps, with events between them."""
+"""A scene in motion: one pendulum, on the CPU."""
 
-from collections import deque
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 
-from glpend import limits
-from glpend.errors import Error, SceneError
+from glpend.errors import Error
 from glpend.physics.engine import Engine
 from glpend.physics.state import State, Variables, speed_of, starting_state, with_state_value
 from glpend.physics.timescales import MOST_TURN, automatic_step, is_stable
@@ -14,17 +11,15 @@ from glpend.run.clock import Clock
 from glpend.run.extents import is_size
 from glpend.run.scenery import Scenery
 from glpend.run.snapshot import Snapshot
+from glpend.run.timeline import Timeline
 from glpend.scene.events import Event
 from glpend.scene.kinds import Value
-from glpend.scene.paths import settings_by_path
-from glpend.scene.ramps import Course
-from glpend.scene.scene import Scene, settings_of
-from glpend.scene.schema import Role, Settings
+from glpend.scene.scene import Scene
 
 _RUNAWAY = 1e100  # rad/s; the linearised model has no speed that its step can't follow
 
 
-class Simulation:
+class Simulation(Timeline):
     """The run itself is only ever on a step. A time between steps is computed beside it.
 
     So where it is asked to stop on the way, and how often, changes nothing.
@@ -38,37 +33,15 @@ class Simulation:
         watched: bool = False,
         linearised: bool = False,
     ) -> None:
-        """`until` is the planned end, if any. It only serves to refuse a run of too many steps."""
-        self.start = settings_of(scene)
-        self.course = Course(self.start)
+        super().__init__(scene, until)
         self.state = starting_state(scene, scene)
-        self.history: list[Event] = []  # as they took effect, each at the time of its step
         self.steered: dict[str, Value] = {}  # what `apply` has set, and to what
         self.scenery = Scenery(self.start, scene.events, self.state) if watched else None
-        self._known = settings_by_path(len(scene.links))
-        self.until, self._linearised = until, linearised
-        self._clock = Clock(0.0, 0.0)
+        self._linearised = linearised
         self.engine: Engine
         self._choose_step()
         self._first_energy = self._energy()
         self.schedule(scene.events)
-
-    @property
-    def time(self) -> float:
-        return self._clock.time
-
-    @property
-    def step(self) -> float:
-        return self._clock.step
-
-    @property
-    def settings(self) -> Settings:
-        return self.course.at(self.time)
-
-    def schedule(self, events: Iterable[Event]) -> None:
-        """Replace the events that are still to come."""
-        self.pending = deque(sorted(events, key=lambda event: event.time))
-        self._apply_due_events()
 
     def apply(
         self, changes: Mapping[str, Value], *, reset: bool = False, add: bool = False
@@ -77,25 +50,6 @@ class Simulation:
         self.steered |= changes
         live = any(map(is_size, changes))
         self.happen(Event(self.time, tuple(changes.items()), reset, add, live=live))
-
-    def happen(self, event: Event) -> None:
-        self.pending.appendleft(replace(event, time=self.time))
-        self._apply_due_events()
-
-    def advance(self, time: float, most_steps: int = limits.STEPS) -> bool:
-        """Run to the last step at or before `time`. False if `most_steps` ran out first."""
-        while (steps := self._clock.steps_within(time)) > 0:
-            if most_steps == 0:
-                return False
-            if self.pending:
-                steps = min(steps, self._clock.steps_to_nearest(self.pending[0].time))
-            if self.course.ramps:
-                steps = min(steps, max(self._clock.steps_within(self.course.next_end()), 1))
-            steps = min(steps, most_steps)
-            self._take_steps(steps)
-            most_steps -= steps
-            self._apply_due_events()
-        return True
 
     def state_at(self, time: float) -> State:
         """The state at `time`, which must not be in the run's past."""
@@ -126,32 +80,10 @@ class Simulation:
         if scenery is not None and not scenery.take_steps(clock.origin, counts):
             raise self._unstable()
 
-    def _apply_due_events(self) -> None:
-        # A ramp holds its last value until the first step past its end, whatever the step is.
-        if self.course.ramps and self._move_the_run(self.course.drop_ended(self.time)):
-            self._choose_step()
-        # The step is chosen after all the events of one moment, and from nothing but their
-        # outcome. So a replay, which meets them together, agrees with keys pressed one by one.
-        while self.pending and self._clock.steps_to_nearest(self.pending[0].time) <= 0:
-            moment, moved = self.pending[0].time, False
-            while self.pending and self.pending[0].time == moment:
-                moved |= self._carry_out(replace(self.pending.popleft(), time=self.time))
-            if moved:
-                self._choose_step()
-
-    def _carry_out(self, event: Event) -> bool:
-        """Apply `event`, and say whether it changed the motion."""
-        self.history.append(event)
-        moved = event.reset or self._move_the_run(path for path, _ in event.changes)
+    def _carry_out(self, event: Event, moved: bool) -> None:
         before, old = self.settings, (self.engine, self.state)
         energy = self._energy() if moved else 0.0
-        moves: dict[str, float] = {}
-        for path, value in event.changes:
-            if self._known[path].role is Role.STATE:
-                assert isinstance(value, float)
-                moves[path] = value
-            else:
-                self.course.set(path, value, event.time, event.over)
+        moves = self._set_course(event)
         if event.reset:
             self.state, energy = starting_state(self.start, self.settings), self._first_energy
         for path, value in moves.items():
@@ -162,10 +94,6 @@ class Simulation:
         if self.scenery is not None:
             change = Change(event, moved, moves, before, self.settings, *old, self.state)
             self.scenery.follow(change)
-        return moved
-
-    def _move_the_run(self, paths: Iterable[str]) -> bool:
-        return any(self._known[path].role is not Role.PICTURE for path in paths)
 
     def _book_as_work(self, before: float, after: float) -> None:
         """Whoever moves a link or changes its weight does work. At time 0, that is the start."""
@@ -179,12 +107,7 @@ class Simulation:
         return self.engine.measure(self.state).energy
 
     def _engine(self, step: float) -> Engine:
-        ramps = {
-            path: ramp._replace(start=ramp.start - self.time)
-            for path, (ramp, *_) in self.course.ramps.items()
-            if self._move_the_run([path])
-        }
-        return Engine.of(self.settings, self.state, step, ramps, self._linearised)
+        return Engine.of(self.settings, self.state, step, self._physical_ramps(), self._linearised)
 
     def _top_speed(self) -> float:
         return _RUNAWAY if self._linearised else MOST_TURN / self.step
@@ -197,16 +120,7 @@ class Simulation:
             is_stable(end, self.state, step) for end in ends
         ):
             raise self._unstable()
-        if self.until is not None and (steps := (self.until - self.time) / step) > limits.STEPS:
-            remedy = (
-                "lengthen solver.step"
-                if self.settings.solver.step
-                else "lower the speed or damping"
-            )
-            raise SceneError(
-                f"the run would take {steps:.2g} steps of {step:g} s (solver.step), and the "
-                f"limit is {limits.STEPS:,}. Shorten the duration, or {remedy}."
-            )
+        self._check_length()
         self.engine = self._engine(step)
         if self.scenery is not None:
             self.scenery.bind(self.engine, self.settings, self.course.targets)

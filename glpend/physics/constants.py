@@ -1,0 +1,51 @@
+"""The numbers that traced equations take, by name: settings, ramps and the hand's strength."""
+
+from collections.abc import Callable, Mapping
+
+from glpend.physics.hand import Grip, Tow
+from glpend.physics.model import Form, Model, number_at, resolved
+from glpend.physics.strength import grip_of, tow_of
+from glpend.physics.tracer import Scalar, clamp, number
+from glpend.scene.ramps import Ramp
+from glpend.scene.schema import Settings
+
+Constants = Callable[[str], float]
+
+
+def with_centers(settings: Settings, ramps: Mapping[str, Ramp]) -> dict[str, Ramp]:
+    """An automatic centre goes along with its link's length."""
+    ramps = dict(ramps)
+    for index, link in enumerate(settings.links, 1):
+        if link.center is None and (ramp := ramps.get(f"links.{index}.length")):
+            ramps[f"links.{index}.center"] = ramp
+    return ramps
+
+
+def constants_of(
+    settings: Settings, step: float, ramps: Mapping[str, Ramp], clock: float = 0.0
+) -> Constants:
+    """`ramps` are by path, and their times count from the moment that the clock reads `clock`."""
+    parts: dict[str, Ramp | Grip | Tow] = {
+        path: ramp._replace(start=ramp.start + clock) for path, ramp in ramps.items()
+    }
+    if settings.hand.link:
+        parts["grip"] = grip_of(settings)
+    if settings.hand.support:
+        parts["tow"] = tow_of(settings)
+    numbers = resolved(settings, step)
+
+    def constant(name: str) -> float:
+        owner, _, part = name.rpartition(".")
+        return number(getattr(parts[owner], part)) if owner in parts else number_at(numbers, name)
+
+    return constant
+
+
+def model_at(form: Form, constant: Callable[[str], Scalar], clock: Scalar) -> Model:
+    def scalar_at(path: str) -> Scalar:
+        if path not in form.ramped:
+            return constant(path)
+        first, last, start, over = (constant(f"{path}.{part}") for part in Ramp._fields)
+        return first + (last - first) * clamp((clock - start) / over, 0.0, 1.0)
+
+    return Model.build(form, scalar_at)

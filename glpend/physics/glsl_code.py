@@ -1,0 +1,108 @@
+"""Turns a trace into straight-line GLSL. `shaders/members.*` say what surrounds it.
+
+The type `real` is a float or a double, or a vector of them with one member in each lane.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from glpend.physics.tracer import Graph, Scalar, Symbol
+
+_TEMPLATES = {
+    "add": "{} + {}",
+    "subtract": "{} - {}",
+    "multiply": "{} * {}",
+    "divide": "{} / {}",
+    "negate": "-{}",
+    "sqrt": "sqrt({})",
+    "absolute": "abs({})",
+    "clamp": "min(max(real({}), {}), {})",
+    "nearest": "roundEven({})",
+    "exceeds": "1 - step(real({}), real({}))",
+}
+
+
+class Routine(NamedTuple):
+    """What a GPU does for each member. A member is a row of named numbers."""
+
+    source: str  # of `void work()`
+    columns: tuple[str, ...]
+    constants: tuple[str, ...]  # which all members share
+    is_double: bool
+    operations: int  # in a step
+    results: int = 0  # the floats that it gives; with none, it steps the row in place
+
+
+class Inputs(NamedTuple):
+    columns: Mapping[str, Symbol]
+    constants: Mapping[str, Symbol]
+    earlier_steps: Symbol  # since the step was chosen
+
+
+def stepping_routine(
+    graph: Graph, inputs: Inputs, updates: Mapping[str, Scalar], is_double: bool
+) -> Routine:
+    """It repeats the `updates` of the columns, for as long as the column "status" is 0."""
+    text, columns = _Text(is_double), inputs.columns
+    changing: set[Scalar] = {inputs.earlier_steps, *(columns[name] for name in updates)}
+    once, each_step = [], []
+    for symbol in graph.needed_for(updates.values()):
+        if changing.isdisjoint(symbol.operands):
+            once.append(symbol)
+        else:
+            changing.add(symbol)
+            each_step.append(symbol)
+    status = text.name(columns["status"])
+    lines = [
+        *text.loads(inputs),
+        *text.statements(once),
+        f"for (int taken = 0; taken < steps && any_running({status}); taken++) {{",
+        f"real {text.name(inputs.earlier_steps)} = real(first_step + taken);",
+        *text.statements(each_step),
+        *(
+            f"real next{n} = if_running({status}, real({text.name(new)}), {text.name(columns[x])});"
+            for n, (x, new) in enumerate(updates.items())
+        ),
+        *(f"{text.name(columns[name])} = next{n};" for n, name in enumerate(updates)),
+        "}",
+        *(f"put({n}, {text.name(symbol)});" for n, symbol in enumerate(columns.values())),
+    ]
+    return text.routine(lines, inputs, len(each_step))
+
+
+def reading_routine(
+    graph: Graph, inputs: Inputs, results: Sequence[Scalar], is_double: bool
+) -> Routine:
+    text, symbols = _Text(is_double), graph.needed_for(results)
+    lines = [
+        *text.loads(inputs),
+        f"real {text.name(inputs.earlier_steps)} = real(first_step);",
+        *text.statements(symbols),
+        *(f"put({n}, result({text.name(value)}));" for n, value in enumerate(results)),
+    ]
+    return text.routine(lines, inputs, len(symbols))._replace(results=len(results))
+
+
+class _Text(NamedTuple):
+    is_double: bool
+
+    def name(self, value: Scalar) -> str:
+        if isinstance(value, Symbol):
+            return f"v{value.index}"
+        return f"({float(value):.17e}{'LF' * self.is_double})"
+
+    def loads(self, inputs: Inputs) -> Iterable[str]:
+        for index, symbol in enumerate(inputs.columns.values()):
+            yield f"real {self.name(symbol)} = column({index});"
+        for index, symbol in enumerate(inputs.constants.values()):
+            yield f"real {self.name(symbol)} = real(constants[{index}]);"
+
+    def statements(self, symbols: Iterable[Symbol]) -> Iterable[str]:
+        for symbol in symbols:
+            expression = _TEMPLATES[symbol.operation].format(*map(self.name, symbol.operands))
+            yield f"real {self.name(symbol)} = {expression};"
+
+    def routine(self, lines: Iterable[str], inputs: Inputs, operations: int) -> Routine:
+        source = "\n".join(["void work() {", *lines, "}"])
+        names = tuple(inputs.columns), tuple(inputs.constants)
+        return Routine(source, *names, self.is_double, operations)

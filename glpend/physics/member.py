@@ -1,0 +1,153 @@
+"""One member of an ensemble, traced: the same RK4 step, arranged to suit a GPU and float32.
+
+Nothing in its state grows without bound. An angle is kept within half a turn, beside a count of
+its turns. A phase, whose equal increments would all round the same way, has a remainder.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from glpend.physics.constants import Constants, model_at
+from glpend.physics.dynamics import joint_places
+from glpend.physics.equations import advanced, instant_of, slope
+from glpend.physics.glsl_code import Inputs, Routine, reading_routine, stepping_routine
+from glpend.physics.model import Form
+from glpend.physics.state import Variables, state_names
+from glpend.physics.timescales import MOST_TURN
+from glpend.physics.tracer import Graph, Scalar, Symbol, dot, exceeds, nearest
+from glpend.physics.waves import Accuracy, split, within_half_a_turn, without_waves
+
+RUNNING, FINISHED, BLEW_UP = 0, 1, 2  # in the column "status"
+PHASES = ("drive.phase", "shake.phase")
+_GRAIN = 2.0**-21  # float32 holds any multiple of it up to 8 exactly
+_FAR_AWAY = 1e18
+
+
+class Recipe(NamedTuple):
+    """All that a member's code depends on, apart from any constants that are written into it."""
+
+    form: Form
+    accuracy: Accuracy
+    varied: tuple[tuple[str, str], ...]  # constants that are each member's own, and their columns
+
+
+def turns_of(angle: str) -> str:
+    return f"{angle}.turns"
+
+
+def remainder_of(phase: str) -> str:
+    return f"{phase}.remainder"
+
+
+class Member:
+    """`fixed` constants are written into the code, where they fold. Others can change."""
+
+    def __init__(self, recipe: Recipe, fixed: Constants | None = None) -> None:
+        self.graph, self._recipe, self._fixed = Graph(), recipe, fixed
+        self._columns: dict[str, Symbol] = {}
+        self._constants: dict[str, Symbol] = {}
+        self.earlier_steps = self.graph.input()
+        links = recipe.form.link_count
+        self._names = state_names(links)
+        self.angle_names, self.motion_names = self._names[:links], self._names[: 2 * links]
+        self.step = self._constant("step")
+        clock = self.earlier_steps * self._constant("solver.step")
+        self._state = [clock if name == "clock" else self.column(name) for name in self._names]
+        self._model_at = partial(model_at, recipe.form, self._constant)
+        self._angles = {self.column(name) for name in (*self.angle_names, *PHASES)}
+
+    def column(self, name: str) -> Symbol:
+        if name not in self._columns:
+            self._columns[name] = self.graph.input()
+        return self._columns[name]
+
+    def stepped(self) -> dict[str, Scalar]:
+        """The state a step later, by name, with nothing wrapped."""
+        after = advanced(self._model_at, self._state, self.step)
+        return {
+            name: value.operands[0] if name in PHASES and isinstance(value, Symbol) else value
+            for name, value in zip(self._names, after, strict=True)
+        }
+
+    def updates(self, stepped: Mapping[str, Scalar]) -> dict[str, Scalar]:
+        """The columns' next values."""
+        updates = {name: stepped[name] for name in self._moving_names()}
+        for name in self.angle_names:
+            updates[name], turns = within_half_a_turn(stepped[name])
+            updates[turns_of(name)] = self.column(turns_of(name)) + turns
+        for name in (name for name in PHASES if name in updates):
+            updates[name], updates[remainder_of(name)] = self._phase(name, stepped[name])
+        return updates
+
+    def stepping(self, updates: Mapping[str, Scalar], is_finished: Scalar = 0.0) -> Routine:
+        """A member stops once it `is_finished`, or turns too fast for the step."""
+        velocities = Variables.of(self._state).velocities
+        is_wild = exceeds(dot(velocities, velocities) * (self.step * self.step), MOST_TURN**2)
+        updates = {**updates, "status": is_finished * (1.0 - is_wild) + BLEW_UP * is_wild}
+        values = self._without_waves(list(updates.values()))
+        return stepping_routine(
+            self.graph,
+            self._inputs(values, [*updates, *(column for _, column in self._recipe.varied)]),
+            dict(zip(updates, values, strict=True)),
+            self._recipe.accuracy.is_double,
+        )
+
+    def posing(self, columns: Sequence[str], in_phase_plane: bool) -> Routine:
+        """For a picture: the joints' x and y, or else the last link's angle and velocity.
+
+        They are for the time "step" later, by Euler's rule, which is far within a pixel.
+        """
+        model = self._model_at(Variables.of(self._state).clock)
+        rates = slope(model, self._state)
+        state = [x + self.step * rate for x, rate in zip(self._state, rates, strict=True)]
+        now = instant_of(model, state)
+        places = joint_places(model, now)
+        if in_phase_plane:
+            places = [(within_half_a_turn(now.angles[-1])[0], now.velocities[-1])]
+        hidden = _FAR_AWAY * self.column("status")
+        results = self._without_waves([x + hidden for place in places for x in place])
+        inputs = self._inputs(results, columns)
+        inputs = inputs._replace(columns={name: self.column(name) for name in columns})
+        return reading_routine(self.graph, inputs, results, self._recipe.accuracy.is_double)
+
+    def _constant(self, name: str) -> Scalar:
+        if column := dict(self._recipe.varied).get(name):
+            return self.column(column)
+        if self._fixed and name != "step":
+            return self._fixed(name)
+        if name not in self._constants:
+            self._constants[name] = self.graph.input()
+        return self._constants[name]
+
+    def _moving_names(self) -> list[str]:
+        form = self._recipe.form
+        names = list(self.motion_names)
+        if self._constant("drive.amplitude") != 0 or "drive.amplitude" in form.ramped:
+            names.append("drive.phase")
+        if form.pushed:
+            names += ["pivot.x", "track.speed"]
+        if form.shaken:
+            names += [name for name in self._names if name.startswith("shake.")]
+        return names
+
+    def _phase(self, name: str, stepped: Scalar) -> tuple[Scalar, Scalar]:
+        """Only whole grains are added, which is exact. The remainder waits for the next step."""
+        phase, increment = split(stepped, [self.column(name)])
+        owed = self.column(remainder_of(name)) + increment
+        grains = nearest(owed * (1 / _GRAIN)) * _GRAIN
+        turns, turn = nearest((phase + grains) * (1 / math.tau)), round(math.tau / _GRAIN) * _GRAIN
+        return phase + grains - turns * turn, owed - grains - turns * (math.tau - turn)
+
+    def _without_waves(self, values: Sequence[Scalar]) -> list[Scalar]:
+        return without_waves(self.graph, values, self._angles, self._recipe.accuracy)
+
+    def _inputs(self, values: Sequence[Scalar], kept: Collection[str]) -> Inputs:
+        used = {*values, *(x for symbol in self.graph.needed_for(values) for x in symbol.operands)}
+        used.update(map(self.column, kept))
+        columns, constants = (
+            {name: symbol for name, symbol in named.items() if symbol in used}
+            for named in (self._columns, self._constants)
+        )
+        return Inputs(columns, constants, self.earlier_steps)

@@ -1,0 +1,43 @@
+// Runs the generated `work` for each member by transform feedback, before OpenGL 4.3.
+// A vertex can give out only so much, so a wide row takes several, which all do the same work.
+
+uniform usampler2D source;  // the rows, as one run of 32-bit words
+
+flat out uvec4 slice[SLICE_TEXELS];
+
+int member;
+uvec4 row[SLICES * SLICE_TEXELS];
+
+uint word(int index) {
+    int width = textureSize(source, 0).x;
+    int texel = member * SOURCE_TEXELS + index / 4;
+    return texelFetch(source, ivec2(texel % width, texel / width), 0)[index % 4];
+}
+
+void put(int index, float value) { row[index / 4][index % 4] = floatBitsToUint(value); }
+
+#if DOUBLE
+real column(int index) { return packDouble2x32(uvec2(word(2 * index), word(2 * index + 1))); }
+
+void put(int index, double value) {
+    uvec2 words = unpackDouble2x32(value);
+    row[index / 2][index % 2 * 2] = words.x;
+    row[index / 2][index % 2 * 2 + 1] = words.y;
+}
+#else
+real column(int index) { return uintBitsToFloat(word(index)); }
+#endif
+
+#define any_running(status) (status == 0)
+#define if_running(status, next, old) (next)
+
+void work();
+
+void main() {
+    member = gl_VertexID / SLICES;
+    for (int index = 0; index < SLICES * SLICE_TEXELS; index++) row[index] = uvec4(0);
+    work();
+    for (int index = 0; index < SLICE_TEXELS; index++) {
+        slice[index] = row[gl_VertexID % SLICES * SLICE_TEXELS + index];
+    }
+}
