@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from glpend.apps.arguments import read_every
+import warnings
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from glpend.apps.arguments import read_every, read_precision
 from glpend.files import PathLike
-from glpend.results import Rendering, Run
+from glpend.results import Map, Rendering, Run
 from glpend.scene.reading import DEFAULT_PRESET
 from glpend.scene.scene import Scene
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+Range = str | tuple[str, float | str, float | str]
 
 
 def simulate(
@@ -58,7 +68,7 @@ def render(
         transparent=transparent,
         hold=hold,
     )
-    job.run()
+    job.run(_warn)
     return Rendering(job.path, job.frames, job.device.name)
 
 
@@ -77,6 +87,118 @@ def show(
 
     loaded = _scene(scene, duration)
     return run_window(loaded, size, record, None if duration is None else loaded.duration)
+
+
+def evolve(
+    scene: Scene | PathLike,
+    angles: ArrayLike,
+    velocities: ArrayLike,
+    *,
+    duration: float | None = None,
+    precision: str = "single",
+    vary: Mapping[str, ArrayLike] | None = None,
+    device: int | str | None = None,
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Run many pendulums on the GPU, and return their angles and velocities at the end.
+
+    The arrays are (count, links), and the angles are not wrapped. `vary` gives each pendulum its
+    own value of a setting, as in `{"drive.amplitude": values}`. One that blows up comes back as
+    NaN, and spoils no other. The scene's events act on all of them.
+
+    Method: the same RK4 as `simulate`, at the step that the most demanding one needs, in float32
+    ("single") or float64 ("double").
+    """
+    from glpend.ensemble.evolving import evolved
+
+    is_double = read_precision(precision) == "double"
+    return evolved(_scene(scene, duration), angles, velocities, vary, is_double, device)
+
+
+def flip_map(
+    scene: Scene | PathLike = DEFAULT_PRESET,
+    x: Range | None = None,
+    y: Range | None = None,
+    *,
+    size: tuple[int, int] = (512, 512),
+    duration: float | None = None,
+    precision: str | None = None,
+    device: int | str | None = None,
+    shortcut: bool = True,
+) -> Map:
+    """The seconds until any link first passes over the top, with a pendulum for each pixel.
+
+    `x` and `y` each vary a setting, as `("links.1.angle", -3, 3)` or `"links.1.angle=-3:3"`. The
+    precision is "single" unless the pixels are too close for it. The `shortcut` leaves out those
+    with too little energy to flip, and changes no result.
+    """
+    return _map("flip", scene, x, y, size, duration, precision, device, shortcut)
+
+
+def basin_map(
+    scene: Scene | PathLike = DEFAULT_PRESET,
+    x: Range | None = None,
+    y: Range | None = None,
+    *,
+    size: tuple[int, int] = (512, 512),
+    duration: float | None = None,
+    precision: str | None = None,
+    device: int | str | None = None,
+) -> Map:
+    """The attractor that each pixel's pendulum settles on, and the well that it ends in.
+
+    The arguments are as for `flip_map`. With no `duration`, it allows at least 200 periods.
+    Method: sample once a period of the drive, until the samples repeat to 1e-4 rad.
+    """
+    return _map("basins", scene, x, y, size, duration, precision, device)
+
+
+def lyapunov_map(
+    scene: Scene | PathLike = DEFAULT_PRESET,
+    x: Range | None = None,
+    y: Range | None = None,
+    *,
+    size: tuple[int, int] = (512, 512),
+    duration: float | None = None,
+    precision: str | None = None,
+    device: int | str | None = None,
+) -> Map:
+    """The largest Lyapunov exponent of each pixel's pendulum, in 1/s.
+
+    The arguments are as for `flip_map`. With no `duration`, it runs for at least 50 periods.
+    Method: the growth of a rescaled tangent vector, over the last four fifths of the run.
+    """
+    return _map("lyapunov", scene, x, y, size, duration, precision, device)
+
+
+def _map(
+    kind: str,
+    scene: Scene | PathLike,
+    x: Range | None,
+    y: Range | None,
+    size: tuple[int, int],
+    duration: float | None,
+    precision: str | None,
+    device: int | str | None,
+    shortcut: bool = True,
+) -> Map:
+    from glpend.apps.mapping import MapJob
+
+    job = MapJob(
+        kind,
+        _scene(scene, duration),
+        x=x,
+        y=y,
+        size=size,
+        has_duration=duration is not None,
+        precision=precision,
+        device=device,
+        shortcut=shortcut,
+    )
+    return Map(**vars(job.run(_warn)))
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RuntimeWarning, stacklevel=2)
 
 
 def _scene(source: Scene | PathLike, duration: float | None) -> Scene:

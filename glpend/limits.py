@@ -3,6 +3,8 @@
 SCENE_BYTES = 32_000_000
 LINKS = 32
 PENDULUMS = 64
+MEMBERS = 4_000_000
+MEMBER_LINKS = 32_000_000  # members × links
 EVENTS = 100_000
 TITLE_CHARACTERS = 120
 PLOT_SAMPLES = 4096
@@ -15,4 +17,6 @@ FRAMES = 1_000_000
 HOLD_SECONDS = 3600
 FPS = (1, 240)
 PICTURE_SIDE = (16, 8192)
+MAP_SIDE = (1, 8192)
+ATTRACTORS = 1000
 VIDEO_SIDE = 4096  # the hardware decoders behind browsers and slide programs stop here

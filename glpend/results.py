@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from glpend.analysis.chart import Chart
+from glpend.files import PathLike
 
 if TYPE_CHECKING:  # NumPy would triple the time of `import glpend`
     import numpy as np
@@ -47,3 +51,25 @@ class Rendering:
         from glpend.export.inline import inline_html
 
         return inline_html(self.path, self.frames)
+
+
+class Map(Chart):
+    """What `flip_map`, `basin_map` and `lyapunov_map` return: a pendulum for each pixel.
+
+    `x` and `y` are the pixels' centres. `value`, `status` and `well` are indexed [y, x].
+    """
+
+    def save(self, path: PathLike, *, bare: bool = False) -> None:
+        """As a figure (`.png`, `.svg`, `.pdf`) or as arrays (`.npz`). `bare` is the pixels only."""
+        from glpend.export.maps import check_map_output, save_map
+
+        save_map(self, check_map_output(path, bare), bare)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} map of {len(self.x)}x{len(self.y)} pendulums>"
+
+    def _repr_png_(self) -> bytes:
+        from glpend.export.maps import write_map
+
+        write_map(self, picture := BytesIO(), "png")
+        return picture.getvalue()

@@ -19,9 +19,11 @@ IN_THE_TERMINAL = {"console"}
 _PUSH = [{"time": 0.5, "set": {"pivot.push": 5}}]
 # The time of each picture, and the keys pressed before it.
 _SHOTS = {
+    "butterfly": (5.6, []),
     "cart": (1.2, _PUSH),
     "cart-double": (2.2, _PUSH),
     "chain": (1.3, []),
+    "cloud": (6.2, []),
     "console": (4.4, []),
     "double": (4.6, [{"time": 0, "add": True}] * 2),
     "forced": (7.5, []),

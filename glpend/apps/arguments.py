@@ -3,23 +3,25 @@
 import re
 from fractions import Fraction
 from numbers import Integral
+from typing import cast
 
 from glpend import limits
 from glpend.errors import InputError, shown
-from glpend.scene.kinds import Number
+from glpend.scene.kinds import Automatic, Number
+from glpend.scene.schema import PRECISION
 
 
-def read_size(raw: object) -> tuple[int, int]:
+def read_size(raw: object, sides: tuple[int, int] = limits.PICTURE_SIDE) -> tuple[int, int]:
     """A picture's size from "1280x720" or (1280, 720)."""
-    sides = raw
+    given = raw
     if isinstance(raw, str) and (match := re.fullmatch(r"(\d{1,9}) ?[xX×] ?(\d{1,9})", raw)):
-        sides = int(match[1]), int(match[2])
-    match sides:
+        given = int(match[1]), int(match[2])
+    match given:
         case (Integral() as first, Integral() as second):
             width, height = int(first), int(second)
         case _:
             raise InputError(f"the size is {shown(raw)}; give whole pixels, such as 1280x720.")
-    least, most = limits.PICTURE_SIDE
+    least, most = sides
     if not (least <= width <= most and least <= height <= most):
         raise InputError(f"the size is {width}x{height}; each side must be {least} to {most}.")
     return width, height
@@ -35,6 +37,14 @@ def read_every(raw: object) -> float:
 
 def read_hold(raw: object) -> float:
     return _read_number("hold", Number("s", 0, limits.HOLD_SECONDS), raw)
+
+
+def read_precision(raw: object) -> str | None:
+    """None is for glpend to choose."""
+    try:
+        return cast(str | None, Automatic(PRECISION).read(raw))
+    except ValueError as reason:
+        raise InputError(f"the precision is {shown(raw)}; {reason}.") from None
 
 
 def _read_number(name: str, kind: Number, raw: object) -> float:

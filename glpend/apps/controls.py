@@ -1,14 +1,11 @@
 """What the window and the terminal share: keys by name in, and hints, help and notices out."""
 
-import time
-
 from glpend import limits
 from glpend.apps.keys import Action, actions, help_rows, hint_rows
+from glpend.apps.notices import Notices
 from glpend.apps.player import Player
 from glpend.draw.readouts import Overlay
 from glpend.run.recording import is_whole
-
-_NOTICE_SECONDS = 4
 
 
 class Controls:
@@ -16,7 +13,7 @@ class Controls:
         self._player, self._help, self._hints = player, help_rows(in_window), hint_rows(in_window)
         self.actions = actions(in_window)
         self._quitting = self.shows_help = self._told_of_limit = False
-        self._notice, self._notice_end = "", 0.0
+        self._notices = Notices()
 
     @property
     def is_over(self) -> bool:
@@ -43,7 +40,7 @@ class Controls:
         self.key_up(name)
 
     def announce(self, notice: str) -> None:
-        self._notice, self._notice_end = notice, time.perf_counter() + _NOTICE_SECONDS
+        self._notices.announce(notice)
 
     def overlay(self) -> Overlay:
         hints = self._hints if self._player.simulation.settings.view.hud else ()
@@ -55,8 +52,8 @@ class Controls:
         if not self._told_of_limit and not is_whole(self._player.simulation):
             self._told_of_limit = True
             self.announce(f"The recording ends here, at its limit of {limits.EVENTS:,} events")
-        if time.perf_counter() < self._notice_end:
-            return self._notice
+        if notice := self._notices.current():
+            return notice
         if self._player.paused:
             return "Paused"
         return "The computer cannot keep up" if self._player.lagging else ""

@@ -9,6 +9,7 @@ from glpend import limits
 from glpend.apps.arguments import read_fps, read_hold, read_size
 from glpend.draw.canvas import Pixels
 from glpend.draw.renderer import Renderer
+from glpend.ensemble.fan import Fan, fanned
 from glpend.errors import InputError
 from glpend.export.formats import FORMATS, format_for
 from glpend.export.frames import FrameWriter, write_frames
@@ -20,6 +21,7 @@ from glpend.run.simulation import Simulation
 from glpend.scene.scene import Scene
 
 _STEPS_PER_REPORT = 50_000
+_CHECKS_PER_REPORT = 100
 
 
 class RenderJob:
@@ -55,13 +57,16 @@ class RenderJob:
         self.step = self._simulation.step
         self.device = choose_device(find_devices(), device)
 
-    def run(self, report: Callable[[float], None] = lambda share: None) -> None:
+    def run(
+        self, warn: Callable[[str], None], report: Callable[[float], None] = lambda share: None
+    ) -> None:
         """Write the output. `report` is told the share of the work that is done."""
         with (
             headless_context(self.device.number) as context,
             closing(Renderer(context, self.size, transparent=self._transparent)) as renderer,
+            fanned(context, self._scene, self._simulation, warn) as fan,
         ):
-            pictures = self._pictures(renderer, report)
+            pictures = self._pictures(renderer, fan, report)
             if self.is_still:
                 save_png(next(pictures), self.path, self._transparent)
             else:
@@ -74,15 +79,23 @@ class RenderJob:
         following = frame_path(self.path, self.frames)
         return following if following.exists() else None
 
-    def _pictures(self, renderer: Renderer, report: Callable[[float], None]) -> Iterator[Pixels]:
+    def _pictures(
+        self, renderer: Renderer, fan: Fan | None, report: Callable[[float], None]
+    ) -> Iterator[Pixels]:
         scene, simulation = self._scene, self._simulation
+        steps_per_report = _STEPS_PER_REPORT
+        if fan:
+            steps_per_report = min(_CHECKS_PER_REPORT * fan.steps_per_check, steps_per_report)
         for number in range(self.frames):
             if number < self.frames - self._held:
                 time = tidy(number * scene.view.speed / self.fps)
                 time = scene.duration if self.is_still else time
-                while not simulation.advance(time, _STEPS_PER_REPORT):
+                while not simulation.advance(time, steps_per_report):
+                    if fan:
+                        fan.catch_up()
                     report(simulation.time / scene.duration)
-                pixels = renderer.picture(simulation.snapshot_at(time))
+                cloud = fan.cloud_at(time) if fan else None
+                pixels = renderer.picture(simulation.snapshot_at(time), cloud)
             yield pixels
             report((number + 1) / self.frames)
 

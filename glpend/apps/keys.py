@@ -76,6 +76,20 @@ BINDINGS = (
 )
 
 
+EXPLORER_KEYS = (
+    Binding("H", "Show or hide the help", {}, "help"),
+    Binding("Click", "Watch that pixel's pendulum", {}, "watch"),
+    Binding("Drag", "Pan; so do the arrow keys", {}, "pan"),
+    Binding("Wheel", "Zoom; so do + and -", {}, "zoom"),
+    Binding("Z", "Undo the zoom and the pan", {}, "whole map"),
+    Binding("Space", "Pause the pendulum, or go on", {"SPACE": Action.PAUSE}),
+    Binding("[ ]", "Play it slower or faster", {"[": Action.SLOWER, "]": Action.FASTER}),
+    Binding("R", "Play it again", {"R": Action.RESET}, "again"),
+    Binding("S", "Save a screenshot", {}),
+    Binding("Q, Esc", "Quit", {}),
+)
+
+
 def actions(in_window: bool) -> dict[str, Action]:
     return {key: action for b in _bindings(in_window) for key, action in b.keys.items()}
 

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from glpend import limits
-from glpend.apps.sliders import Slider, number_kind, slider_for
+from glpend.apps.sliders import Slider, slider_for
 from glpend.apps.takes import Takes
 from glpend.draw.layout import Box, text_size
 from glpend.draw.theme import Palette, mix
 from glpend.draw.widgets import Widgets
 from glpend.errors import Error
-from glpend.scene.kinds import Choice, Choices, Switch, Value
+from glpend.scene.kinds import Choice, Choices, Switch, Value, number_kind
 from glpend.scene.paths import read_value, settings_by_path
 from glpend.scene.reading import presets
 from glpend.scene.schema import Role, Setting

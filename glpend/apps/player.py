@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
+from typing import Protocol
 
 from glpend import limits
 from glpend.apps.keys import Action
@@ -24,6 +25,14 @@ _PHYSICS_BUDGET = 0.04  # s a frame; past it the run slows down, and the keys st
 _STEPS_PER_CHECK = 20
 
 
+class Follower(Protocol):
+    """What runs beside the simulation, and so shares its time budget."""
+
+    steps_per_check: int
+
+    def catch_up(self) -> None: ...
+
+
 class Player:
     def __init__(self, scene: Scene, until: float | None = None) -> None:
         self.simulation = Simulation(scene, until=until, watched=True)
@@ -32,16 +41,17 @@ class Player:
         self.paused = False
         self.lagging = False
         self.scene = scene
+        self.follower: Follower | None = None
         self.starts: dict[str, Value] = {}  # starting values that were set anew; R goes to them
         self.pose: dict[str, Value] = {}  # as made by hand, until the run goes on
         self._until = math.inf if until is None else until
-        self._time = 0.0  # of the picture, which is usually between two steps
+        self.time = 0.0  # of the picture, which is usually between two steps
         self._trail = scene.view.trail or View().trail
         self._panels = scene.view.panels or PANELS
 
     @property
     def finished(self) -> bool:
-        return self._time >= self._until
+        return self.time >= self._until
 
     def tick(self, seconds: float, shift: bool = False) -> None:
         """Let `seconds` of real time pass."""
@@ -50,7 +60,7 @@ class Player:
         self._steering.hold(seconds, fine=shift)
 
     def snapshot(self) -> Snapshot:
-        return self.simulation.snapshot_at(self._time)
+        return self.simulation.snapshot_at(self.time)
 
     def press(self, action: Action, shift: bool = False) -> None:
         if action in STEERS:
@@ -63,7 +73,7 @@ class Player:
             self.simulation.apply({"view.linearised": not self.simulation.settings.view.linearised})
         elif action is Action.PAUSE:
             self.paused = not self.paused
-            self._time = self.simulation.time  # on a step, where input acts and a recording ends
+            self.time = self.simulation.time  # on a step, where input acts and a recording ends
         elif action is Action.STEP:
             self.paused = True
             self._play(FRAME)
@@ -107,12 +117,12 @@ class Player:
         """Move the pendulum there, in a pause."""
         self.pose |= pose
         self.simulation.apply(pose)
-        self._time = self.simulation.time
+        self.time = self.simulation.time
 
     def reset(self, changes: Mapping[str, Value] = {}) -> None:
         self._pushing.stop()
         self.simulation.apply({**self.starts, **changes}, reset=True)
-        self.pose, self._time = {}, self.simulation.time
+        self.pose, self.time = {}, self.simulation.time
 
     def _start_over(self) -> None:
         self._pushing.stop()  # first, as it changes a setting
@@ -129,10 +139,13 @@ class Player:
         simulation.schedule(replace(e, time=e.time + simulation.time) for e in self.scene.events)
 
     def _play(self, seconds: float) -> None:
-        target = min(self._time + seconds * self.speed, self._until)
+        target = min(self.time + seconds * self.speed, self._until)
         deadline = time.perf_counter() + _PHYSICS_BUDGET
         self.lagging, self.pose = False, {}
-        while not self.lagging and not self.simulation.advance(target, _STEPS_PER_CHECK):
+        steps = min(self.follower.steps_per_check, _STEPS_PER_CHECK) if self.follower else None
+        while not self.lagging and not self.simulation.advance(target, steps or _STEPS_PER_CHECK):
+            if self.follower:
+                self.follower.catch_up()
             self.lagging = time.perf_counter() > deadline
-        self._time = self.simulation.time if self.lagging else target
+        self.time = self.simulation.time if self.lagging else target
         self._pushing.played(seconds)

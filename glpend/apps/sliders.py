@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from glpend.physics.timescales import round_down
 from glpend.run.clock import tidy
-from glpend.scene.kinds import Automatic, Kind, Number
+from glpend.scene.kinds import Number, number_kind
 from glpend.scene.paths import find_setting, value_at
 from glpend.scene.schema import Settings, heft
 
@@ -47,11 +47,6 @@ class Slider(NamedTuple):
             tidy(round((self.low + share * (self.high - self.low)) / unit / notch) * notch) * unit
         )
         return self.kind.nearest(min(max(value, self.low), self.high))
-
-
-def number_kind(kind: Kind) -> Number | None:
-    inner = kind.kind if isinstance(kind, Automatic) else kind
-    return inner if isinstance(inner, Number) else None
 
 
 def slider_for(path: str, start: Settings) -> Slider | None:

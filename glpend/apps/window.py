@@ -1,12 +1,10 @@
 """The live view: a loop that plays, draws and listens."""
 
-import itertools
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
-from pathlib import Path
 
 from glpend import interrupts
 from glpend.apps.arguments import read_size
@@ -14,12 +12,17 @@ from glpend.apps.display import Button, Display, FocusLost, Input, Key, Motion, 
 from glpend.apps.keys import Action
 from glpend.apps.pacing import Pacer
 from glpend.apps.panel import Panel
+from glpend.apps.player import Player
+from glpend.apps.screenshots import save_screenshot
 from glpend.apps.takes import Takes
+from glpend.draw.canvas import Pixels
 from glpend.draw.renderer import Renderer
 from glpend.draw.widgets import EDITING_KEYS, Widgets
+from glpend.ensemble.fan import fanned
 from glpend.errors import Error
-from glpend.export.images import save_png
 from glpend.files import PathLike
+from glpend.gpu.cloud import Cloud
+from glpend.gpu.devices import is_software
 from glpend.scene.scene import Scene
 
 _FRAMES_TO_APPEAR = 2  # ImGui measures what has just opened in one frame, and shows it in the next
@@ -50,8 +53,12 @@ def run_window(
     ):
         display.on_disconnect(on_disconnect)
         try:
-            with closing(Renderer(display.context, display.size)) as renderer:
-                Window(takes, display, renderer).run(signals)
+            in_a_hurry = is_software(display.context)
+            with (
+                closing(Renderer(display.context, display.size, in_a_hurry=in_a_hurry)) as renderer,
+                closing(Window(takes, display, renderer, tell)) as window,
+            ):
+                window.run(signals)
         finally:
             recording = takes.finish()
     if signals:
@@ -60,24 +67,48 @@ def run_window(
 
 
 class Window:
-    def __init__(self, takes: Takes, display: Display, renderer: Renderer) -> None:
+    def __init__(
+        self, takes: Takes, display: Display, renderer: Renderer, tell: Callable[[str], None]
+    ) -> None:
         self._takes, self._display, self._renderer = takes, display, renderer
         self._widgets = Widgets(renderer.gui)
         self._panel = Panel(takes, self._widgets)
         self._input: deque[Input] = deque()
         self._frames_to_wait = 0
+        self._tell, self._take = tell, ExitStack()
+        self._player: Player | None = None
         display.listen(self._input.append)
 
     def run(self, signals: list[int]) -> None:
         takes = self._takes
+        self._follow_the_take()
         self._draw()  # the first frame compiles the shaders, and its time should not count
         pacer = Pacer(time.perf_counter())
         while not (takes.controls.is_over or self._display.closed or signals):
             time.sleep(pacer.wait(time.perf_counter()))
+            self._follow_the_take()
             takes.player.tick(pacer.elapsed(time.perf_counter()), self._display.shift)
             self._draw()
             if not self._display.closed:
                 self._take_input()
+
+    def close(self) -> None:
+        self._take.close()
+
+    def _follow_the_take(self) -> None:
+        """Each take has an ensemble of its own."""
+        if (player := self._takes.player) is not self._player:
+            self._take.close()
+            fan = fanned(self._display.context, player.scene, player.simulation, self._warn)
+            self._player = player
+            self._fan = player.follower = self._take.enter_context(fan)
+
+    def _warn(self, warning: str) -> None:
+        self._tell(f"warning: {warning}")
+        self._takes.controls.announce(warning[0].upper() + warning[1:])
+
+    def _cloud(self) -> Cloud | None:
+        return self._fan.cloud_at(self._takes.player.time) if self._fan else None
 
     def _draw(self) -> None:
         takes, panel, size = self._takes, self._panel, self._display.size
@@ -87,7 +118,7 @@ class Window:
         )
         self._renderer.resize(size)
         self._shown = self._renderer.draw(
-            moment, overlay, partial(panel.draw, size), panel.width(size)
+            moment, overlay, partial(panel.draw, size), panel.width(size), self._cloud()
         )
         self._display.present(self._renderer.canvas)
 
@@ -147,7 +178,7 @@ class Window:
         action = self._takes.controls.actions.get(name)
         folds_first = self._panel.is_open and not self._takes.controls.shows_help
         if action is Action.SCREENSHOT:
-            self._save_screenshot()
+            self._takes.controls.announce(save_screenshot(self._picture))
         elif action is Action.CONTROLS or (name == "ESCAPE" and folds_first):
             self._panel.is_open = not self._panel.is_open
             self._frames_to_wait = _FRAMES_TO_APPEAR
@@ -156,18 +187,11 @@ class Window:
                 self._takes.mouse.release()
             self._takes.controls.key_down(name, shift)
 
-    def _save_screenshot(self) -> None:
-        """Save the picture as a video would hold it, under a name that is free."""
-        names = (Path(f"glpend-{number:03}.png") for number in itertools.count(1))
-        path, takes = next(name for name in names if not name.exists()), self._takes
-        try:
-            # By a renderer of its own, as a frame with no panel would drop a slider that is held.
-            with closing(Renderer(self._display.context, self._display.size)) as renderer:
-                save_png(renderer.picture(takes.player.snapshot()), path)
-        except Error as error:
-            takes.controls.announce(str(error))
-        else:
-            takes.controls.announce(f"Saved {path}")
+    def _picture(self) -> Pixels:
+        """As a video would hold it."""
+        # By a renderer of its own, as a frame with no panel would drop a slider that is held.
+        with closing(Renderer(self._display.context, self._display.size)) as renderer:
+            return renderer.picture(self._takes.player.snapshot(), self._cloud())
 
 
 def _title(of_the_scene: str) -> str:

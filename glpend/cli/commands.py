@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 
 from glpend.apps.arguments import read_every, read_fps
-from glpend.cli.console import note, note_if_long, progress
+from glpend.cli.console import note, note_if_long, note_only_the_first, progress, warn
 from glpend.cli.scene_options import scene_from
 from glpend.errors import InputError, printable
 from glpend.files import check_output
@@ -26,6 +26,7 @@ def term(options: Namespace) -> None:
     from glpend.apps.terminal import run_terminal
 
     until = None if options.duration is None else scene.duration
+    note_only_the_first(scene, "the terminal view")
     run_terminal(scene, options.ascii, options.record, until, note)
 
 
@@ -48,7 +49,7 @@ def render(options: Namespace) -> None:
     note_if_long(scene.duration, job.step)
     start = time.perf_counter()
     with progress("Rendering") as report:
-        job.run(report)
+        job.run(warn, report)
     frames = "1 frame" if job.frames == 1 else f"{job.frames} frames"
     width, height = job.size
     note(f"Wrote {job.path}: {frames} of {width}x{height}, in {time.perf_counter() - start:.1f} s")
@@ -65,6 +66,7 @@ def simulate(options: Namespace) -> None:
     table = Table(scene, every, relative=options.relative, linearised=options.linearised)
     path = None if options.output is None else check_output(options.output, SUFFIXES)
     note_if_long(scene.duration, table.step)
+    note_only_the_first(scene, "the table")
     if any(event.add for event in scene.events):
         note("note: the table follows the first pendulum, and not those that the events add.")
     if options.linearised and (scene.quadratic_drag or scene.pivot.friction):

@@ -4,11 +4,22 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from glpend.scene.scene import Scene
+
 _MANY_STEPS = 2e7  # about a minute's work
 
 
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def warn(message: str) -> None:
+    note(f"warning: {message}")
+
+
+def note_only_the_first(scene: Scene, what: str) -> None:
+    if (count := scene.ensemble.count) > 1:
+        note(f"note: {what} follows only the first of the ensemble's {count:,} members.")
 
 
 def note_if_long(duration: float, step: float) -> None:

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from glpend.cli import commands, doctor, info
+from glpend.cli import commands, doctor, info, maps
 from glpend.errors import InputError, closest, printable
 from glpend.scene.reading import DEFAULT_PRESET, presets
 from glpend.version import VERSION
@@ -14,6 +14,7 @@ _EXAMPLES = """examples:
   glpend term double                     watch in the terminal; G adds a pendulum
   glpend render -o pendulum.mp4          make a video, with no display
   glpend simulate simple --set links.1.angle=90deg -o swing.csv
+  glpend map flip double                 explore a fractal; click a pixel to watch it
   glpend scenes forced > mine.toml       start a scene of your own"""
 
 
@@ -83,7 +84,7 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
     render.add_argument(
         "--transparent", action="store_true", help="leave out the background (.webm, .mov and .png)"
     )
-    render.add_argument("--device", help="a number or part of a name from 'glpend doctor'")
+    _add_device(render)
 
     simulate = add("simulate", commands.simulate, "write the motion as a table")
     _add_scene(simulate)
@@ -101,6 +102,8 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
         help="run the small-angle model, not the true one",
     )
 
+    _add_map(add("map", maps.draw_map, "run a pendulum for each pixel, over any two settings"))
+
     facts = add("info", info.info, "give the step, the normal modes and how long a run holds")
     _add_scene(facts, "how far to look for the horizon (default: the scene's)")
     facts.add_argument("--json", action="store_true", help="print step, modes and horizon as JSON")
@@ -109,6 +112,40 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
     scenes.add_argument("name", nargs="?", metavar="NAME", help="the preset to print")
     add("doctor", doctor.doctor, "check OpenGL, the display and the video encoders")
     return parser, dict(group.choices)
+
+
+def _add_map(parser: _Parser) -> None:
+    parser.add_argument(
+        "kind",
+        choices=("flip", "basins", "lyapunov"),
+        help="the time to the first flip, the attractor that is reached, or the largest exponent",
+    )
+    _add_scene(parser, "the most simulated time (default: the scene's for flip, and else enough)")
+    for flag, way, usual in (
+        ("--x", "across", "links.1.angle=-pi:pi"),
+        ("--y", "upward", "the second angle, or the velocity of a single link"),
+    ):
+        parser.add_argument(flag, metavar="PATH=LO:HI", help=f"varies {way} (default: {usual})")
+    parser.add_argument(
+        "--size",
+        metavar="WxH",
+        help=f"of the map (default: {maps.MAP_SIZE}), or of the window ({maps.WINDOW_SIZE})",
+    )
+    parser.add_argument(
+        "--precision",
+        metavar="single|double",
+        help="(default: single, unless the pixels are too close for it)",
+    )
+    _add_output(parser, "NAME.png, .svg, .pdf or .npz (default: explore it in a window)", False)
+    parser.add_argument("--bare", action="store_true", help="only the pixels, with no axes (.png)")
+    parser.add_argument(
+        "--no-shortcut", action="store_true", help="also run those with too little energy to flip"
+    )
+    _add_device(parser)
+
+
+def _add_device(parser: _Parser) -> None:
+    parser.add_argument("--device", help="a number or part of a name from 'glpend doctor'")
 
 
 def _add_scene(parser: _Parser, duration: str = "simulated time (default: the scene's)") -> None:

@@ -21,6 +21,10 @@ def scene_from(options: argparse.Namespace) -> Scene:
     return scene.with_values(values) if values else scene
 
 
+def gives_duration(options: argparse.Namespace) -> bool:
+    return options.duration is not None or "duration" in dict(map(_read_assignment, options.set))
+
+
 def _read_assignment(text: str) -> tuple[str, object]:
     path, equals, value = text.partition("=")
     path = path.strip()

@@ -14,12 +14,12 @@ Pixels = NDArray[np.uint8]  # (height, width, RGBA)
 
 class Canvas:
     def __init__(self, context: moderngl.Context, size: Size) -> None:
-        largest = context.info["GL_MAX_RENDERBUFFER_SIZE"]
+        largest = context.info["GL_MAX_TEXTURE_SIZE"]
         if max(size) > largest:
             raise InputError(f"this device draws at most {largest} pixels a side. Ask for less.")
         self.size = size
-        self._color = context.renderbuffer(size)
-        self.framebuffer = context.framebuffer([self._color])
+        self.texture = context.texture(size, 4)
+        self.framebuffer = context.framebuffer([self.texture])
 
     def read(self) -> Pixels:
         width, height = self.size
@@ -30,7 +30,15 @@ class Canvas:
 
     def release(self) -> None:
         self.framebuffer.release()
-        self._color.release()
+        self.texture.release()
+
+
+def blend_as_paint(context: moderngl.Context) -> None:
+    # Alpha has its own factors, or smoothed edges would make holes in the background.
+    context.blend_func = (  # type: ignore[assignment]
+        *(moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA),
+        *(moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA),
+    )
 
 
 def with_straight_alpha(pixels: Pixels, behind: Color) -> Pixels:

@@ -21,7 +21,7 @@ class Graph:
         self._gui, self._strokes, self._box, self.colors = gui, strokes, box, colors
         self._em = em = max(min(round(0.7 * em), box.width // 18, box.height // 12), 5)
         self._line = max(0.115 * em, 1.2)
-        self._paper = Box(
+        self.paper = Box(
             box.left + round(3.0 * em),
             box.top + round(4.9 * em),
             box.right - round(1.6 * em),
@@ -30,7 +30,7 @@ class Graph:
 
     @property
     def most_time_ticks(self) -> int:
-        return min(int(self._paper.width / (3.2 * self._em)), 10)
+        return min(int(self.paper.width / (3.2 * self._em)), 10)
 
     def heading(self, title: str, note: Words) -> None:
         em, left, top = self._em, self._box.left + self._em // 2, self._box.top
@@ -42,8 +42,8 @@ class Graph:
     ) -> None:
         em, gui, muted = self._em, self._gui, self.colors.muted
         if right:
-            self._paper = self._paper._replace(right=self._box.right - round(3.0 * em))
-        self._x, self._y, paper = x, y, self._paper
+            self.paper = self.paper._replace(right=self._box.right - round(3.0 * em))
+        self._x, self._y, paper = x, y, self.paper
         labels, unit = x.labels()
         places = [paper.left + x.share(tick) * paper.width for tick in x.ticks()]
         for place, label in zip(places, labels, strict=True):
@@ -67,6 +67,10 @@ class Graph:
         frame = [(left, paper.top, left, bottom), (left, bottom, paper.right, bottom)]
         self._strokes.add_lines(frame, width, self.colors.faint)
 
+    def without_axes(self, x: Axis, y: Axis) -> None:
+        """In place of `axes`: the paper fills the box."""
+        self._x, self._y, self.paper = x, y, self._box
+
     def lines(
         self, segments: NDArray[np.float64], color: Color | ArrayLike, y: Axis | None = None
     ) -> None:
@@ -80,7 +84,7 @@ class Graph:
         self._strokes.add_dots(self._pixels(points, y), size * self._line, color, alpha)
 
     def _upright_axis(self, axis: Axis, name: Words, on_right: bool) -> list[float]:
-        em, gui, paper, muted = self._em, self._gui, self._paper, self.colors.muted
+        em, gui, paper, muted = self._em, self._gui, self.paper, self.colors.muted
         labels, unit = axis.labels()
         widest = max(gui.measure(label, em)[0] for label in labels)
         size = min(em, max(int(em * 2.6 * em / widest), 1))
@@ -103,7 +107,7 @@ class Graph:
 
     def _pixels(self, values: ArrayLike, y: Axis | None) -> NDArray[np.float64]:
         """Rows of x and y, from any rows of such pairs."""
-        pixels, paper = np.array(values, np.float64).reshape(-1, 2), self._paper
+        pixels, paper = np.array(values, np.float64).reshape(-1, 2), self.paper
         for column, axis, start, length in (
             (pixels[:, 0], self._x, paper.left, paper.width),
             (pixels[:, 1], y or self._y, paper.bottom, -paper.height),

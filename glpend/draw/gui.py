@@ -98,6 +98,9 @@ class Gui:
         self._list.add_rect_filled(first, last, packed(fill), rounding)
         self._list.add_rect(first, last, packed(edge), rounding, thickness=max(rounding / 10, 1))
 
+    def ring(self, middle: Point, radius: float, width: float, color: Color) -> None:
+        self._list.add_circle(middle, radius, packed(color), thickness=width)
+
     def _draw(self, size: tuple[int, int]) -> None:
         imgui.render()
         data = imgui.get_draw_data()

@@ -42,7 +42,7 @@ def _phase(graph: Graph, charts: Charts, link_count: int) -> None:
     samples, colors = charts.samples, graph.colors
     graph.heading("Phase portrait", [(f"the last {charts.span:g} s", colors.muted)])
     across, up, middle = _phase_plane(charts)
-    _draw_phase_axes(graph, across, up, link_count)
+    draw_phase_axes(graph, across, up, link_count)
     segments, ends = wrapped_segments(samples.angle, samples.velocity, middle)
     kept = np.flatnonzero(samples.is_joined[ends])
     kept = kept[np.argsort(ends[kept], kind="stable")]  # the newest on top
@@ -99,7 +99,7 @@ def _poincare(graph: Graph, charts: Charts, link_count: int) -> None:
         across, up = _axis_round(settled[:, 0], across), _axis_round(settled[:, 1], up)
         if across.high - across.low > 200:
             across = angle_axis(180, middle * _DEGREES)
-    _draw_phase_axes(graph, across, up, link_count)
+    draw_phase_axes(graph, across, up, link_count)
     older = points[:-_LATEST]
     older = older[((older >= (across.low, up.low)) & (older <= (across.high, up.high))).all(axis=1)]
     graph.dots(older, min(max(8 / (count + 1) ** 0.25, 1.2), 3), colors.bob, 0.8)
@@ -130,7 +130,7 @@ def _axis_round(values: Column, whole: Axis) -> Axis:
     return covering_axis(middle - half, middle + half, whole.unit)
 
 
-def _draw_phase_axes(graph: Graph, across: Axis, up: Axis, link_count: int) -> None:
+def draw_phase_axes(graph: Graph, across: Axis, up: Axis, link_count: int) -> None:
     names = ["angle", "velocity"]
     if link_count > 1:
         names = [f"angle {_numbered('θ', link_count)}", f"velocity {_numbered('ω', link_count)}"]

@@ -14,6 +14,7 @@ WEIGHT_ARROW, DIAGRAM_ROOM = 0.4, 0.45
 _MOST_GROWTH = 2.5  # a live event that lengthens the chain shrinks its parts on screen, this far
 CARRIAGE = (0.26, 0.11)  # width and height
 
+_IN_AN_ENSEMBLE = 0.55  # or the first member would hide the fan as it opens
 _BAR_RADIUS = 0.6  # of a bob as heavy
 BUFFER = 0.03  # of the track's length
 
@@ -47,6 +48,7 @@ def proportions_of(moment: Snapshot, *, diagram: bool = False) -> Proportions:
     radius = detail * min(max(math.sqrt(heaviest), smallest), largest)
     beside_shortest = max(0.45 * min(moment.extents.links), 0.03 * length)
     radius = min(radius, 0.4 * length / len(start.links), beside_shortest)
+    radius *= _IN_AN_ENSEMBLE if start.ensemble.count > 1 else 1
     radii = tuple(
         min(radius * math.sqrt(heft(link) / heaviest), 0.4 * length)
         * (_BAR_RADIUS if is_rigid(link) else 1)

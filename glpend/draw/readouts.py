@@ -54,11 +54,14 @@ def most_rows(moment: Snapshot) -> int:
     return 6 if any(moment.extents.shake) else 4
 
 
-def remarks(moment: Snapshot, speed: float) -> list[str]:
+def remarks(moment: Snapshot, speed: float, shows_members: bool = True) -> list[str]:
     """What is out of the ordinary."""
     said = [] if speed == 1 else [f"{speed:.4g}× speed"]
-    if moment.copies:
-        said.append(f"{len(moment.copies) + 1} pendulums")
+    members = moment.settings.ensemble.count
+    if members > 1 and not shows_members:
+        said.append(f"the first of {members:,}")
+    if (count := (members if shows_members else 1) + len(moment.copies)) > 1:
+        said.append(f"{count:,} pendulums")
     if moment.settings.view.linearised:
         said.append("○ linearised" if moment.ghost else "linearised: ran away")
     return said

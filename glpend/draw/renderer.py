@@ -2,26 +2,30 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import moderngl
 
-from glpend.draw.camera import Camera, frame
-from glpend.draw.canvas import Canvas, Pixels, Size, with_straight_alpha
+from glpend.draw.camera import Camera, Point, frame
+from glpend.draw.canvas import Canvas, Pixels, Size, blend_as_paint, with_straight_alpha
 from glpend.draw.diagram import diagram_arrows
 from glpend.draw.diagram_key import key_height
 from glpend.draw.diagram_labels import draw_diagram_labels
+from glpend.draw.glow import MOST_RODS, MOST_RODS_IN_A_HURRY, Glow
 from glpend.draw.graph import Graph
 from glpend.draw.gui import Gui
 from glpend.draw.hud import draw_force_label, draw_readouts
 from glpend.draw.layout import Box, Layout, arrange
 from glpend.draw.overlay import draw_overlay
+from glpend.draw.phase_stage import draw_phase_axes_of, draw_phase_dots, phase_box, velocity_axis
 from glpend.draw.plots import PLOTS
 from glpend.draw.proportions import Proportions, proportions_of
 from glpend.draw.readouts import Overlay
 from glpend.draw.stage import Stage
 from glpend.draw.strokes import Strokes
 from glpend.draw.theme import Palette, palette_of
+from glpend.gpu.cloud import Cloud
 from glpend.gpu.resources import Resources
 from glpend.run.snapshot import Snapshot
 
@@ -38,7 +42,16 @@ class Shown(NamedTuple):
 class Renderer:
     """Builds its buffers once. Call `close` while its context is still current."""
 
-    def __init__(self, context: moderngl.Context, size: Size, *, transparent: bool = False) -> None:
+    def __init__(
+        self,
+        context: moderngl.Context,
+        size: Size,
+        *,
+        transparent: bool = False,
+        in_a_hurry: bool = False,
+    ) -> None:
+        """`in_a_hurry` draws fewer of an ensemble's rods."""
+        self._most_rods = MOST_RODS_IN_A_HURRY if in_a_hurry else MOST_RODS
         self._context, self._transparent = context, transparent
         self.canvas = Canvas(context, size)
         self._resources = Resources(context)
@@ -46,11 +59,7 @@ class Renderer:
         self._strokes = Strokes(self._resources)
         self.gui = Gui(self._resources)
         context.enable_only(moderngl.BLEND | moderngl.PROGRAM_POINT_SIZE)
-        # Alpha has its own factors, or smoothed edges would make holes in the background.
-        context.blend_func = (  # type: ignore[assignment]
-            *(moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA),
-            *(moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA),
-        )
+        blend_as_paint(context)
 
     def resize(self, size: Size) -> None:
         if size != self.canvas.size:
@@ -63,6 +72,7 @@ class Renderer:
         overlay: Overlay | None = None,
         controls: Callable[[Palette], None] | None = None,
         controls_width: int = 0,
+        cloud: Cloud | None = None,
     ) -> Shown:
         """`controls` adds the window's widgets, for which the picture leaves its right side."""
         view, (width, height) = moment.settings.view, self.canvas.size
@@ -71,7 +81,8 @@ class Renderer:
         self._clear(layout, colors)
         with self.gui.frame(self.canvas.size):
             with self.gui.within(layout.stage):
-                shown = self._draw_stage(moment, overlay.speed if overlay else view.speed, layout)
+                speed = overlay.speed if overlay else view.speed
+                shown = self._draw_stage(moment, cloud, speed, layout)
             if moment.charts and layout.plots:
                 for name, box in zip(view.panels, layout.plots, strict=True):
                     graph = Graph(self.gui, self._strokes, box, layout.em, colors)
@@ -83,9 +94,9 @@ class Renderer:
                 controls(colors)
         return shown
 
-    def picture(self, moment: Snapshot) -> Pixels:
+    def picture(self, moment: Snapshot, cloud: Cloud | None = None) -> Pixels:
         """As a file holds it."""
-        self.draw(moment)
+        self.draw(moment, cloud=cloud)
         pixels = self.canvas.read()
         if not self._transparent:
             return pixels
@@ -94,6 +105,10 @@ class Renderer:
     def close(self) -> None:
         self._resources.release()
         self.canvas.release()
+
+    @cached_property
+    def _glow(self) -> Glow:
+        return Glow(self._resources, self._most_rods)
 
     def _clear(self, layout: Layout, colors: Palette) -> None:
         framebuffer = self.canvas.framebuffer
@@ -105,7 +120,9 @@ class Renderer:
         if board := layout.board:
             framebuffer.clear(*colors.board, 1.0, viewport=(*board[:2], board.width, board.height))
 
-    def _draw_stage(self, moment: Snapshot, speed: float, layout: Layout) -> Shown:
+    def _draw_stage(
+        self, moment: Snapshot, cloud: Cloud | None, speed: float, layout: Layout
+    ) -> Shown:
         gui, view, em, stage = self.gui, moment.settings.view, layout.em, layout.stage
         colors, sizes = palette_of(view), proportions_of(moment, diagram=view.forces)
         has_hud = view.hud and em > 0
@@ -115,6 +132,11 @@ class Renderer:
         below = key_height(len(moment.angles), layout) + em if has_hud and view.forces else 0
         camera = frame((stage.width, stage.height - below), margins, corners, sizes, view)
         camera = replace(camera, size=self.canvas.size)
+        if view.stage == "phase":
+            self._draw_phase_stage(moment, cloud, corners, layout)
+            return Shown(moment, sizes, camera, Box(0, 0, 0, 0))  # nothing there for the mouse
+        if cloud:
+            self._glow.draw_chains(cloud, self.canvas, stage, camera, sizes, colors)
         diagram = diagram_arrows(moment, sizes)
         self.canvas.framebuffer.scissor = stage
         self._stage.draw(moment, diagram, sizes, camera, colors)
@@ -124,3 +146,17 @@ class Renderer:
         elif has_hud:
             draw_force_label(gui, moment, sizes, camera, em, colors)
         return Shown(moment, sizes, camera, stage)
+
+    def _draw_phase_stage(
+        self, moment: Snapshot, cloud: Cloud | None, corners: tuple[Point, ...], layout: Layout
+    ) -> None:
+        colors, has_axes = palette_of(moment.settings.view), bool(corners)
+        box = phase_box(layout.stage, corners, layout.em) if has_axes else layout.stage
+        graph = Graph(self.gui, self._strokes, box, round(1.2 * layout.em), colors)
+        draw_phase_axes_of(graph, moment, has_axes)
+        self._strokes.draw(self.canvas.size)
+        if cloud:
+            top_speed = velocity_axis(moment).high
+            self._glow.draw_points(cloud, self.canvas, graph.paper, top_speed, colors)
+        draw_phase_dots(graph, moment)
+        self._strokes.draw(self.canvas.size)

@@ -23,7 +23,7 @@ def write_hud(
     cells: Cells, moment: Snapshot, speed: float, colors: Palette
 ) -> list[tuple[int, int]]:
     """Write it at the top left, and return the columns and rows of the room that it keeps."""
-    rows, said = readouts(moment), remarks(moment, speed)
+    rows, said = readouts(moment), remarks(moment, speed, shows_members=False)
     inks = [Ink(colors.force if row.of_drive else None) for row in rows]
     if cells.columns < _FULL_HUD_SIZE[0] or cells.rows < _FULL_HUD_SIZE[1]:
         items = [(f"{row.number} {row.unit}", ink) for row, ink in zip(rows, inks, strict=True)]

@@ -74,5 +74,6 @@ class Stage:
         width = _TRAIL_WIDTH * sizes.detail / (1 + len(moment.copies)) ** 0.25
         for index, copy in enumerate(moment.copies):
             self._ribbon.draw(copy.trail, camera, width, colors.of_copy(index), None)
-        background = None if moment.copies or self._transparent else colors.background
+        is_over_others = moment.copies or moment.start.ensemble.count > 1
+        background = None if is_over_others or self._transparent else colors.background
         self._ribbon.draw(moment.trail, camera, width, colors.bob, background)

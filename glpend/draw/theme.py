@@ -38,10 +38,15 @@ class Palette:
         """Behind the plots and the controls."""
         return mix(self.background, self.text, 0.035)
 
+    @property
+    def gradient(self) -> tuple[Color, Color, Color]:
+        """From an ensemble's first member to its last."""
+        return self.bob, self.loss, self.tension
+
     def of_copy(self, index: int) -> Color:
         """An added pendulum's own colour. The hues leave out the force's and the first bob's."""
         if index < len(_OTHERS[self.theme]):
-            return _parse(_OTHERS[self.theme][index])
+            return parse(_OTHERS[self.theme][index])
         hue = 0.2 + 0.68 * ((0.6 + index * _GOLDEN) % 1)
         hue += 0.12 * (hue > 0.5)
         lightness = (0.42 if self.theme == "light" else 0.68) + 0.08 * (index % 3 - 1)
@@ -50,19 +55,19 @@ class Palette:
 
 @lru_cache(maxsize=4)
 def palette_of(view: View) -> Palette:
-    background = _parse(view.background or _THEMES[view.theme]["background"])
+    background = parse(view.background or _THEMES[view.theme]["background"])
     # The rest follows the background itself, to stay legible on one that the user chose.
     red, green, blue = background
     bright = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.5
     name = "light" if bright else "dark"
     theme = _THEMES[name]
-    text = _parse("#171b22" if bright else "#eef1f6")
-    loss, weight, tension = map(_parse, _OTHERS[name])
+    text = parse("#171b22" if bright else "#eef1f6")
+    loss, weight, tension = map(parse, _OTHERS[name])
     return Palette(
         background=background,
-        bob=_parse(view.bob_color or theme["bob"]),
-        rod=_parse(view.rod_color or theme["rod"]),
-        force=_parse(view.force_color or theme["force"]),
+        bob=parse(view.bob_color or theme["bob"]),
+        rod=parse(view.rod_color or theme["rod"]),
+        force=parse(view.force_color or theme["force"]),
         weight=weight,
         loss=loss,
         tension=tension,
@@ -82,6 +87,6 @@ def in_bytes(color: Color) -> tuple[int, ...]:
     return tuple(round(255 * part) for part in color)
 
 
-def _parse(color: str) -> Color:
+def parse(color: str) -> Color:
     red, green, blue = (byte / 255 for byte in bytes.fromhex(color[1:]))
     return red, green, blue

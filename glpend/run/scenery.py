@@ -7,7 +7,7 @@ import numpy as np
 
 from glpend.physics.engine import Engine
 from glpend.physics.state import State, Variables, with_state_value
-from glpend.physics.timescales import can_follow
+from glpend.physics.timescales import can_follow, usual_speed
 from glpend.physics.tracer import number
 from glpend.run.change import Change
 from glpend.run.copies import Copies
@@ -20,6 +20,7 @@ from glpend.scene.events import Event
 from glpend.scene.schema import Settings
 
 _TRACK_SECONDS = 0.5  # for the track to come into view
+_SPARE_SPEED = 1.05  # other members may be this much faster than the first has ever been
 
 
 class Scenery:
@@ -32,6 +33,8 @@ class Scenery:
         self._start, self._extents = start, extents_of(start, events)
         self._ghost = state if start.view.linearised else None
         self._reset_time = 0.0
+        self._last_velocity = 2 * len(start.links) - 1  # its place in a state
+        self._top_speed = _starting_speed(start, state)
         self._track_turned = -math.inf  # when it last began to come or go
 
     def shows_track(self, settings: Settings) -> bool:
@@ -46,6 +49,8 @@ class Scenery:
         """Take in the first pendulum's step from `state`, at `time`, to `after`."""
         self.trail.visit(time, self._engine.joints(state), self._reach)
         self._logbook.visit(time, state, after)
+        if (speed := _SPARE_SPEED * abs(after[self._last_velocity])) > self._top_speed:
+            self._top_speed = speed
 
     def take_steps(self, origin: float, counts: range) -> bool:
         """Take the clock's steps with these numbers. False if a copy went unstable."""
@@ -89,13 +94,13 @@ class Scenery:
 
     def snapshot(self, time: float, remainder: float, settings: Settings, state: State) -> Snapshot:
         """The picture at `time`, where the first pendulum has `state`, `remainder` after a step."""
-        engine, now = self._engine, Variables.of(state)
+        engine, now, count = self._engine, Variables.of(state), len(settings.links)
 
         def pose(state: State, trail: Trail | None) -> Pose:
             places = engine.joints(state)
             joints = tuple(zip(places[::2], places[1::2], strict=True))
             path = trail.path(time, joints[-1], settings.view.trail) if trail else np.empty((0, 3))
-            return Pose(state[: len(settings.links)], joints, path)
+            return Pose(state[:count], state[count : 2 * count], joints, path)
 
         turned = min((time - self._track_turned) / _TRACK_SECONDS, 1.0)
         eased = turned * turned * (3 - 2 * turned)
@@ -111,6 +116,7 @@ class Scenery:
             settings=settings,
             extents=self._extents.holding(settings),
             force=engine.measure(state).drive_torque / settings.links[0].length,
+            top_speed=self._top_speed,
             carriage=number(now.track.place),
             shake=(number(now.shake.x_amplitude), number(now.shake.y_amplitude)),
             track=eased if self.shows_track(settings) else 1 - eased,
@@ -125,3 +131,11 @@ def _within_a_turn(state: State) -> State:
     """Whole turns are no part of a small angle."""
     now = Variables.of(state)
     return now._replace(angles=[math.remainder(number(x), math.tau) for x in now.angles]).state()
+
+
+def _starting_speed(start: Settings, state: State) -> float:
+    """The top speed that the start suggests, for members all along the ensemble."""
+    path, angle = f"links.{len(start.links)}.angle", start.links[-1].angle
+    spread = min(max(start.ensemble.spread, -math.tau), math.tau) * (start.ensemble.count > 1)
+    members = (with_state_value(state, path, angle + spread * x / 8) for x in range(9))
+    return max(usual_speed(start, member) for member in members)

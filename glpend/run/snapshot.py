@@ -54,6 +54,7 @@ class Force(NamedTuple):
 @dataclass(frozen=True)
 class Pose:
     angles: tuple[float, ...]
+    velocities: tuple[float, ...]
     joints: tuple[tuple[float, float], ...]  # the pivot, then each link's end, in metres
     trail: NDArray[np.float64]  # see Trail.path
 
@@ -67,6 +68,7 @@ class Snapshot(Pose):
     settings: Settings
     extents: Extents
     force: float  # the drive's, in newtons, at the first bob and counter-clockwise
+    top_speed: float  # about the most that the last link reaches, in any member
     carriage: float  # the support's place on the track, which the shake is added to
     shake: tuple[float, float]  # its amplitudes, as far as they have eased
     track: float  # 0 hidden, 1 shown, and in between as it comes or goes

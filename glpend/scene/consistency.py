@@ -16,6 +16,7 @@ _SHAPES_A_LINK = (".length", ".mass", ".center", ".inertia")
 def check_consistency(settings: Settings, events: Iterable[Event]) -> None:
     for check in (_check_links, _check_hand, _check_place):
         check(settings, "")
+    check_member_count(settings.ensemble.count, len(settings.links), "ensemble.count is")
     course, when = Course(settings), ""
 
     def end_ramps(time: float) -> None:
@@ -45,6 +46,12 @@ def check_consistency(settings: Settings, events: Iterable[Event]) -> None:
             f"the events make {most:,} pendulums at once, and the limit is {limits.PENDULUMS}. "
             "Use add = true less often, or reset in between."
         )
+
+
+def check_member_count(count: int, link_count: int, subject: str) -> None:
+    if count > (most := min(limits.MEMBERS, limits.MEMBER_LINKS // link_count)):
+        chain = f" with {link_count} links" * (most < limits.MEMBERS)
+        raise SceneError(f"{subject} {count:,}, and the limit{chain} is {most:,}. Use fewer.")
 
 
 def _is_tied(path: str) -> bool:

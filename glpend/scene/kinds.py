@@ -68,7 +68,7 @@ class Whole:
 
     @property
     def allowed(self) -> str:
-        return f"a whole number from {self.low} to {self.high}"
+        return f"a whole number from {self.low:,} to {self.high:,}"
 
     def read(self, raw: object) -> int:
         try:
@@ -182,3 +182,8 @@ class Automatic:
         if raw is None or (isinstance(raw, str) and raw.strip().lower() == "auto"):
             return None
         return self.kind.read(raw)
+
+
+def number_kind(kind: Kind) -> Number | None:
+    inner = kind.kind if isinstance(kind, Automatic) else kind
+    return inner if isinstance(inner, Number) else None

@@ -58,6 +58,7 @@ PANELS = ("angle", "phase", "energy", "poincare")
 _TURN = (-math.pi, math.pi)
 COORDINATE = Number("m", -1e5, 1e5)
 ZOOM = Number("", 0.01, 100)
+PRECISION = Choice(("single", "double"))
 TIME = Number("s", 0, 1e9)
 _ANGLE = Number("rad", -1e6, 1e6)
 _SHAKE = Number("m", -1000, 1000)
@@ -217,6 +218,22 @@ class Solver:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Ensemble:
+    count: int = _setting(
+        1, Whole(1, limits.MEMBERS), "How many pendulums the window and video show", Role.FIXED
+    )
+    spread: float = _setting(
+        1e-3, _ANGLE, "From the first one's last angle to the last one's", Role.FIXED
+    )
+    precision: str | None = _setting(
+        None,
+        Automatic(PRECISION),
+        "Of the GPU's numbers; auto is single if that can tell them apart",
+        Role.FIXED,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class View:
     theme: str = _setting("dark", Choice(("dark", "light")), "Light suits projectors and print")
     speed: float = _setting(
@@ -228,6 +245,9 @@ class View:
     hud: bool = _setting(True, Switch(), "Show the text and the dial")
     trail: float = _setting(2.0, Number("s", 0, 60), "How long the trail lasts", slider=(0, 30))
     panels: tuple[str, ...] = _setting((), Choices(PANELS), "The plots beside the pendulum")
+    stage: str = _setting(
+        "room", Choice(("room", "phase")), "Draw the pendulums, or their points in the phase plane"
+    )
     span: float | None = _setting(
         None,
         Automatic(Number("s", 0.001, 10_000)),
@@ -286,6 +306,7 @@ class Settings:
     pivot: Pivot = field(default_factory=Pivot)
     hand: Hand = field(default_factory=Hand)
     solver: Solver = field(default_factory=Solver)
+    ensemble: Ensemble = field(default_factory=Ensemble)
     view: View = field(default_factory=View)
 
 
@@ -295,5 +316,6 @@ SECTIONS: dict[str, type[Any]] = {
     "pivot": Pivot,
     "hand": Hand,
     "solver": Solver,
+    "ensemble": Ensemble,
     "view": View,
 }

@@ -1,0 +1,116 @@
+"""Times 131,072 double pendulums for 1,000 steps: NumPy, parallel Numba and `glpend.evolve`.
+
+Usage: python benchmarks/ensemble.py [ROUNDS]. Needs Numba: pip install -e ".[bench]"
+"""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+import glpend
+from glpend.gpu.devices import choose_device, find_devices
+
+COUNT, STEPS, STEP, GRAVITY = 131_072, 1000, 0.001, 9.81
+SCENE = glpend.Scene().with_values({"links": [{}, {}], "solver.step": STEP})
+PRECISIONS = {"single": np.float32, "double": np.float64}
+Array = NDArray[np.floating]
+Runner = Callable[[Array], Array]  # from the starting angles to the last ones
+
+
+def baseline(real: type, compiled: bool) -> Runner:
+    """RK4 on the equations as written out for two equal bobs, with every constant a `real`."""
+    jit = numba.njit(fastmath=True, inline="always") if compiled else lambda function: function
+    g, h, half, sixth, two = map(real, (GRAVITY, STEP, STEP / 2, STEP / 6, 2))
+
+    @jit
+    def accelerations(a, b, u, v):
+        sine, cosine = np.sin(a - b), np.cos(a - b)
+        first, second = -v * v * sine - two * g * np.sin(a), u * u * sine - g * np.sin(b)
+        mobility = real(1) / (two - cosine * cosine)
+        return (first - cosine * second) * mobility, (two * second - cosine * first) * mobility
+
+    @jit
+    def swing(a, b, u, v):
+        for _ in range(STEPS):
+            p1, q1 = accelerations(a, b, u, v)
+            u2, v2 = u + half * p1, v + half * q1
+            p2, q2 = accelerations(a + half * u, b + half * v, u2, v2)
+            u3, v3 = u + half * p2, v + half * q2
+            p3, q3 = accelerations(a + half * u2, b + half * v2, u3, v3)
+            u4, v4 = u + h * p3, v + h * q3
+            p4, q4 = accelerations(a + h * u3, b + h * v3, u4, v4)
+            a, b = a + sixth * (u + two * (u2 + u3) + u4), b + sixth * (v + two * (v2 + v3) + v4)
+            u, v = u + sixth * (p1 + two * (p2 + p3) + p4), v + sixth * (q1 + two * (q2 + q3) + q4)
+        return a, b
+
+    def with_numpy(angles):
+        first, second = angles.T.copy()
+        return np.column_stack(swing(first, second, 0 * first, 0 * first))
+
+    @numba.njit(parallel=True, fastmath=True)
+    def with_numba(angles):
+        ends = np.empty_like(angles)
+        for index in numba.prange(len(angles)):
+            ends[index] = swing(angles[index, 0], angles[index, 1], real(0), real(0))
+        return ends
+
+    return lambda angles: (with_numba if compiled else with_numpy)(angles.astype(real))
+
+
+def with_glpend(precision: str, angles: Array) -> Array:
+    duration = STEPS * STEP
+    return glpend.evolve(SCENE, angles, 0 * angles, duration=duration, precision=precision)[0]
+
+
+def timed(run: Runner, angles: Array) -> tuple[float, Array]:
+    start = time.perf_counter()
+    ends = run(angles)
+    return time.perf_counter() - start, ends
+
+
+def starts(count: int) -> Array:
+    return np.random.default_rng(1).uniform(-np.pi, np.pi, (count, 2))
+
+
+def race(precision: str, rounds: int) -> None:
+    """In turns, so that a busy spell slows all. A first call, on 8 pendulums, compiles."""
+    real, angles = PRECISIONS[precision], starts(COUNT)
+    runners = {"Numba": baseline(real, True), "glpend": partial(with_glpend, precision)}
+    first_calls = {name: timed(run, angles[:8])[0] for name, run in runners.items()}
+    turns = [{name: timed(run, angles) for name, run in runners.items()} for _ in range(rounds)]
+    results = {"NumPy": [timed(baseline(real, False), angles)]}
+    results |= {name: [turn[name] for turn in turns] for name in runners}
+    medians = {name: statistics.median(time for time, _ in runs) for name, runs in results.items()}
+    for name, runs in results.items():
+        times = sorted(time for time, _ in runs)
+        gap = np.median(np.abs(runs[0][1] - results["NumPy"][0][1]))
+        print(
+            f"{precision} {name:7}{medians[name]:6.2f} s ({times[0]:.2f} to {times[-1]:.2f}), "
+            f"{COUNT * STEPS / medians[name] / 1e6:5.1f} M steps/s, "
+            f"first call {first_calls.get(name, 0):.2f} s, median gap to NumPy {gap:.0e} rad"
+        )
+    ratios = (f"{medians[name] / medians['glpend']:.1f}× {name}" for name in ("Numba", "NumPy"))
+    print(f"{precision}: glpend is {' and '.join(ratios)}", flush=True)
+
+
+def scaling(rounds: int) -> None:
+    counts, run = (40_000, 400_000, 4_000_000), partial(with_glpend, "single")
+    turns = [[timed(run, starts(count))[0] for count in counts] for _ in range(rounds)]
+    medians = np.median(turns, axis=0)
+    for count, seconds, ratio in zip(
+        counts, medians, [1, *medians[1:] / medians[:-1]], strict=True
+    ):
+        print(f"{count:>9,} members: {seconds:6.2f} s, {ratio:.1f} times the line above")
+
+
+if __name__ == "__main__":
+    print(f"{choose_device(find_devices(), None)}; Numba has {numba.get_num_threads()} threads")
+    for name in PRECISIONS:
+        race(name, int(sys.argv[1]) if len(sys.argv) > 1 else 3)
+    scaling(3)

@@ -1,0 +1,1 @@
+"""What can be learned from many runs. One method a file."""

@@ -1,0 +1,155 @@
+"""Which attractor a start leads to, and in which well.
+
+Each member is sampled once a period of the drive, on a step that divides that period. It has
+settled when a sample has matched the one so many periods before it, several times in a row.
+"""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glpend.analysis.attractors import Catalogue
+from glpend.analysis.chart import BLEW_UP, FOUND, NOT_IN_TIME
+from glpend.analysis.grid import Grid
+from glpend.analysis.method import Found, Method, Results
+from glpend.errors import SceneError
+from glpend.gpu.kernel import Kernel
+from glpend.physics import member as status
+from glpend.physics.glsl_code import Routine
+from glpend.physics.hanging import hanging, slowest_swing
+from glpend.physics.member import Member, Recipe
+from glpend.physics.model import number_at
+from glpend.physics.population import Column, Columns, Rows, packed, unpacked
+from glpend.physics.state import state_names
+from glpend.physics.tracer import exceeds
+from glpend.scene.scene import Scene
+
+_LONGEST_CYCLE = 16  # periods
+_MATCH = 1e-4  # rad
+# A spiral into a short cycle matches at a longer one first. This is how near the shorter then is.
+_NEAR = 3e-3
+_MATCHES = 6  # beyond a whole cycle; chaos passes close to cycles, but soon leaves them
+_UNDRIVEN_PAUSE = 1.382  # swings between samples; any simple ratio would hide a swing
+_PERIODS, _MOST_PERIODS, _DECAYS = 200, 2000, 60  # in a run, unless its duration is given
+_RATIO = 8  # the largest term of the ratio between the drive's frequency and the shake's
+
+
+class Basins(Method):
+    kind = "basins"
+
+    def __init__(self, scene: Scene, grid: Grid, duration: float | None) -> None:
+        super().__init__(scene, grid, duration)
+        # Dry friction stops a pendulum anywhere.
+        goes_by_place = not (self._varied or "drive.phase" in self._paths or scene.pivot.friction)
+        self._catalogue = Catalogue(self._link_count, bool(self._rhythms()), goes_by_place)
+
+    def attractors(self) -> tuple[str, ...]:
+        return self._catalogue.descriptions()
+
+    def _check_scene(self) -> None:
+        dampings = (f"links.{number}.damping" for number in range(1, self._link_count + 1))
+        if not self._has("drag", "quadratic_drag", "pivot.friction", "hand.link", *dampings):
+            raise SceneError(
+                "with no damping, drag or friction, nothing ever settles, so there are no basins. "
+                "Raise links.1.damping."
+            )
+        self._cycles_in_a_period()
+
+    def _usual_duration(self) -> float:
+        middle, chain = self._middle, hanging(self._middle.links)
+        period = float(self._periods({path: number_at(middle, path) for path in self._rhythms()}))
+        decay = chain.joint_decay + middle.drag * chain.air_decay
+        periods = min(max(_DECAYS / (decay * period or math.inf), _PERIODS), _MOST_PERIODS)
+        return float(f"{periods * period:.2g}")
+
+    def _adapted(self, recipe: Recipe) -> Recipe:
+        return recipe._replace(varied=(*recipe.varied, ("step", "step"), ("solver.step", "step")))
+
+    def _routine(self, member: Member) -> Routine:
+        is_last = exceeds(member.earlier_steps + 1.5, member.column("steps"))
+        return member.stepping(member.updates(member.stepped()), is_last)
+
+    def _measure(self, kernel: Kernel, columns: Columns) -> Results:
+        count = len(columns["drive.phase"])
+        rates = {x: columns.get(x, number_at(self._settings, x)) for x in self._rhythms()}
+        periods = np.broadcast_to(self._periods(rates), count)
+        steps = np.ceil(np.minimum(periods, 2 * self.duration + self.step) / self.step)
+        rows = packed(columns | {"steps": steps, "step": periods / steps}, kernel.layout)
+        pixels, samples = np.arange(count), [self._sample(rows)]
+        cycles, matches = np.zeros((2, count), np.intp)
+        is_over, taken = np.zeros(count, bool), 0
+
+        def share(ahead: int) -> float:
+            left = 1 - (taken + ahead) * periods[pixels] / (self.duration or 1)
+            return float(1 - left.clip(0, 1).sum() / count)
+
+        while True:
+            is_late = ~is_over & ((taken + 1) * periods[pixels] > self.duration * (1 + 1e-9))
+            yield Found(share(0), pixels[is_late], NOT_IN_TIME)
+            kept = ~(is_over | is_late)
+            rows, pixels, cycles, matches = rows[kept], pixels[kept], cycles[kept], matches[kept]
+            if not len(rows):
+                return
+            samples = [sample.compress(kept, axis=1) for sample in samples[-_LONGEST_CYCLE:]]
+
+            rows["status"], period = status.RUNNING, range(int(rows["steps"].max()))
+            rows = yield from self._stepped(kernel, rows, period, (share(0), share(1)))
+            samples.append(self._sample(rows))
+            taken, before, cycles = taken + 1, cycles, self._cycles(samples)
+            matches = np.where(cycles == before, matches + 1, 0)
+            is_settled = (cycles > 0) & (matches >= cycles + _MATCHES)
+            for length in np.unique(cycles[is_settled]):
+                which = is_settled & (cycles == length)
+                cycle = np.array([sample[:, which] for sample in samples[-length - 1 :]])
+                yield Found(share(0), pixels[which], FOUND, *self._catalogue.identify(cycle))
+            is_lost = rows["status"] == status.BLEW_UP
+            yield Found(share(0), pixels[is_lost], BLEW_UP)
+            is_over = is_settled | is_lost
+
+    def _sample(self, rows: Rows) -> Column:
+        """Rows of the angles, the velocities in units of the swing's rate, and the support's."""
+        count, columns = self._link_count, unpacked(rows, self._link_count)
+        sample = np.array([columns[x] for x in (*state_names(count)[: 2 * count], "track.speed")])
+        sample[count:] /= slowest_swing(self._middle)
+        return sample
+
+    def _cycles(self, samples: list[Column]) -> NDArray[np.intp]:
+        """The number of periods since each member was last where it is, or 0."""
+        now, count = samples[-1], self._link_count
+        cycles, is_open = np.zeros(now.shape[1], np.intp), np.abs(now[-1]) < _MATCH
+        for length in range(1, len(samples) if self._rhythms() else 2):
+            gaps = now - samples[-1 - length]
+            gaps[:count] -= math.tau * np.rint(gaps[:count] / math.tau) * bool(self._rhythms())
+            gap = np.abs(gaps).max(axis=0)
+            cycles[is_open & (gap < _MATCH)] = length
+            is_open &= gap > _NEAR
+        return cycles
+
+    def _rhythms(self) -> list[str]:
+        """The paths of the frequencies that the pendulum is forced at."""
+        sizes = {
+            "drive.frequency": ["drive.amplitude"],
+            "pivot.frequency": ["pivot.x_amplitude", "pivot.y_amplitude"],
+        }
+        return [path for path in sizes if self._has(path) and self._has(*sizes[path])]
+
+    def _periods(self, rates: dict[str, Column | float]) -> Column | float:
+        if not rates:
+            return _UNDRIVEN_PAUSE * math.tau / slowest_swing(self._middle)
+        return self._cycles_in_a_period() * math.tau / next(iter(rates.values()))
+
+    def _cycles_in_a_period(self) -> int:
+        """Of the first rhythm, until both repeat."""
+        if len(rhythms := self._rhythms()) < 2:
+            return 1
+        if not set(rhythms) & set(self._paths):
+            exact = self._settings.drive.frequency / self._settings.pivot.frequency
+            ratio = Fraction(exact).limit_denominator(_RATIO)
+            if ratio.numerator <= _RATIO and math.isclose(ratio, exact, rel_tol=1e-9):
+                return ratio.numerator
+        raise SceneError(
+            "the drive and the shake have no common period, so no motion repeats. Turn one off, "
+            f"or fix their frequencies in a ratio of whole numbers up to {_RATIO}."
+        )

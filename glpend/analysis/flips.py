@@ -1,0 +1,89 @@
+"""The time until a link first passes over the top."""
+
+import math
+
+import numpy as np
+
+from glpend.analysis.chart import BLEW_UP, FOUND, NOT_IN_TIME
+from glpend.analysis.grid import Grid
+from glpend.analysis.method import Found, Method, Results
+from glpend.gpu.kernel import Kernel
+from glpend.physics import member as status
+from glpend.physics.glsl_code import Routine
+from glpend.physics.member import Member, turns_of
+from glpend.physics.population import Column, Columns, Rows, energies, packed
+from glpend.physics.state import state_names
+from glpend.physics.tracer import absolute, exceeds, total
+from glpend.run.clock import tidy
+from glpend.scene.scene import Scene
+
+_ROUND = 400  # steps, after which the finished pixels are taken out
+_FEED_ENERGY = (
+    *("drive.amplitude", "pivot.x_amplitude", "pivot.y_amplitude", "pivot.push"),
+    *("hand.link", "hand.support"),
+)
+
+
+class Flips(Method):
+    """Angles start within half a turn of hanging, so a flip is the first whole turn counted."""
+
+    kind = "flip"
+
+    def __init__(
+        self, scene: Scene, grid: Grid, duration: float | None, shortcut: bool = True
+    ) -> None:
+        """The `shortcut` leaves out pixels with too little energy, if nothing can add any."""
+        super().__init__(scene, grid, duration)
+        self._has_shortcut = shortcut and not self._has(*_FEED_ENERGY)
+        self._names = state_names(self._link_count)
+
+    def _check_scene(self) -> None:
+        """Any will do."""
+
+    def _routine(self, member: Member) -> Routine:
+        updates = member.updates(member.stepped())
+        turns = total(absolute(updates[turns_of(name)]) for name in member.angle_names)
+        return member.stepping(updates | {"steps": member.earlier_steps + 1}, exceeds(turns, 0.0))
+
+    def _measure(self, kernel: Kernel, columns: Columns) -> Results:
+        rows = packed(columns, kernel.layout)
+        for name in self._names[: self._link_count]:
+            rows[turns_of(name)] = 0
+        pixels = np.arange(len(rows))
+        if self._has_shortcut:
+            energy, needed = energies(self._settings, columns)
+            is_barred = energy < needed * (1 - 1e-9)
+            yield Found(0.0, pixels[is_barred], NOT_IN_TIME)
+            rows, pixels = rows[~is_barred], pixels[~is_barred]
+
+        last, started = math.ceil(tidy(self.duration / self.step)), len(rows)
+
+        def share(step: int) -> float:
+            return 1 - len(rows) / started * (1 - step / last)
+
+        for first in range(0, last, _ROUND):
+            if not len(rows):
+                break
+            steps = range(first, min(first + _ROUND, last))
+            rows = yield from self._stepped(kernel, rows, steps, (share(first), share(steps.stop)))
+            done, flipped = share(steps.stop), rows["status"] == status.FINISHED
+            times = self._crossing_times(rows[flipped])
+            in_time = times <= self.duration
+            yield Found(done, pixels[flipped][in_time], FOUND, times[in_time])
+            yield Found(done, pixels[flipped][~in_time], NOT_IN_TIME)
+            yield Found(done, pixels[rows["status"] == status.BLEW_UP], BLEW_UP)
+            goes_on = rows["status"] == status.RUNNING
+            rows, pixels = rows[goes_on], pixels[goes_on]
+        yield Found(1.0, pixels, NOT_IN_TIME)
+
+    def _crossing_times(self, rows: Rows) -> Column:
+        """Back from the end of the last step, along the velocity of the link that crossed."""
+        since = np.zeros(len(rows))
+        for angle, velocity in zip(
+            self._names[: self._link_count], self._names[self._link_count :], strict=False
+        ):
+            past = math.pi - np.abs(rows[angle].astype(np.float64))
+            ago = past / np.maximum(np.abs(rows[velocity]), 1e-30)
+            since = np.maximum(since, np.where(rows[turns_of(angle)] != 0, ago, 0))
+        times: Column = rows["steps"].astype(np.float64) * self.step - np.minimum(since, self.step)
+        return times

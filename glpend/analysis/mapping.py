@@ -1,0 +1,86 @@
+"""Works out a whole map, a tile at a time."""
+
+from collections.abc import Callable
+from contextlib import closing
+
+import moderngl
+import numpy as np
+
+from glpend.analysis.basins import Basins
+from glpend.analysis.chart import Chart
+from glpend.analysis.flips import Flips
+from glpend.analysis.grid import Grid
+from glpend.analysis.method import Method
+from glpend.analysis.stretching import Stretching
+from glpend.ensemble.precision import Precision, choose_precision
+from glpend.gpu.devices import has_doubles
+from glpend.gpu.kernel import Kernels
+from glpend.scene.scene import Scene
+
+_TILE_LINKS = 2**18  # pixels × links
+_COARSE = 25  # times the automatic step
+
+
+def method_for(
+    kind: str, scene: Scene, grid: Grid, duration: float | None, shortcut: bool = True
+) -> Method:
+    if kind == Flips.kind:
+        return Flips(scene, grid, duration, shortcut)
+    return {Basins.kind: Basins, Stretching.kind: Stretching}[kind](scene, grid, duration)
+
+
+def precision_for(context: moderngl.Context, grid: Grid, wanted: str | None) -> Precision:
+    return choose_precision(wanted, grid.closeness, has_doubles(context), "map's pixels")
+
+
+def tile_length(method: Method) -> int:
+    return _TILE_LINKS // len(method.scene.links)
+
+
+def coarse_step_note(method: Method) -> str:
+    if method.step < _COARSE * method.needed_step:
+        return ""
+    return (
+        f"a step of {method.step:g} s is coarse for the liveliest of these pendulums, which would "
+        f'get {method.needed_step:g} s from solver.step = "auto".'
+    )
+
+
+def charted(
+    context: moderngl.Context,
+    method: Method,
+    precision: Precision,
+    report: Callable[[float], None] = lambda share: None,
+) -> Chart:
+    (x, y), (width, height) = method.grid.centres(), method.grid.size
+    count, length = width * height, tile_length(method)
+    value, status = np.empty(count), np.empty(count, np.uint8)
+    well = np.zeros(count, np.int32) if isinstance(method, Basins) else None
+    with closing(Kernels(context)) as kernels:
+        for first in range(0, count, length):
+            tile = np.arange(first, min(first + length, count))
+            results = method.measure(
+                kernels, x[tile % width], y[tile // width], precision.is_double
+            )
+            with closing(results):
+                for found in results:
+                    pixels = tile[found.pixels]
+                    value[pixels], status[pixels] = found.value, found.status
+                    if well is not None:
+                        well[pixels] = found.well
+                    report((first + found.share * len(tile)) / count)
+    return Chart(
+        kind=method.kind,
+        x=x,
+        y=y,
+        value=value.reshape(height, width),
+        status=status.reshape(height, width),
+        well=None if well is None else well.reshape(height, width),
+        attractors=method.attractors(),
+        x_range=(*method.grid.x,),
+        y_range=(*method.grid.y,),
+        duration=method.duration,
+        step=method.step,
+        precision=precision.name,
+        scene=method.scene,
+    )

@@ -1,0 +1,139 @@
+"""What the kinds of map share: the choice of step, and the way from pixels to a kernel's rows."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Generator
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glpend.analysis.grid import Grid
+from glpend.ensemble.varying import check_varied, first_physical_event
+from glpend.errors import SceneError
+from glpend.gpu.kernel import Kernel, Kernels, read_rows
+from glpend.physics.constants import constants_of
+from glpend.physics.glsl_code import Routine
+from glpend.physics.member import Member, Recipe
+from glpend.physics.population import (
+    Column,
+    Columns,
+    Rows,
+    demanding_members,
+    mark_the_wild,
+    needed_step,
+    recipe_for,
+    starting_columns,
+)
+from glpend.run.timeline import check_step_count
+from glpend.scene.paths import find_setting, value_at
+from glpend.scene.scene import Scene, settings_of
+from glpend.scene.schema import Role, Settings
+
+Indices = NDArray[np.intp]
+_LATTICE = 65  # a side of the sample that the step is chosen from
+
+
+class Found(NamedTuple):
+    """Some pixels' results, or none."""
+
+    share: float  # of the work that is done
+    pixels: Indices = np.empty(0, np.intp)  # among those that were asked for
+    status: int = 0
+    value: Column | float = math.nan
+    well: NDArray[np.int32] | int = 0
+
+
+Results = Generator[Found, None, None]
+
+
+class Method(ABC):
+    """Making one refuses whatever can't be mapped, with no use of the GPU."""
+
+    kind: ClassVar[str]
+
+    def __init__(self, scene: Scene, grid: Grid, duration: float | None) -> None:
+        """`duration` is None unless the user chose it."""
+        if number := first_physical_event(scene):
+            raise SceneError(
+                f"a map needs settings that hold still, and events.{number} changes the motion. "
+                "Remove the events: --set events=[]"
+            )
+        self.scene, self._settings = scene, settings_of(scene)
+        self._paths, self._link_count = (grid.x.path, grid.y.path), len(scene.links)
+        check_varied(scene, self._paths)
+        self._varied = [
+            path
+            for path in self._paths
+            if find_setting(path, len(scene.links)).role is Role.PHYSICS
+        ]
+        self._check_corners(grid)
+        self._check_scene()
+        middle = {each.path: (each.low + each.high) / 2 for each in (grid.x, grid.y)}
+        self._middle: Settings = scene.with_values(middle)
+        self.duration = (
+            max(scene.duration, self._usual_duration()) if duration is None else duration
+        )
+        self.aim(grid)
+
+    def aim(self, grid: Grid) -> None:
+        """Choose the step for these pixels. An Error leaves all as it was."""
+        self._check_corners(grid)
+        settings = self._settings
+        lattice = starting_columns(settings, settings, grid.sample(_LATTICE))
+        demanding = demanding_members(settings, lattice, self._varied)
+        needed = needed_step(demanding)
+        step = settings.solver.step or needed
+        check_step_count(settings, self.duration, step)
+        self.grid, self.step, self.needed_step, self._demanding = grid, step, needed, demanding
+        self._routines: dict[bool, Routine] = {}
+
+    def measure(self, kernels: Kernels, x: Column, y: Column, is_double: bool) -> Results:
+        """Give each pixel's result once. It yields often, so that the caller stays responsive."""
+        settings, constants = self._settings, constants_of(self._settings, self.step, {})
+        if is_double not in self._routines:
+            coarseness = self.step / self.needed_step
+            recipe = recipe_for(settings, self._demanding, self._varied, (), is_double, coarseness)
+            self._routines[is_double] = self._routine(Member(self._adapted(recipe), constants))
+        kernel = kernels[self._routines[is_double]]
+        kernel.set_constants(constants, self.step)
+        return self._measure(kernel, starting_columns(settings, settings, self.grid.values(x, y)))
+
+    def attractors(self) -> tuple[str, ...]:
+        return ()
+
+    @abstractmethod
+    def _routine(self, member: Member) -> Routine: ...
+
+    @abstractmethod
+    def _measure(self, kernel: Kernel, columns: Columns) -> Results: ...
+
+    @abstractmethod
+    def _check_scene(self) -> None:
+        """Refuse one that the method doesn't fit."""
+
+    def _usual_duration(self) -> float:
+        return 0.0
+
+    def _adapted(self, recipe: Recipe) -> Recipe:
+        return recipe
+
+    def _has(self, *paths: str) -> bool:
+        """Whether any of these settings is, or may be, other than 0."""
+        return any(path in self._paths or value_at(self._settings, path) for path in paths)
+
+    def _stepped(
+        self, kernel: Kernel, rows: Rows, steps: range, shares: tuple[float, float]
+    ) -> Generator[Found, None, Rows]:
+        """Meanwhile the work goes from the first of the `shares` to the second."""
+        with kernel.loaded(rows) as buffer:
+            for done in kernel.run(buffer, buffer, len(rows), steps):
+                yield Found(shares[0] + (shares[1] - shares[0]) * done)
+            rows = read_rows(buffer, kernel.layout, len(rows))
+        own_steps = "step" in kernel.routine.columns
+        mark_the_wild(rows, self._link_count, rows["step"] if own_steps else self.step)
+        return rows
+
+    def _check_corners(self, grid: Grid) -> None:
+        for values in zip(*grid.sample(2).values(), strict=True):
+            self.scene.with_values(dict(zip(self._paths, values, strict=True)))

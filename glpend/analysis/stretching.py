@@ -1,0 +1,82 @@
+"""The largest Lyapunov exponent: how fast the motion stretches a small difference in its start.
+
+A tangent vector goes along with each member, under the exact derivative of the RK4 step. The first
+fifth of the run only lets the orbit settle and the vector turn to the fastest-growing direction.
+"""
+
+import math
+
+import numpy as np
+
+from glpend.analysis.chart import BLEW_UP, FOUND
+from glpend.analysis.method import Found, Method, Results
+from glpend.errors import SceneError
+from glpend.gpu.kernel import Kernel
+from glpend.physics import member as status
+from glpend.physics.glsl_code import Routine
+from glpend.physics.hanging import slowest_swing
+from glpend.physics.member import Member
+from glpend.physics.population import Column, Columns, Rows, packed
+from glpend.physics.state import state_names
+from glpend.physics.tangent import tangents
+from glpend.physics.tracer import dot, exceeds
+
+_TRANSIENT = 0.2
+_PERIODS = 50  # in a run, unless its duration is given
+_SCALE = 2.0**16  # the vector is rescaled by this, which is exact, when it has grown or shrunk so
+
+
+class Stretching(Method):
+    kind = "lyapunov"
+
+    def _check_scene(self) -> None:
+        if self._has("pivot.friction"):
+            raise SceneError(
+                "a Lyapunov exponent needs smooth equations, and dry friction sticks. "
+                "Set pivot.friction to 0."
+            )
+
+    def _usual_duration(self) -> float:
+        swing = slowest_swing(self._middle)
+        rate = min(max(self._middle.drive.frequency or swing, swing / 4), swing)
+        return float(f"{_PERIODS * math.tau / rate:.2g}")
+
+    def _routine(self, member: Member) -> Routine:
+        stepped, names = member.stepped(), member.motion_names
+        nudges = {member.column(name): member.column(_tangent(name)) for name in names}
+        vector = tangents(member.graph, [stepped[name] for name in names], dict(nudges.items()))
+        square = dot(vector, vector)
+        is_long, is_short = exceeds(square, _SCALE**2), exceeds(_SCALE**-2, square)
+        factor = 1.0 + is_long * (1 / _SCALE - 1) + is_short * (_SCALE - 1)
+        updates = member.updates(stepped)
+        updates |= {_tangent(name): x * factor for name, x in zip(names, vector, strict=True)}
+        updates["rescalings"] = member.column("rescalings") + (is_long - is_short)
+        return member.stepping(updates)
+
+    def _measure(self, kernel: Kernel, columns: Columns) -> Results:
+        rows = packed(columns, kernel.layout)
+        names = state_names(self._link_count)[: 2 * self._link_count]
+        for number, name in enumerate(names, 1):
+            rows[_tangent(name)] = math.cos(number)  # along no special direction
+        last = max(round(self.duration / self.step), 1)
+        first = int(_TRANSIENT * last)
+        rows = yield from self._stepped(kernel, rows, range(first), (0, _TRANSIENT))
+        before = self._log_length(rows, names)
+        rows = yield from self._stepped(kernel, rows, range(first, last), (_TRANSIENT, 1))
+        with np.errstate(all="ignore"):
+            exponents = (self._log_length(rows, names) - before) / ((last - first) * self.step)
+        is_whole = (rows["status"] != status.BLEW_UP) & np.isfinite(exponents)
+        yield Found(1.0, np.flatnonzero(is_whole), FOUND, exponents[is_whole])
+        yield Found(1.0, np.flatnonzero(~is_whole), BLEW_UP)
+
+    def _log_length(self, rows: Rows, names: list[str]) -> Column:
+        """Velocities count in units of the swing's rate, so that a swing keeps the length even."""
+        weights = np.repeat([1, 1 / slowest_swing(self._middle)], self._link_count)
+        with np.errstate(all="ignore"):
+            vector = np.array([rows[_tangent(name)] for name in names], np.float64)
+            length: Column = np.log(np.linalg.norm(weights[:, None] * vector, axis=0))
+        return length + math.log(_SCALE) * rows["rescalings"].astype(np.float64)
+
+
+def _tangent(name: str) -> str:
+    return f"{name}.tangent"

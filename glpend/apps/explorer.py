@@ -1,0 +1,210 @@
+"""A map in a window: a loop that works at it, draws it and listens."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
+
+from glpend import interrupts
+from glpend.analysis.exploration import Exploration
+from glpend.analysis.grid import Grid, read_grid
+from glpend.analysis.mapping import method_for
+from glpend.apps.arguments import read_precision, read_size
+from glpend.apps.display import Button, Display, FocusLost, Input, Key, Motion, Text, Wheel
+from glpend.apps.keys import EXPLORER_KEYS
+from glpend.apps.navigation import Shares, panned, zoomed
+from glpend.apps.notices import Notices
+from glpend.apps.pacing import Pacer
+from glpend.apps.screenshots import save_screenshot
+from glpend.apps.watching import Watching
+from glpend.draw.map_colors import TITLES, Painter, reading
+from glpend.draw.map_view import Caption, MapView, map_layout
+from glpend.draw.readouts import Overlay
+from glpend.draw.theme import palette_of
+from glpend.errors import Error
+from glpend.scene.scene import Scene
+
+_ZOOM_PER_NOTCH, _ZOOM_PER_KEY, _PAN_PER_KEY = 1.3, 2.0, 0.2
+_PANS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "DOWN": (0, -1), "UP": (0, 1)}
+_ZOOMS = {"+": _ZOOM_PER_KEY, "=": _ZOOM_PER_KEY, "-": 1 / _ZOOM_PER_KEY}
+_SLIP = 3  # pixels that a click may move before it is a drag
+# Seconds: of work in a frame, of rest after the view has moved, and between paintings.
+_WORK, _WORK_WHILE_WATCHING, _REST, _PAINTING = 0.05, 0.01, 0.1, 0.15
+
+
+def run_explorer(
+    kind: str,
+    scene: Scene,
+    *,
+    x: object,
+    y: object,
+    size: object,
+    has_duration: bool,
+    precision: object,
+    shortcut: bool,
+    tell: Callable[[str], None],
+) -> None:
+    window_size, wanted = read_size(size), read_precision(precision)
+    grid = read_grid(scene, x, y, _map_size(window_size))
+    method = method_for(kind, scene, grid, scene.duration if has_duration else None, shortcut)
+    with (
+        interrupts.deferred() as signals,
+        closing(Display(f"{TITLES[kind]} – glpend", window_size)) as display,
+    ):
+        display.on_disconnect(lambda: tell("error: the display went away."))
+        with (
+            closing(Exploration(display.context, method, wanted)) as exploration,
+            closing(MapView(display.context, display.size, palette_of(scene.view))) as view,
+            closing(Watching(display.context, tell)) as watching,
+        ):
+            Explorer(display, exploration, view, watching).run(signals)
+        tell(f"The last view: {_flags(method.grid)}")
+    if signals:
+        raise KeyboardInterrupt
+
+
+class Explorer:
+    def __init__(
+        self, display: Display, exploration: Exploration, view: MapView, watching: Watching
+    ) -> None:
+        self._display, self._map, self._view, self._watching = display, exploration, view, watching
+        self._method = method = exploration.method
+        self._painter = Painter(method.kind, method.duration, palette_of(method.scene.view))
+        self._home = self._wanted = method.grid
+        self._painted, self._painted_at, self._moved_at = -1, -math.inf, -math.inf
+        self._notices, self._shows_help, self._is_over = Notices(), False, False
+        self._mouse = (-1.0, -1.0)
+        self._held_at: tuple[float, float] | None = None  # where the map last followed the mouse
+        self._has_dragged = False
+        self._input: deque[Input] = deque()
+        display.listen(self._input.append)
+
+    def run(self, signals: list[int]) -> None:
+        pacer = Pacer(time.perf_counter())
+        while not (self._is_over or self._display.closed or signals):
+            self._move()
+            self._draw()
+            while self._input:
+                self._handle(self._input.popleft())
+            if time.perf_counter() > self._moved_at + _REST:
+                self._map.work(_WORK_WHILE_WATCHING if self._watching.is_playing else _WORK)
+            time.sleep(pacer.wait(time.perf_counter()))
+            self._try(lambda: self._watching.tick(pacer.elapsed(time.perf_counter())))
+
+    def _move(self) -> None:
+        """Once a frame, however often the mouse has."""
+        wanted = self._wanted._replace(size=_map_size(self._display.size))
+        if wanted != self._method.grid:
+            self._try(lambda: self._map.look_at(wanted))
+            self._moved_at, self._painted_at = time.perf_counter(), -math.inf
+        self._wanted = self._method.grid
+
+    def _draw(self) -> None:
+        exploration, method, now = self._map, self._method, time.perf_counter()
+        is_due = now > self._painted_at + _PAINTING or exploration.share == 1
+        if self._painted != exploration.edition and is_due:
+            self._painted, self._painted_at = exploration.edition, now
+            self._view.show(*self._painter.painted(exploration.layers, method.attractors()))
+        self._view.resize(self._display.size)
+        watched = self._watching.drawn(map_layout(self._display.size).stage)
+        rows = [(keys.label, keys.meaning) for keys in EXPLORER_KEYS] * self._shows_help
+        hints = [(keys.label, keys.hint) for keys in EXPLORER_KEYS if keys.hint]
+        notice = self._notices.current() or exploration.precision.warning.capitalize()
+        self._view.draw(method.grid, self._caption(), Overlay(1, hints, notice, rows), watched)
+        self._display.present(self._view.canvas)
+
+    def _caption(self) -> Caption:
+        exploration, method = self._map, self._method
+        progress = f"{exploration.precision.name} precision"
+        if exploration.share < 1:
+            progress = f"{math.floor(100 * exploration.share)}% done,  {progress}"
+        pointed_at = ""
+        if (pixel := self._pixel()) and exploration.is_exact(*pixel):
+            layers = (layer[pixel[::-1]] for layer in exploration.layers)
+            pointed_at = reading(method.kind, *layers)
+        mark = None
+        if values := self._watching.values:
+            x, y = ((values[path] - low) / (high - low) for path, low, high in method.grid[:2])
+            mark = x, y
+        return Caption(TITLES[method.kind], progress, pointed_at, self._watching.caption(), mark)
+
+    def _handle(self, event: Input) -> None:
+        match event:
+            case Motion(pixel):
+                self._mouse = pixel
+                self._drag()
+            case Wheel(notches) if self._pixel():
+                self._zoom(self._shares(), _ZOOM_PER_NOTCH ** min(max(notches, -20), 20))
+            case Button(_, True) if self._pixel():
+                self._held_at, self._has_dragged = self._mouse, False
+            case Button(is_left, False):
+                if is_left and self._held_at and not self._has_dragged:
+                    self._try(self._watch)
+                self._held_at = None
+            case FocusLost():
+                self._held_at = None
+            case Text(text) if text in _ZOOMS:
+                self._zoom((0.5, 0.5), _ZOOMS[text])
+            case Text(text, False) if not text.isalnum():
+                self._watching.press(text)
+            case Key(name, True, _, False):
+                self._press(name)
+
+    def _press(self, name: str) -> None:
+        if name == "H" or (name == "ESCAPE" and self._shows_help):
+            self._shows_help = not self._shows_help
+        elif name in ("Q", "ESCAPE"):
+            self._is_over = True
+        elif name in _PANS:
+            pairs = zip(_PANS[name], self._wanted.size, strict=True)
+            x, y = (round(way * _PAN_PER_KEY * side) for way, side in pairs)
+            self._wanted = panned(self._method.scene, self._wanted, (x, y))
+        elif name == "Z":
+            self._wanted = self._home._replace(size=self._wanted.size)
+        elif name == "S":
+            self._notices.announce(save_screenshot(self._view.canvas.read))
+        else:
+            self._watching.press(name)
+
+    def _drag(self) -> None:
+        if self._held_at and (self._has_dragged or math.dist(self._mouse, self._held_at) > _SLIP):
+            x, y = (round(now - then) for now, then in zip(self._mouse, self._held_at, strict=True))
+            self._held_at, self._has_dragged = (self._held_at[0] + x, self._held_at[1] + y), True
+            self._wanted = panned(self._method.scene, self._wanted, (-x, y))
+
+    def _zoom(self, about: Shares, factor: float) -> None:
+        before, self._wanted = self._wanted, zoomed(self._method.scene, self._wanted, about, factor)
+        if factor > 1 and self._wanted == before:
+            self._notices.announce("This is as deep as double precision goes")
+
+    def _watch(self) -> None:
+        if pixel := self._pixel():
+            grid, method = self._method.grid, self._method
+            x, y = (float(centres[at]) for centres, at in zip(grid.centres(), pixel, strict=True))
+            self._watching.start(method.scene, {grid.x.path: x, grid.y.path: y}, method.step)
+
+    def _shares(self) -> Shares:
+        paper, (x, y) = map_layout(self._display.size).paper, self._mouse
+        return (x + 0.5 - paper.left) / paper.width, (paper.bottom - y - 0.5) / paper.height
+
+    def _pixel(self) -> tuple[int, int] | None:
+        """The column and row under the mouse, with rows counted from the bottom."""
+        (x, y), (width, height) = self._shares(), self._method.grid.size
+        return (int(x * width), int(y * height)) if 0 <= x < 1 and 0 <= y < 1 else None
+
+    def _try(self, act: Callable[[], None]) -> None:
+        try:
+            act()
+        except Error as error:
+            self._notices.announce(str(error))
+
+
+def _map_size(window: tuple[int, int]) -> tuple[int, int]:
+    paper = map_layout(window).paper
+    return paper.width, paper.height
+
+
+def _flags(grid: Grid) -> str:
+    flags = (f"{path}={low!r}:{high!r}" for path, low, high in (grid.x, grid.y))
+    return "--x {} --y {}".format(*flags)

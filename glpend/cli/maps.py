@@ -1,0 +1,64 @@
+"""`glpend map`: a file, or the explorer."""
+
+import time
+from argparse import Namespace
+
+from glpend.analysis.chart import BLEW_UP, NOT_IN_TIME, Chart
+from glpend.cli.console import note, progress, warn
+from glpend.cli.scene_options import gives_duration, scene_from
+from glpend.errors import InputError
+
+MAP_SIZE, WINDOW_SIZE = "512x512", "1280x720"
+
+
+def draw_map(options: Namespace) -> None:
+    scene = scene_from(options)
+    if options.no_shortcut and options.kind != "flip":
+        raise InputError("only a flip map has the energy shortcut. Leave out --no-shortcut.")
+    shared = {
+        "x": options.x,
+        "y": options.y,
+        "has_duration": gives_duration(options),
+        "precision": options.precision,
+        "shortcut": not options.no_shortcut,
+    }
+    if options.output is None:
+        if options.bare or options.device:
+            flag = "--bare" if options.bare else "--device"
+            raise InputError(f"{flag} is for a file, not for the window. Add -o map.png.")
+        from glpend.apps.explorer import run_explorer
+
+        run_explorer(options.kind, scene, size=options.size or WINDOW_SIZE, tell=note, **shared)
+        return
+
+    from glpend.analysis.mapping import coarse_step_note
+    from glpend.apps.mapping import MapJob
+    from glpend.export.maps import check_map_output, save_map
+
+    path = check_map_output(options.output, options.bare)
+    job = MapJob(
+        options.kind, scene, size=options.size or MAP_SIZE, device=options.device, **shared
+    )
+    (width, height), method = job.method.grid.size, job.method
+    note(
+        f"Mapping {width}x{height} pendulums for up to {method.duration:g} s, in steps of "
+        f"{method.step:g} s, on device {job.device}"
+    )
+    if remark := coarse_step_note(method):
+        note(f"note: {remark}")
+    start = time.perf_counter()
+    with progress("Mapping") as report:
+        chart = job.run(warn, report)
+    save_map(chart, path, options.bare)
+    note(f"Wrote {path}, in {chart.precision} precision and {time.perf_counter() - start:.1f} s")
+    _note_gaps(chart)
+
+
+def _note_gaps(chart: Chart) -> None:
+    if lost := (chart.status == BLEW_UP).sum():
+        note(f"note: {lost:,} of {chart.status.size:,} pendulums blew up. Shorten solver.step.")
+    if chart.kind == "basins" and (late := (chart.status == NOT_IN_TIME).sum()):
+        note(
+            f"note: {late:,} of {chart.status.size:,} pendulums did not settle in "
+            f"{chart.duration:g} s. Chaotic ones never do; a longer --duration may settle others."
+        )

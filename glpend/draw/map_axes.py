@@ -1,0 +1,68 @@
+"""The ticks and names of a map's axes, at any depth of zoom. Needs no GL."""
+
+import math
+from typing import NamedTuple
+
+from glpend import limits
+from glpend.draw.axes import Axis, rung
+from glpend.scene.kinds import number_kind
+from glpend.scene.paths import find_setting
+
+_WIDE_TICKS = (15, 30, 45, 90, 180, 360)  # degrees
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Ruler(NamedTuple):
+    name: str
+    shares: list[float]  # of the way along, for each tick
+    labels: list[str]
+
+
+def setting_ruler(path: str, low: float, high: float, most_ticks: int) -> Ruler:
+    """Angles are in degrees."""
+    unit = unit_of(path)
+    if unit == "rad":
+        return ruler(path, math.degrees(low), math.degrees(high), "°", most_ticks)
+    return ruler(path, low, high, unit, most_ticks)
+
+
+def setting_words(path: str, value: float) -> str:
+    unit = unit_of(path)
+    amount = f"{math.degrees(value):z.6g}°" if unit == "rad" else f"{value:z.6g} {unit}".rstrip()
+    return f"{path} {amount}".replace(" -", " −")
+
+
+def unit_of(path: str) -> str:
+    kind = number_kind(find_setting(path, limits.LINKS).kind)
+    return kind.unit if kind else ""
+
+
+def ruler(name: str, low: float, high: float, unit: str, most_ticks: int) -> Ruler:
+    """Where the labels would be long, they count from a round value, in a power of ten."""
+    gap = (high - low) / max(most_ticks, 2)
+    tick = rung(gap, (1, 2, 5, 10))
+    if unit == "°" and 10 < gap <= _WIDE_TICKS[-1]:
+        tick = next(wide for wide in _WIDE_TICKS if gap <= wide * 1.002)
+    if max(-low, high) > 2000 * tick:
+        digits = -math.floor(math.log10(tick)) - 1
+        origin = round((low + high) / 2, digits)
+        shift = f"{abs(origin):.{max(digits, 0)}f}{'°' * (unit == '°')}"
+        name += f" {'−' if origin > 0 else '+'} {shift}"
+        low, high = low - origin, high - origin
+    power = 0 if 1e-3 <= tick <= 1e4 else 3 * math.floor(math.log10(tick) / 3 + 0.34)
+    if power:
+        unit = f"10{str(power).translate(_SUPERSCRIPTS)} {unit}"
+    axis = Axis(low / 10.0**power, high / 10.0**power, tick / 10.0**power, "")
+    return Ruler(f"{name} ({unit})", list(map(axis.share, axis.ticks())), axis.labels()[0])
+
+
+def logarithmic_ruler(name: str, low: float, high: float, unit: str) -> Ruler:
+    if high < 5 * low:
+        even = ruler(name, low, high, unit, 5)
+        values = [low + share * (high - low) for share in even.shares]
+    else:
+        decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        digits = (1, 2, 5) if len(decades) <= 4 else (1,)
+        values = [x for n in decades for d in digits if low <= (x := d * 10.0**n) <= high]
+        even = Ruler(f"{name} ({unit})", [], [f"{value:g}" for value in values])
+    return even._replace(shares=[math.log(x / low) / math.log(high / low) for x in values])

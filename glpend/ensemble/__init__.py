@@ -1,0 +1,1 @@
+"""Many pendulums at once, on the GPU."""

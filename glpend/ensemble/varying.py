@@ -1,0 +1,53 @@
+"""Checks the settings that are to differ from member to member."""
+
+from collections.abc import Collection
+
+from glpend.errors import SceneError
+from glpend.scene.kinds import Number, number_kind
+from glpend.scene.paths import find_setting
+from glpend.scene.scene import Scene
+from glpend.scene.schema import Role
+
+_SHAPE_THE_HAND = (
+    *("gravity", "drive.amplitude", "pivot.track_length"),
+    *(".length", ".mass", ".center", ".inertia"),
+)
+
+
+def varying_kind(scene: Scene, path: str) -> Number:
+    """What the setting allows, or a SceneError if it cannot vary."""
+    setting = find_setting(path, len(scene.links))
+    kind = number_kind(setting.kind)
+    if not kind or setting.role not in (Role.PHYSICS, Role.STATE) or path == "solver.step":
+        raise SceneError(
+            f"{path} cannot vary from one pendulum to the next. Choose a number of the physics, "
+            "such as links.1.length or drive.amplitude."
+        )
+    return kind
+
+
+def check_varied(scene: Scene, paths: Collection[str]) -> None:
+    """Refuse what the scene's events or its hand would contradict."""
+    uses_hand = scene.hand.link or scene.hand.support
+    for number, event in enumerate(scene.events, 1):
+        for path, value in event.changes:
+            uses_hand = uses_hand or (path in ("hand.link", "hand.support") and bool(value))
+            if path in paths and find_setting(path, len(scene.links)).role is Role.PHYSICS:
+                raise SceneError(
+                    f"{path} cannot vary, because events.{number} sets it. Remove that event."
+                )
+    for path in paths:
+        if uses_hand and path.endswith(_SHAPE_THE_HAND):
+            raise SceneError(
+                f"{path} cannot vary while the hand is in use, as the hand's strength follows it. "
+                "Set hand.link to 0 and hand.support to false."
+            )
+
+
+def first_physical_event(scene: Scene) -> int | None:
+    """The number of the first event that changes the motion."""
+    for number, event in enumerate(scene.events, 1):
+        roles = (find_setting(path, len(scene.links)).role for path, _ in event.changes)
+        if event.reset or any(role is not Role.PICTURE for role in roles):
+            return number
+    return None

@@ -1,0 +1,138 @@
+"""A map with its title, axes, key and caption. In a PNG, each of its pixels stays whole."""
+
+import textwrap
+import warnings
+from collections.abc import Iterator
+from typing import IO, Any, cast
+
+import numpy as np
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from PIL import Image
+
+from glpend.analysis.chart import Chart
+from glpend.draw.map_axes import setting_ruler, setting_words
+from glpend.draw.map_colors import TITLES, Key, Picture
+from glpend.draw.theme import Palette, palette_of
+from glpend.scene.paths import settings_by_path, value_at
+from glpend.scene.schema import Role
+
+# Lengths are in hundredths of an inch, which are pixels unless the map is large.
+_SIDE = 900
+_LEFT, _TOP, _BOTTOM, _GAP, _BAR = 105, 100, 135, 28, 24
+_KEY_WIDTHS = {True: 215, False: 345}  # by whether it has a bar
+_SWATCH = 29
+_CAPTION_LINES = 3
+
+
+def write_figure(chart: Chart, picture: Picture, key: Key, file: IO[bytes], kind: str) -> None:
+    colors, box = palette_of(chart.scene.view), _enlarged(picture.shape[1], picture.shape[0])
+    scale = max(max(box) / _SIDE, 1.0)
+    left, top = round(_LEFT * scale), round(_TOP * scale)
+    right = round(_KEY_WIDTHS[key.bar is not None] * scale)
+    size = left + box[0] + right, top + box[1] + round(_BOTTOM * scale)
+    with style.context(["default", _style(colors)]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # of a title's, which the font lacks
+        dpi = 100 * scale
+        figure = Figure(figsize=((size[0] + 0.01) / dpi, (size[1] + 0.01) / dpi), dpi=dpi)
+
+        def add_axes(x: float, y: float, width: float, height: float) -> Axes:
+            shares = np.array([x, size[1] - y - height, width, height]) / (size * 2)
+            return figure.add_axes(tuple(shares))
+
+        plot = add_axes(left, top, *box)
+        _label(plot, chart, box[0] / scale, box[1] / scale, colors)
+        if key.bar is not None and key.ruler:
+            height = box[1] - _SWATCH * scale * (len(key.swatches) + 0.6 * bool(key.swatches))
+            bar = add_axes(left + box[0] + _GAP * scale, top, _BAR * scale, height)
+            bar.imshow(key.bar[::-1, None], extent=(0, 1, 0, 1), aspect="auto")
+            bar.set(xticks=[], yticks=key.ruler.shares, yticklabels=key.ruler.labels, ylim=(0, 1))
+            bar.set_ylabel(key.ruler.name, labelpad=9)
+            bar.yaxis.set(ticks_position="right", label_position="right")
+        _add_swatches(plot, key, 1 + _GAP * scale / box[0], colors)
+        if kind != "png":
+            plot.imshow(picture, extent=(0, 1, 0, 1), aspect="auto", interpolation="none")
+            figure.savefig(file, format=kind)
+            return
+        # Pasted in, as matplotlib would resample it through several copies in floats.
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()  # type: ignore[no-untyped-call]
+        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+    image.paste(Image.fromarray(picture).resize(box, Image.Resampling.NEAREST), (left, top))
+    image.save(file, "PNG")
+
+
+def _enlarged(width: int, height: int) -> tuple[int, int]:
+    """By whole numbers. Pixels stay square, unless one side would be too short to label."""
+    longest = max(width, height) * (zoom := -(-2 * _SIDE // 3 // max(width, height)))
+    first, second = (side * max(zoom, -(-longest // 2 // side)) for side in (width, height))
+    return first, second
+
+
+def _label(plot: Axes, chart: Chart, width: float, height: float, colors: Palette) -> None:
+    for axis, (path, low, high), most in (
+        (plot.xaxis, chart.x_range, width / 75),
+        (plot.yaxis, chart.y_range, height / 65),
+    ):
+        ruler = setting_ruler(path, low, high, int(most))
+        axis.set_ticks(ruler.shares, ruler.labels)
+        axis.set_label_text(ruler.name)
+    plot.set(xlim=(0, 1), ylim=(0, 1))
+
+    def write(text: str, y: int, rise: float, **options: Any) -> None:
+        plot.annotate(text, (0, y), (0, rise), "axes fraction", "offset points", **options)
+
+    letters = int((width + 170) / 9.2)
+    title = chart.scene.title
+    write(TITLES[chart.kind], 1, 33 if title else 16, fontsize=17, color=colors.text)
+    write(title if len(title) <= letters else f"{title[: letters - 1]}…", 1, 13, fontsize=11.5)
+    lines = textwrap.wrap(
+        ",  ".join(_facts(chart)), int(1.25 * letters), max_lines=_CAPTION_LINES, placeholder=" …"
+    )
+    write("\n".join(lines), 0, -50, fontsize=9, verticalalignment="top", linespacing=1.4)
+
+
+def _facts(chart: Chart) -> Iterator[str]:
+    """What it takes to make the map again. Their own spaces don't break."""
+    scene = chart.scene
+    facts = [f"{len(chart.x)} × {len(chart.y)} pendulums", f"{chart.duration:g} s"]
+    facts += [f"step {chart.step:g} s", f"{chart.precision} precision"]
+    facts += [f"{len(scene.links)} links"] * (len(scene.links) > 1)
+    for path, setting in settings_by_path(len(scene.links)).items():
+        is_shown = path in (chart.x_range[0], chart.y_range[0], "solver.step")
+        value = value_at(scene, path)
+        if setting.role in (Role.PHYSICS, Role.STATE) and not is_shown and value != setting.default:
+            facts.append(setting_words(path, cast(float, value)))
+    return (fact.replace(" ", "\u00a0") for fact in facts)
+
+
+def _add_swatches(plot: Axes, key: Key, x: float, colors: Palette) -> None:
+    patches = [
+        Patch(facecolor=color or "none", edgecolor=colors.faint if color else "none", label=words)
+        for words, color in key.swatches
+    ]
+    if patches and key.bar is None:
+        plot.legend(handles=patches, loc="upper left", bbox_to_anchor=(x, 1))
+    elif patches:
+        plot.legend(handles=patches, loc="lower left", bbox_to_anchor=(x, 0))
+
+
+def _style(colors: Palette) -> dict[str, object]:
+    return {
+        "font.size": 12,
+        "text.parse_math": False,  # a title's dollar signs are just text
+        "figure.facecolor": colors.background,
+        "axes.facecolor": colors.background,
+        "axes.edgecolor": colors.faint,
+        "axes.linewidth": 1.4,
+        "legend.frameon": False,
+        "legend.fontsize": 10.5,
+        "legend.handlelength": 1.6,
+        "legend.handleheight": 1.2,
+        **dict.fromkeys(("legend.borderpad", "legend.borderaxespad"), 0),
+        **dict.fromkeys(("text.color", "axes.labelcolor"), colors.muted),
+        **dict.fromkeys(("xtick.color", "ytick.color"), colors.muted),
+    }

@@ -1,0 +1,10 @@
+#version 330 core
+
+uniform float radius;
+flat in vec2 middle;
+flat in vec4 tint;
+out vec4 sum;
+
+void main() {
+    sum = tint * clamp(radius + 0.5 - distance(gl_FragCoord.xy, middle), 0.0, 1.0);
+}

@@ -1,0 +1,23 @@
+#version 330 core
+// One bob of an ensemble's member, or its point in the phase plane.
+
+uniform mat4 view;        // to pixels
+uniform mat4 projection;  // pixels to clip space
+uniform float radius;     // pixels
+uniform float light;
+uniform vec3 gradient[3];
+
+in vec2 place;
+in float share;
+
+flat out vec2 middle;
+flat out vec4 tint;
+
+void main() {
+    middle = (view * vec4(place, 0.0, 1.0)).xy;
+    gl_PointSize = ceil(2.0 * radius + 0.75);
+    gl_Position = projection * vec4(middle, 0.0, 1.0);
+
+    vec3 early = mix(gradient[0], gradient[1], min(2.0 * share, 1.0));
+    tint = light * vec4(mix(early, gradient[2], max(2.0 * share - 1.0, 0.0)), 1.0);
+}
