@@ -26,12 +26,12 @@ TESTS = WINDOW | {"xvfb": "Xvfb", "xdotool": "xdotool"}
 NEEDS_NO_GL = {"simulate", "term", "info", "scenes", "--version", "--help", "-h"}
 
 
-def system_packages(purpose: str, command: str) -> dict[str, str]:
+def system_packages(purpose: str, command: str, writes_a_file: bool) -> dict[str, str]:
     if purpose == "test":
         return TESTS
     if purpose == "lint" or command in NEEDS_NO_GL:
         return {}
-    return GL if command == "render" else WINDOW
+    return GL if writes_a_file else WINDOW
 
 
 def is_present(name: str) -> bool:
@@ -84,10 +84,11 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def main(purpose: str, command: str = "view", *_rest: str) -> None:
+def main(purpose: str, command: str = "view", *rest: str) -> None:
     with (ROOT / "constraints.txt").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # two first runs at once take turns
-        needed = system_packages(purpose, command) if sys.platform == "linux" else {}
+        writes = command == "render" or any(flag.startswith(("-o", "--output")) for flag in rest)
+        needed = system_packages(purpose, command, writes) if sys.platform == "linux" else {}
         missing = [package for package, sign in needed.items() if not is_present(sign)]
         # doctor goes on regardless, since finding what is missing is its job.
         if missing and not install_system_packages(missing) and command != "doctor":

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import glpend
-from glpend.apps.keys import BINDINGS
+from glpend.apps.keys import BINDINGS, EXPLORER_KEYS
 from glpend.scene.paths import settings_by_path
 from glpend.scene.units import UNITS
 from glpend.scene.writing import literal
@@ -31,6 +31,7 @@ def tables() -> dict[str, str]:
         "settings": table(["Path", "Default", "Meaning", "Allowed"], settings),
         "units": table(["SI unit", "Also"], units),
         "keys": table(["Key", "Does"], keys),
+        "explorer": table(["Key", "Does"], [[f"`{b.label}`", b.meaning] for b in EXPLORER_KEYS]),
         "gallery": table(["Picture", "Command", "What to watch for"], gallery.rows()),
     }
 
@@ -48,4 +49,9 @@ if __name__ == "__main__":
     glpend.render(bench, DOCS / "forced.png", duration=1499.2)
     forces = glpend.Scene.load("forced").with_values({"view.panels": "energy", "view.forces": True})
     glpend.render(forces, DOCS / "forces.png", duration=9.45)
+    glpend.render("butterfly", DOCS / "butterfly.png", duration=6)
+    equal_bobs = glpend.Scene(title="Two equal bobs, let go from rest")
+    glpend.flip_map(equal_bobs.with_values({"links": [{}, {}]}), size=(720, 720), duration=20).save(
+        DOCS / "flip.png"
+    )
     gallery.draw_pictures(DOCS / "gallery")

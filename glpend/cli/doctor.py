@@ -30,7 +30,8 @@ def _devices() -> list[str]:
     devices = find_devices()
     default = choose_device(devices, None)
     return [
-        f"device {device}, OpenGL {device.version}{' (the default)' if device == default else ''}"
+        f"device {device}, OpenGL {device.version} with{'out' * (not device.has_doubles)} doubles"
+        + " (the default)" * (device == default)
         for device in devices
     ]
 

@@ -5,7 +5,7 @@ import math
 from argparse import Namespace
 from collections.abc import Iterator
 
-from glpend.cli.console import note_if_long, progress
+from glpend.cli.console import note_if_long, note_only_the_first, progress
 from glpend.cli.scene_options import scene_from
 
 _SHAPE_LINKS = 8  # more would not fit on a line
@@ -19,6 +19,7 @@ def info(options: Namespace) -> None:
 
     start = Simulation(scene, until=scene.duration)
     modes, shapes = normal_modes(start.settings)
+    note_only_the_first(scene, "this")
     note_if_long(scene.duration, start.step / 3)
     with progress("Comparing with half the step") as report:
         time = horizon(scene, report)

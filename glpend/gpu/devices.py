@@ -25,6 +25,7 @@ class Device:
     number: int
     name: str
     version: str
+    has_doubles: bool = False
 
     @property
     def is_software(self) -> bool:
@@ -40,8 +41,9 @@ def find_devices() -> list[Device]:
     for number in range(_MOST_DEVICES if _LINUX else 1):
         try:
             with headless_context(number) as context:
-                info = context.info
-            devices.append(Device(number, info["GL_RENDERER"], info["GL_VERSION"].split()[0]))
+                info, doubles = context.info, has_doubles(context)
+            version = info["GL_VERSION"].split()[0]
+            devices.append(Device(number, info["GL_RENDERER"], version, doubles))
         except Error as error:
             failures.append(error)
             if re.search(r"found \d+ devices|not loaded|not found", str(error)):

@@ -16,12 +16,13 @@ from glpend.physics.glsl_code import Inputs, Routine, reading_routine, stepping_
 from glpend.physics.model import Form
 from glpend.physics.state import Variables, state_names
 from glpend.physics.timescales import MOST_TURN
-from glpend.physics.tracer import Graph, Scalar, Symbol, dot, exceeds, nearest
+from glpend.physics.tracer import Graph, Scalar, Symbol, absolute, dot, exceeds, nearest
 from glpend.physics.waves import Accuracy, split, within_half_a_turn, without_waves
 
 RUNNING, FINISHED, BLEW_UP = 0, 1, 2  # in the column "status"
 PHASES = ("drive.phase", "shake.phase")
 _GRAIN = 2.0**-21  # float32 holds any multiple of it up to 8 exactly
+_NOTHING = {False: 1e-15, True: 1e-100}  # by whether it is a double
 _FAR_AWAY = 1e18
 
 
@@ -77,6 +78,10 @@ class Member:
         for name in self.angle_names:
             updates[name], turns = within_half_a_turn(stepped[name])
             updates[turns_of(name)] = self.column(turns_of(name)) + turns
+        for name in filter(self._may_die_away, self._moving_names()):
+            # A CPU is thirty times as slow on numbers too small for their format.
+            is_felt = exceeds(absolute(updates[name]), _NOTHING[self._recipe.accuracy.is_double])
+            updates[name] *= is_felt
         for name in (name for name in PHASES if name in updates):
             updates[name], updates[remainder_of(name)] = self._phase(name, stepped[name])
         return updates
@@ -131,6 +136,12 @@ class Member:
         if form.shaken:
             names += [name for name in self._names if name.startswith("shake.")]
         return names
+
+    def _may_die_away(self, name: str) -> bool:
+        form = self._recipe.form
+        if name in self.motion_names:
+            return form.damping or form.drag or form.friction or bool(form.held)
+        return name not in PHASES
 
     def _phase(self, name: str, stepped: Scalar) -> tuple[Scalar, Scalar]:
         """Only whole grains are added, which is exact. The remainder waits for the next step."""
