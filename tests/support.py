@@ -24,6 +24,11 @@ PURE_COLORS = {
     "view.hud": False,
     "view.trail": 0,
 }
+GL_4_1 = {"MESA_GL_VERSION_OVERRIDE": "4.1", "MESA_GLSL_VERSION_OVERRIDE": "410"}
+NO_DOUBLES = {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_gpu_shader_fp64"} | {
+    "MESA_GL_VERSION_OVERRIDE": "3.3",
+    "MESA_GLSL_VERSION_OVERRIDE": "330",
+}
 RED, GREEN, BLUE = range(3)
 
 

@@ -98,11 +98,13 @@ class Exploration:
         down, across = (offsets.ravel() - stride // 2 for offsets in np.indices((stride, stride)))
         around = (rows[:, None] + down).clip(0, height - 1) * width
         around += (columns[:, None] + across).clip(0, width - 1)
-        is_sharper = (self._blur.ravel()[around] > stride) | ((down == 0) & (across == 0))
+        is_sharper = self._blur.ravel()[around] > stride
         owners, pixels = np.nonzero(is_sharper)[0], around[is_sharper]
-        results = (found.value, found.status, found.well, stride)
-        for layer, values in zip((*self.layers, self._blur), results, strict=True):
-            np.put(np.asarray(layer), pixels, np.broadcast_to(values, len(rows))[owners])
+        for layer, given in zip(self.layers, (found.value, found.status, found.well), strict=True):
+            array, values = np.asarray(layer), np.broadcast_to(given, len(rows))
+            array.put(pixels, values[owners])
+            array[rows, columns] = values
+        self._blur.put(pixels, stride)
         self._blur[rows, columns] = 1
         self.edition += 1
 

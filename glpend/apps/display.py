@@ -90,7 +90,7 @@ class Display:
         def on_motion(x: float, y: float, *_rest: object) -> None:
             height = self._window.size[1]
             density = self.size[1] / max(height, 1)
-            deliver(Motion((x * density, (height - y) * density)))
+            deliver(Motion((x * density, (height - 1 - y) * density)))
 
         def on_button(is_down: bool, x: float, y: float, button: int, _modifiers: int) -> None:
             on_motion(x, y)

@@ -1,7 +1,7 @@
 """One member of an ensemble, traced: the same RK4 step, arranged to suit a GPU and float32.
 
 Nothing in its state grows without bound. An angle is kept within half a turn, beside a count of
-its turns. A phase, whose equal increments would all round the same way, has a remainder.
+its turns. A float32 phase, whose equal increments would all round one way, has a remainder.
 """
 
 import math
@@ -83,7 +83,10 @@ class Member:
             is_felt = exceeds(absolute(updates[name]), _NOTHING[self._recipe.accuracy.is_double])
             updates[name] *= is_felt
         for name in (name for name in PHASES if name in updates):
-            updates[name], updates[remainder_of(name)] = self._phase(name, stepped[name])
+            if self._recipe.accuracy.is_double:
+                updates[name], _ = within_half_a_turn(stepped[name])
+            else:
+                updates[name], updates[remainder_of(name)] = self._phase(name, stepped[name])
         return updates
 
     def stepping(self, updates: Mapping[str, Scalar], is_finished: Scalar = 0.0) -> Routine:

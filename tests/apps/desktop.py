@@ -22,9 +22,13 @@ def screen():
     return np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]))
 
 
-@contextmanager
 def window(*arguments, size="640x360"):
-    with started("view", "--size", size, "--record", "take.toml", *arguments) as process:
+    return opened("view", "--size", size, "--record", "take.toml", *arguments)
+
+
+@contextmanager
+def opened(*arguments, **options):
+    with started(*arguments, **options) as process:
         wait_for(lambda: process.poll() is not None or screen().any())
         assert process.poll() is None, finished(process).stderr
         identifier = xdotool("search", "--name", "glpend")

@@ -84,3 +84,20 @@ def test_a_recording_from_the_bench_opens_whole_and_replays():
     assert any(event.live for event in scene.events) and any(event.over for event in scene.events)
     last_angles = json.loads(re.search(r"last angles = (.*)", path.read_text())[1])
     assert simulate(scene).angles[-1] == pytest.approx(last_angles, abs=1e-6)
+
+
+def test_a_scene_with_an_ensemble_opens_whole():
+    scene = Scene.load(HERE / "format1-ensemble.toml")
+    assert astuple(scene.ensemble) == (300, 0.5, "double") and scene.view.stage == "phase"
+
+
+@pytest.mark.parametrize("kind", ["flip", "basins", "lyapunov"])
+def test_maps_keep_their_arrays_and_values(kind):
+    ranges = ["--x", "links.1.angle=-2:2", "--y", "links.1.velocity=-12:12", "--size", "3x4"]
+    scene = str(HERE / "format1-ensemble.toml")
+    main(["map", kind, scene, *ranges, "--duration", "60", "-o", "now.npz"])
+    with np.load("now.npz") as now, np.load(HERE / f"format1-map-{kind}.npz") as stored:
+        for name, values in stored.items():
+            is_real = values.dtype.kind == "f"
+            expected = pytest.approx(values, abs=1e-3, nan_ok=True) if is_real else values
+            assert np.all(now[name] == expected)

@@ -1,0 +1,57 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from glpend import Scene
+from glpend.analysis.exploration import TO_COME, Exploration
+from glpend.analysis.flips import Flips
+from glpend.analysis.grid import read_grid
+from glpend.analysis.mapping import charted, precision_for
+from glpend.apps.navigation import panned, zoomed
+
+SCENE = Scene.load("double").with_values({"duration": 1.5, "solver.step": 0.005})
+HOME = read_grid(SCENE, None, None, (61, 45))
+
+
+@pytest.fixture
+def exploration(gl):
+    with closing(Exploration(gl, Flips(SCENE, HOME, None), None)) as exploration:
+        yield exploration
+
+
+def assert_ends_as_the_map(gl, exploration):
+    exploration.work(60)
+    grid = exploration.method.grid
+    expected = charted(gl, Flips(SCENE, grid, None), precision_for(gl, grid, None))
+    assert exploration.share == 1 and exploration.precision.name == expected.precision
+    assert exploration.layers.value == pytest.approx(expected.value, abs=1e-6, nan_ok=True)
+
+
+def test_a_coarse_picture_covers_all_before_a_twentieth_of_the_work(gl, exploration):
+    while (exploration.layers.status == TO_COME).any():
+        exploration.work(1e-4)
+    assert exploration.share < 0.05
+    assert_ends_as_the_map(gl, exploration)
+
+
+def test_a_pan_keeps_what_is_known_and_a_zoom_works_it_out_again(gl, exploration):
+    exploration.work(60)
+    before = exploration.layers.value
+    exploration.look_at(panned(SCENE, HOME, (10, -5)))
+    assert np.array_equal(exploration.layers.value[5:, :-10], before[:-5, 10:], equal_nan=True)
+    assert exploration.is_exact(0, 44) and exploration.layers.status[0, 60] == TO_COME
+    assert_ends_as_the_map(gl, exploration)
+    for factor in (0.5, 3, 1e7):
+        exploration.look_at(zoomed(SCENE, exploration.method.grid, (0.9, 0.8), factor))
+        assert not exploration.is_exact(30, 20)
+        assert_ends_as_the_map(gl, exploration)
+    assert exploration.precision.is_double
+
+
+def test_the_view_stays_within_what_settings_and_doubles_allow():
+    grid = read_grid(SCENE, "links.1.length=0.5:1.5", None, (100, 100))
+    assert panned(SCENE, grid, (-900, 0)).x[1:] == pytest.approx((0.001, 1.001))
+    assert zoomed(SCENE, grid, (0.5, 0.5), 1e-9).x[1:] == (0.001, 1000)
+    deepest = zoomed(SCENE, grid, (0.9, 0.9), 1e30)
+    assert all(len(np.unique(centres)) == 100 for centres in deepest.centres())

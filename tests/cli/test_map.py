@@ -1,0 +1,104 @@
+"""`glpend map` with a file to write."""
+
+import os
+import pty
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from glpend import Scene, flip_map
+from glpend.cli.main import main
+from glpend.draw.map_axes import setting_ruler
+from tests.support import files_here, finished, read_png, started
+
+QUICK = ["map", "flip", "double", "--duration", "2", "--set", "solver.step=0.005"]
+
+
+def test_the_numbers_the_pixels_and_the_figure_agree():
+    axes = ["--x", "links.1.angle=0:180deg", "--y", "links.2.velocity=-20:300", "--size", "30x20"]
+    for output in (["map.npz"], ["bare.png", "--bare"], ["figure.png"]):
+        assert main([*QUICK, *axes, "-o", *output]) == 0
+    with np.load("map.npz") as stored:
+        x, y, value, status = (stored[name] for name in ("x", "y", "value", "status"))
+    assert x == pytest.approx((np.arange(30) + 0.5) * np.pi / 30) and y[0] == pytest.approx(-12)
+    assert set(status.ravel()) == {0, 1, 2} and np.array_equal(np.isnan(value), status != 0)
+
+    pixels = read_png("bare.png")[::-1]
+    found, never, wild = ({tuple(color) for color in pixels[status == n]} for n in range(3))
+    assert len(never) == len(wild) == 1 and len(found | never | wild) == len(found) + 2
+    lightness = pixels[status == 0][np.argsort(value[status == 0])] @ (0.2126, 0.7152, 0.0722)
+    assert np.diff(lightness).max() < 1 and lightness[0] > lightness[-1] + 150
+    enlarged = read_png("bare.png").repeat(20, axis=0).repeat(20, axis=1)
+    assert np.array_equal(read_png("figure.png")[100:500, 105:705], enlarged)
+
+
+def test_each_basin_has_a_colour_of_its_own():
+    arguments = ["map", "basins", "--set", "drive.amplitude=0", "--size", "8x40"]
+    arguments += ["--y", "links.1.velocity=-90:90", "--set", "solver.step=0.005", "-o"]
+    assert main([*arguments, "map.npz"]) == main([*arguments, "map.png", "--bare"]) == 0
+    with np.load("map.npz") as stored:
+        rows = np.column_stack([stored["well"].ravel(), read_png("map.png")[::-1].reshape(-1, 3)])
+    counts = {len(np.unique(part, axis=0)) for part in (rows, rows[:, 0], rows[:, 1:])}
+    assert len(counts) == 1 and counts.pop() > 12
+
+
+def test_figures_for_print_and_notebooks_keep_a_title_as_text():
+    scene = Scene.load("double").with_values({"title": r"$\frac{ <b> 日本 $"})
+    flips = flip_map(scene, size=(300, 2), duration=0.5)
+    flips.save("map.svg")
+    flips.save("map.pdf")
+    assert "<b>" not in Path("map.svg").read_text("utf-8").replace("&lt;b&gt;", "")
+    assert Path("map.pdf").read_bytes().startswith(b"%PDF")
+    assert flips._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_deep_zooms_axis_counts_from_a_round_value():
+    name, shares, labels = setting_ruler("gravity", 9.81 + 1e-9, 9.81 + 9e-9, 4)
+    assert name.startswith("gravity − 9.81") and name.endswith("(10⁻⁹ m/s²)") and len(labels) > 2
+    origin = float(name.split()[2])
+    values = origin + 1e-9 * np.array([float(label.replace("−", "-")) for label in labels])
+    assert values - 9.81 == pytest.approx(1e-9 + 8e-9 * np.array(shares), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--size", "8193x10"], "1 to 8192"),
+        (["--x", "links.1.angle=1:1"], "is empty"),
+        (["--x", "links.1.angle=2:1"], "is empty"),
+        (["--x", "links.1.angle=1"], "PATH=LO:HI"),
+        (["--x", "links.1.length=0:1"], "low end of links.1.length"),
+        (["--x", "links.3.angle=0:1"], "has 2 links"),
+        (["--x", "view.zoom=1:2"], "cannot vary"),
+        (["--x", "ensemble.spread=1:2"], "cannot vary"),
+        (["--x", "gravity=1:2", "--y", "gravity=2:3"], "both gravity"),
+        (["--x", "pivot.x=-9:9"], "the track ends"),
+        (["--precision", "quad"], '"single" or "double"'),
+        (["--duration", "1e8"], "limit is 1,000,000,000"),
+        (["--set", "events=[{time=1, reset=true}]"], "events.1 changes the motion"),
+        (["--set", "ensemble.count=4000001"], "4,000,000"),
+        (["-o", "map.csv"], ".npz"),
+        (["-o", "map.npz", "--bare"], ".png"),
+    ],
+)
+def test_bad_input_is_refused_before_any_work(arguments, words, capsys):
+    assert main([*QUICK, "-o", "map.png", *arguments]) == 2
+    message = capsys.readouterr().err
+    assert words in message and message.count("\n") == 1 and not files_here()
+
+
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_the_older_file():
+    Path("map.png").write_text("older")
+    ours, theirs = pty.openpty()
+    arguments = ("map", "flip", "double", "--size", "8192x8192", "-o", "map.png")
+    with started(*arguments, stderr=theirs, env={"TERM": "xterm"}) as process:
+        os.close(theirs)
+        shown = b""
+        while b"0%" not in shown:
+            shown += os.read(ours, 4096)
+        process.send_signal(signal.SIGINT)
+        assert finished(process).returncode == 130
+    os.close(ours)
+    assert files_here() == ["map.png"] and Path("map.png").read_text() == "older"

@@ -1,0 +1,39 @@
+"""How far `evolve` is from the CPU. Run as a program, it reports on the device that it is given."""
+
+import json
+import sys
+
+import numpy as np
+
+from glpend import Scene, evolve, simulate
+from glpend.gpu.devices import context_on
+from glpend.scene.document import read_document
+from tests.support import ROOT
+
+CASES = json.loads((ROOT / "tests/physics/trajectories.json").read_text())["cases"]
+SCENES = {case["name"]: Scene(**vars(read_document(case["scene"])[0])) for case in CASES}
+# Its rows are too wide for one vertex to write.
+LONG_CHAIN = Scene().with_values({"links": [{"angle": 0.03 * n} for n in range(17)]})
+
+
+def starts(scene, count=1):
+    links = [(link.angle, link.velocity) for link in scene.links]
+    return (np.tile(part, (count, 1)) for part in np.transpose(links))
+
+
+def error(scene, precision, duration=1.0):
+    """In the angles and velocities of the last of a few members, whose first is elsewhere."""
+    angles, velocities = starts(scene, 3)
+    angles[0] *= 0.5
+    run = simulate(scene, duration=duration, every=duration)
+    ends = evolve(scene, angles, velocities, duration=duration, precision=precision)
+    return np.abs(np.array(ends)[:, -1] - [run.angles[-1], run.velocities[-1]]).max()
+
+
+if __name__ == "__main__":
+    with context_on(None) as context:
+        report = {"version": context.version_code}
+    for precision in sys.argv[1:]:
+        errors = {name: error(scene, precision) for name, scene in SCENES.items()}
+        report[precision] = errors | {"long chain": error(LONG_CHAIN, precision, 0.05)}
+    print(json.dumps(report))

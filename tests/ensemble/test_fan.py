@@ -1,0 +1,151 @@
+"""A scene's [ensemble]: its members, and their picture."""
+
+import math
+from contextlib import closing
+
+import moderngl
+import numpy as np
+import pytest
+
+from glpend import Scene, SceneError, render, simulate
+from glpend.cli.main import main
+from glpend.draw.renderer import Renderer
+from glpend.ensemble.fan import Fan
+from glpend.gpu.cloud import even_sample, sampling_order
+from glpend.run.simulation import Simulation
+from tests.support import GL_4_1, command, decode, read_png
+
+BARE = {"view.hud": False, "view.trail": 0, "view.background": "#000000"}
+QUARTER = Scene().with_values({**BARE, "ensemble.count": 300, "ensemble.spread": "90 deg"})
+
+
+def poses(gl, scene, time):
+    """In the ensemble's order."""
+    leader = Simulation(scene)
+    with closing(Fan(gl, scene, leader)) as fan:
+        leader.advance(time)
+        cloud = fan.cloud_at(time)
+        data = b"".join(x.poses.read(x.length * cloud.row_bytes) for x in cloud.parts)
+    rows = np.frombuffer(data, "f4").reshape(cloud.length, -1)
+    return rows[np.argsort(sampling_order(cloud.length))]
+
+
+def test_members_are_spaced_evenly_and_follow_the_events(gl):
+    events = [
+        {"time": 0.2, "set": {"drive.amplitude": 8, "pivot.push": 3}},
+        {"time": 0.4, "over": 1, "set": {"links.1.length": 0.5}},
+    ]
+    values = {"ensemble.count": 5, "ensemble.spread": 1, "events": events}
+    scene = Scene.load("double").with_values(values)
+    joints = poses(gl, scene, 0.8003)
+    points = poses(gl, scene.with_values({"view.stage": "phase"}), 0.8003)
+    for index in range(5):
+        own = scene.with_values({"links.2.angle": scene.links[1].angle + index / 4})
+        run = Simulation(own, watched=True).snapshot_at(0.8003)
+        assert joints[index, :6] == pytest.approx(np.ravel(run.joints), abs=1e-4)
+        angle = math.remainder(run.angles[1], math.tau)
+        assert points[index, :2] == pytest.approx([angle, run.velocities[1]], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("event", "first"), [({"reset": True}, 0), ({"set": {"links.1.angle": 1}}, 1)]
+)
+def test_a_reset_or_a_new_angle_keeps_the_spread(gl, event, first):
+    scene = QUARTER.with_values({"view.stage": "phase", "events": [{"time": 1, **event}]})
+    expected = first + np.linspace(0, math.pi / 2, 300)
+    assert poses(gl, scene, 1)[:, 0] == pytest.approx(expected, abs=1e-6)
+
+
+def test_members_too_close_for_single_get_double_or_a_warning(gl, capsys):
+    scene = Scene.load("butterfly").with_values({"ensemble.count": 100, "ensemble.spread": 1e-8})
+    assert len(np.unique(poses(gl, scene, 12)[:, 4])) == 100
+    scene.with_values({"ensemble.precision": "single", "duration": 0}).save("close.toml")
+    assert main(["render", "close.toml", "-o", "close.png", "--size", "64x64"]) == 0
+    assert "warning: the ensemble's members are too close for single" in capsys.readouterr().err
+
+
+def test_members_that_blow_up_vanish_and_are_counted():
+    values = {"links": [{}, {}], "ensemble.spread": 3, "solver.step": 0.15, "duration": 20}
+    with pytest.warns(RuntimeWarning, match=r"^\d+ of the ensemble's members blew up"):
+        render(QUARTER.with_values(values), "wild.png", size=(200, 200))
+    assert not read_png("wild.png")[:8].any()
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 64, 5000])
+def test_the_first_members_in_the_buffers_are_an_even_sample(count):
+    order = sampling_order(count)
+    assert sorted(order) == list(range(count))
+    for most in (1, 3, 1300):
+        sample = np.sort(order[: even_sample(count, most)])
+        assert min(count, most) / 2 <= len(sample) <= most and len(set(np.diff(sample))) <= 1
+
+
+def test_a_fan_is_a_gradient_whose_light_adds_up():
+    def fan(spread):
+        render(QUARTER.with_values({"ensemble.spread": spread}), "fan.png", duration=0)
+        picture = read_png("fan.png").astype(int)
+        return lambda angle: picture[
+            round(360 + 200 * math.cos(angle)), round(640 + 200 * math.sin(angle))
+        ]
+
+    wide, narrow = fan(3), fan(0.6)
+    (red, _, blue), (last_red, _, last_blue) = wide(0.15), wide(2.9)
+    assert blue > 2 * red > 0 and last_red > 2 * last_blue > 0 and not wide(-0.5).any()
+    assert narrow(0.3).sum() > 1.5 * wide(1.5).sum()
+
+
+def test_the_phase_stage_puts_a_member_at_its_angle_and_velocity():
+    values = {"view.stage": "phase", "links.1.velocity": 3, "gravity": 0}
+    render(QUARTER.with_values(values), "phase.png", duration=0, size=(400, 400))
+    rows, columns = np.nonzero(read_png("phase.png").max(axis=2) > 60)
+    assert (columns.min(), columns.max()) == pytest.approx((200, 300), abs=4)
+    assert rows.mean() == pytest.approx(200 - 200 * 3 / 4, abs=1)  # the axis reaches 4 rad/s
+
+
+def test_a_video_is_the_same_at_any_frame_rate_and_on_either_path():
+    arguments = ["butterfly", "--set", "ensemble.count=200", "--size", "160x120", "--duration"]
+    assert main(["render", *arguments, "8", "-o", "still.png"]) == 0
+    assert main(["render", *arguments, "8.4", "--fps", "2.5", "-o", "%02d.png"]) == 0
+    assert np.array_equal(read_png("20.png"), read_png("still.png"))
+    assert command("render", *arguments, "8", "-o", "old.png", env=GL_4_1).returncode == 0
+    assert np.abs(read_png("old.png").astype(int) - read_png("still.png")).max() <= 1
+    assert main(["render", *arguments, "8", "--fps", "2", "-o", "clip.mp4"]) == 0
+    lit = [
+        (np.abs(frame - frame[0, 0].astype(int)) > 12).any(axis=2).sum()
+        for frame in decode("clip.mp4")
+    ]
+    assert lit[-1] > 10 * lit[0] > 0  # it opens into a cloud
+
+
+def test_a_running_ensemble_is_not_read_back_and_makes_no_buffers(gl, monkeypatch):
+    leader = Simulation(QUARTER, watched=True)
+    with closing(Fan(gl, QUARTER, leader)) as fan, closing(Renderer(gl, (64, 64))) as renderer:
+        first = renderer.picture(leader.snapshot_at(0), fan.cloud_at(0))
+        for name in ("read", "read_into", "read_chunks"):
+            monkeypatch.delattr(moderngl.Buffer, name)
+        for name in ("buffer", "vertex_array", "texture", "program", "compute_shader"):
+            monkeypatch.delattr(moderngl.Context, name)
+        assert (renderer.picture(leader.snapshot_at(0.5), fan.cloud_at(0.5)) != first).any()
+        assert gl.error == "GL_NO_ERROR"
+
+
+def test_a_table_follows_the_first_member_and_says_so(capsys):
+    assert main(["simulate", "butterfly", "--duration", "0.1"]) == 0
+    assert "only the first of the ensemble's 5,000" in capsys.readouterr().err
+    alone = Scene.load("butterfly").with_values({"ensemble.count": 1})
+    assert np.array_equal(
+        simulate("butterfly", duration=1).angles, simulate(alone, duration=1).angles
+    )
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"ensemble.count": 4_000_001}, "1 to 4,000,000"),
+        ({"ensemble.count": 4e6, "links": [{}] * 16}, "with 16 links is 2,000,000"),
+        ({"events": [{"time": 1, "set": {"ensemble.count": 5}}]}, "cannot change during a run"),
+    ],
+)
+def test_limits(values, words):
+    with pytest.raises(SceneError, match=words):
+        Scene().with_values(values)

@@ -1,0 +1,50 @@
+"""The passes that rewrite a trace: sines as polynomials, and derivatives."""
+
+import numpy as np
+import pytest
+
+from glpend import Scene
+from glpend.physics.constants import constants_of
+from glpend.physics.equations import advanced
+from glpend.physics.model import Form, Model
+from glpend.physics.python_code import compile_python
+from glpend.physics.state import starting_state
+from glpend.physics.tangent import tangents
+from glpend.physics.tracer import Graph, cos, sin
+from glpend.physics.waves import Accuracy, without_waves
+
+
+@pytest.mark.parametrize("turn", [0.04, 0.5, 2])
+@pytest.mark.parametrize(("is_double", "bound"), [(False, 4e-7), (True, 3e-15)])
+def test_the_polynomials_are_sines_and_cosines_to_rounding(is_double, bound, turn):
+    graph = Graph()
+    first, second, offset = inputs = [graph.input() for _ in range(3)]
+    angle = (second + offset) - first
+    waves = [sin(first), cos(first), sin(angle), cos(angle)]
+    rewritten = without_waves(graph, waves, {first, second}, Accuracy.of(is_double, turn))
+    assert not {"sin", "cos"} & {symbol.operation for symbol in graph.needed_for(rewritten)}
+    plain, true = (compile_python(graph, [], inputs, [], x)([]) for x in (rewritten, waves))
+    for values in (
+        np.random.default_rng(1).uniform(-1, 1, (500, 3)) * (np.pi, np.pi, turn)
+    ).tolist():
+        assert plain(values) == pytest.approx(true(values), abs=bound, rel=0)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"links.1.velocity": 2, "links.2.angle": 1, "drag": 0.2, "drive.amplitude": 3},
+        {"links.1.velocity": 2, "pivot.friction": 0.5, "hand.link": 2, "hand.x": 3},
+        {"links.2.angle": 1},  # the speed has a corner at rest
+    ],
+)
+def test_tangents_are_the_steps_derivatives(values):
+    scene = Scene().with_values({"links": [{}, {"length": 0.5}], "quadratic_drag": 0.3, **values})
+    start, graph = starting_state(scene, scene), Graph()
+    model = Model.build(Form.of(scene, start), constants_of(scene, 0.01, {}))
+    motion, nudge = [graph.input() for _ in range(4)], np.array([0.3, -0.7, 0.5, 0.9])
+    after = advanced(lambda _: model, [*motion, *start[4:]], 0.01)[:4]
+    changes = tangents(graph, after, dict(zip(motion, nudge.tolist(), strict=True)))
+    step, tangent = (compile_python(graph, [], motion, [], x)([]) for x in (after, changes))
+    ahead, behind = (np.array(step(start[:4] + side * 1e-6 * nudge)) for side in (1, -1))
+    assert tangent(start[:4]) == pytest.approx((ahead - behind) / 2e-6, abs=1e-7)
