@@ -1,19 +1,19 @@
 """Which attractor a start leads to, and in which well.
 
 Each member is sampled once a period of the drive, on a step that divides that period. It has
-settled when a sample has matched the one so many periods before it, several times in a row.
+settled when its samples have repeated for a while, and have not drifted in all that while.
 """
 
 import math
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glpend.analysis.attractors import Catalogue
 from glpend.analysis.chart import BLEW_UP, FOUND, NOT_IN_TIME
 from glpend.analysis.grid import Grid
 from glpend.analysis.method import Found, Method, Results
+from glpend.analysis.repeats import Repeats
 from glpend.errors import SceneError
 from glpend.gpu.kernel import Kernel
 from glpend.physics import member as status
@@ -26,11 +26,7 @@ from glpend.physics.state import state_names
 from glpend.physics.tracer import exceeds
 from glpend.scene.scene import Scene
 
-_LONGEST_CYCLE = 16  # periods
-_MATCH = 1e-4  # rad
-# A spiral into a short cycle matches at a longer one first. This is how near the shorter then is.
-_NEAR = 3e-3
-_MATCHES = 6  # beyond a whole cycle; chaos passes close to cycles, but soon leaves them
+_CREEPS, _CREEPS_IN_A_RUN = 3, 40  # times that an overdamped pendulum takes to go most of its way
 _UNDRIVEN_PAUSE = 1.382  # swings between samples; any simple ratio would hide a swing
 _PERIODS, _MOST_PERIODS, _DECAYS = 200, 2000, 60  # in a run, unless its duration is given
 _RATIO = 8  # the largest term of the ratio between the drive's frequency and the shake's
@@ -58,11 +54,17 @@ class Basins(Method):
         self._cycles_in_a_period()
 
     def _usual_duration(self) -> float:
-        middle, chain = self._middle, hanging(self._middle.links)
+        middle, decay = self._middle, self._decay()
         period = float(self._periods({path: number_at(middle, path) for path in self._rhythms()}))
-        decay = chain.joint_decay + middle.drag * chain.air_decay
         periods = min(max(_DECAYS / (decay * period or math.inf), _PERIODS), _MOST_PERIODS)
-        return float(f"{periods * period:.2g}")
+        return float(f"{max(periods * period, _CREEPS_IN_A_RUN * self._creep()):.2g}")
+
+    def _decay(self) -> float:
+        chain = hanging(self._middle.links)
+        return chain.joint_decay + self._middle.drag * chain.air_decay
+
+    def _creep(self) -> float:
+        return self._decay() / slowest_swing(self._middle) ** 2
 
     def _adapted(self, recipe: Recipe) -> Recipe:
         return recipe._replace(varied=(*recipe.varied, ("step", "step"), ("solver.step", "step")))
@@ -77,36 +79,31 @@ class Basins(Method):
         periods = np.broadcast_to(self._periods(rates), count)
         steps = np.ceil(np.minimum(periods, 2 * self.duration + self.step) / self.step)
         rows = packed(columns | {"steps": steps, "step": periods / steps}, kernel.layout)
-        pixels, samples = np.arange(count), [self._sample(rows)]
-        cycles, matches = np.zeros((2, count), np.intp)
+        pixels, repeats = np.arange(count), Repeats(self._sample(rows), bool(self._rhythms()))
         is_over, taken = np.zeros(count, bool), 0
 
         def share(ahead: int) -> float:
-            left = 1 - (taken + ahead) * periods[pixels] / (self.duration or 1)
+            left = 1 - (taken + ahead) * periods[pixels] / self.duration
             return float(1 - left.clip(0, 1).sum() / count)
 
         while True:
             is_late = ~is_over & ((taken + 1) * periods[pixels] > self.duration * (1 + 1e-9))
             yield Found(share(0), pixels[is_late], NOT_IN_TIME)
             kept = ~(is_over | is_late)
-            rows, pixels, cycles, matches = rows[kept], pixels[kept], cycles[kept], matches[kept]
+            rows, pixels = rows[kept], pixels[kept]
             if not len(rows):
                 return
-            samples = [sample.compress(kept, axis=1) for sample in samples[-_LONGEST_CYCLE:]]
+            repeats.keep(kept)
 
             rows["status"], period = status.RUNNING, range(int(rows["steps"].max()))
             rows = yield from self._stepped(kernel, rows, period, (share(0), share(1)))
-            samples.append(self._sample(rows))
-            taken, before, cycles = taken + 1, cycles, self._cycles(samples)
-            matches = np.where(cycles == before, matches + 1, 0)
-            is_settled = (cycles > 0) & (matches >= cycles + _MATCHES)
-            for length in np.unique(cycles[is_settled]):
-                which = is_settled & (cycles == length)
-                cycle = np.array([sample[:, which] for sample in samples[-length - 1 :]])
+            taken += 1
+            repeats.add(self._sample(rows))
+            is_over = rows["status"] == status.BLEW_UP
+            yield Found(share(0), pixels[is_over], BLEW_UP)
+            for which, cycle in repeats.settled(_CREEPS * self._creep() / periods[pixels]):
                 yield Found(share(0), pixels[which], FOUND, *self._catalogue.identify(cycle))
-            is_lost = rows["status"] == status.BLEW_UP
-            yield Found(share(0), pixels[is_lost], BLEW_UP)
-            is_over = is_settled | is_lost
+                is_over |= which
 
     def _sample(self, rows: Rows) -> Column:
         """Rows of the angles, the velocities in units of the swing's rate, and the support's."""
@@ -114,18 +111,6 @@ class Basins(Method):
         sample = np.array([columns[x] for x in (*state_names(count)[: 2 * count], "track.speed")])
         sample[count:] /= slowest_swing(self._middle)
         return sample
-
-    def _cycles(self, samples: list[Column]) -> NDArray[np.intp]:
-        """The number of periods since each member was last where it is, or 0."""
-        now, count = samples[-1], self._link_count
-        cycles, is_open = np.zeros(now.shape[1], np.intp), np.abs(now[-1]) < _MATCH
-        for length in range(1, len(samples) if self._rhythms() else 2):
-            gaps = now - samples[-1 - length]
-            gaps[:count] -= math.tau * np.rint(gaps[:count] / math.tau) * bool(self._rhythms())
-            gap = np.abs(gaps).max(axis=0)
-            cycles[is_open & (gap < _MATCH)] = length
-            is_open &= gap > _NEAR
-        return cycles
 
     def _rhythms(self) -> list[str]:
         """The paths of the frequencies that the pendulum is forced at."""

@@ -74,7 +74,10 @@ def _read_range(scene: Scene, name: str, raw: object) -> Range:
         path, _, ends = raw.partition("=")
         parts = (path.strip(), *ends.split(":"))
     if not isinstance(parts, tuple | list) or len(parts) != 3:
-        raise InputError(f"{name} is {shown(raw)}; write PATH=LO:HI, as in links.1.angle=-pi:pi.")
+        raise InputError(
+            f"{name} is {shown(raw)}; give a path and two ends: PATH=LO:HI, "
+            "as in links.1.angle=-pi:pi."
+        )
     path = str(parts[0])
     kind = varying_kind(scene, path)
     low, high = (

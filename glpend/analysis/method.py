@@ -74,6 +74,8 @@ class Method(ABC):
         self.duration = (
             max(scene.duration, self._usual_duration()) if duration is None else duration
         )
+        if not self.duration:
+            raise SceneError("the duration is 0, so there is nothing to map. Give it some seconds.")
         self.aim(grid)
 
     def aim(self, grid: Grid) -> None:

@@ -50,8 +50,11 @@ Input = Key | Text | Motion | Button | Wheel | FocusLost
 
 
 class Display:
-    def __init__(self, title: str, size: Size, *, visible: bool = True) -> None:
-        self._window = _open_window(title, size, visible)
+    def __init__(
+        self, title: str, size: Size, *, visible: bool = True, instead: str = _TO_RENDER
+    ) -> None:
+        """`instead` is what to advise if there is no display."""
+        self._window = _open_window(title, size, visible, instead)
         self._window.exit_key = None  # Esc would close the window in the middle of a frame
         self._native = self._window._window
         self.context: moderngl.Context = self._window.ctx
@@ -164,9 +167,9 @@ class Display:
             xlib.XSetIOErrorHandler(self._previous_handler)
 
 
-def _open_window(title: str, size: Size, visible: bool) -> Any:
+def _open_window(title: str, size: Size, visible: bool, instead: str) -> Any:
     if _X11 and not os.environ.get("DISPLAY"):
-        raise Error(f"there is no display to open a window on (DISPLAY is not set). {_TO_RENDER}")
+        raise Error(f"there is no display to open a window on (DISPLAY is not set). {instead}")
     try:
         import pyglet
 
@@ -185,7 +188,7 @@ def _open_window(title: str, size: Size, visible: bool) -> Any:
     except Exception as error:  # pyglet's own classes can't be imported when a library is missing
         if type(error).__name__ == "NoSuchDisplayException":
             display = os.environ.get("DISPLAY")
-            raise Error(f"cannot connect to the display {display}. {_TO_RENDER}") from None
+            raise Error(f"cannot connect to the display {display}. {instead}") from None
         if isinstance(error, ImportError) and _X11:
             raise Error(
                 f"a system library for the window is missing ({error}). On Debian or Ubuntu, "

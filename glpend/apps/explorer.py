@@ -9,12 +9,12 @@ from contextlib import closing
 from glpend import interrupts
 from glpend.analysis.exploration import Exploration
 from glpend.analysis.grid import Grid, read_grid
-from glpend.analysis.mapping import method_for
+from glpend.analysis.mapping import coarse_step_note, method_for
 from glpend.apps.arguments import read_precision, read_size
 from glpend.apps.display import Button, Display, FocusLost, Input, Key, Motion, Text, Wheel
 from glpend.apps.keys import EXPLORER_KEYS
 from glpend.apps.navigation import Shares, panned, zoomed
-from glpend.apps.notices import Notices
+from glpend.apps.notices import Notices, capitalised
 from glpend.apps.pacing import Pacer
 from glpend.apps.screenshots import save_screenshot
 from glpend.apps.watching import Watching
@@ -28,6 +28,7 @@ from glpend.scene.scene import Scene
 _ZOOM_PER_NOTCH, _ZOOM_PER_KEY, _PAN_PER_KEY = 1.3, 2.0, 0.2
 _PANS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "DOWN": (0, -1), "UP": (0, 1)}
 _ZOOMS = {"+": _ZOOM_PER_KEY, "=": _ZOOM_PER_KEY, "-": 1 / _ZOOM_PER_KEY}
+_INSTEAD = "To write the map to a file, add: -o map.png"
 _SLIP = 3  # pixels that a click may move before it is a drag
 # Seconds: of work in a frame, of rest after the view has moved, and between paintings.
 _WORK, _WORK_WHILE_WATCHING, _REST, _PAINTING = 0.05, 0.01, 0.1, 0.15
@@ -48,9 +49,11 @@ def run_explorer(
     window_size, wanted = read_size(size), read_precision(precision)
     grid = read_grid(scene, x, y, _map_size(window_size))
     method = method_for(kind, scene, grid, scene.duration if has_duration else None, shortcut)
+    if remark := coarse_step_note(method):
+        tell(f"note: {remark}")
     with (
         interrupts.deferred() as signals,
-        closing(Display(f"{TITLES[kind]} – glpend", window_size)) as display,
+        closing(Display(f"{TITLES[kind]} – glpend", window_size, instead=_INSTEAD)) as display,
     ):
         display.on_disconnect(lambda: tell("error: the display went away."))
         with (
@@ -110,7 +113,7 @@ class Explorer:
         watched = self._watching.drawn(map_layout(self._display.size).stage)
         rows = [(keys.label, keys.meaning) for keys in EXPLORER_KEYS] * self._shows_help
         hints = [(keys.label, keys.hint) for keys in EXPLORER_KEYS if keys.hint]
-        notice = self._notices.current() or exploration.precision.warning.capitalize()
+        notice = self._notices.current() or capitalised(exploration.precision.warning)
         self._view.draw(method.grid, self._caption(), Overlay(1, hints, notice, rows), watched)
         self._display.present(self._view.canvas)
 
@@ -127,7 +130,10 @@ class Explorer:
         if values := self._watching.values:
             x, y = ((values[path] - low) / (high - low) for path, low, high in method.grid[:2])
             mark = x, y
-        return Caption(TITLES[method.kind], progress, pointed_at, self._watching.caption(), mark)
+        digits = max(math.ceil(-math.log10(method.grid.closeness)) + 1, 5)
+        return Caption(
+            TITLES[method.kind], progress, pointed_at, self._watching.caption(digits), mark
+        )
 
     def _handle(self, event: Input) -> None:
         match event:

@@ -4,7 +4,7 @@ from glpend.analysis.grid import Grid, Range
 from glpend.ensemble.varying import varying_kind
 from glpend.scene.scene import Scene
 
-_CLOSEST = 2.0**-53  # as `Grid.closeness`; no deeper could doubles tell the pixels apart
+_CLOSEST = 2.0**-50  # as `Grid.closeness`; no deeper could doubles tell the pixels apart
 
 Shares = tuple[float, float]  # of the way along the two axes
 

@@ -14,3 +14,7 @@ class Notices:
 
     def current(self) -> str:
         return self._text if time.perf_counter() < self._end else ""
+
+
+def capitalised(message: str) -> str:
+    return message[:1].upper() + message[1:]

@@ -55,12 +55,12 @@ class Watching:
         self._renderer.draw(self._player.snapshot())
         return self._renderer.canvas
 
-    def caption(self) -> list[str]:
+    def caption(self, digits: int) -> list[str]:
         if not (player := self._player):
             return []
         clock = f"time {player.snapshot().time:.2f} s"
         clock += f",  {player.speed:.4g}× speed" * (player.speed != 1) + ",  paused" * player.paused
-        return [*(setting_words(*pair) for pair in self.values.items()), clock]
+        return [*(setting_words(*pair, digits) for pair in self.values.items()), clock]
 
     def close(self) -> None:
         self._renderer.close()

@@ -10,6 +10,7 @@ from glpend import interrupts
 from glpend.apps.arguments import read_size
 from glpend.apps.display import Button, Display, FocusLost, Input, Key, Motion, Text, Wheel
 from glpend.apps.keys import Action
+from glpend.apps.notices import capitalised
 from glpend.apps.pacing import Pacer
 from glpend.apps.panel import Panel
 from glpend.apps.player import Player
@@ -105,7 +106,7 @@ class Window:
 
     def _warn(self, warning: str) -> None:
         self._tell(f"warning: {warning}")
-        self._takes.controls.announce(warning[0].upper() + warning[1:])
+        self._takes.controls.announce(capitalised(warning))
 
     def _cloud(self) -> Cloud | None:
         return self._fan.cloud_at(self._takes.player.time) if self._fan else None

@@ -60,5 +60,5 @@ def _note_gaps(chart: Chart) -> None:
     if chart.kind == "basins" and (late := (chart.status == NOT_IN_TIME).sum()):
         note(
             f"note: {late:,} of {chart.status.size:,} pendulums did not settle in "
-            f"{chart.duration:g} s. Chaotic ones never do; a longer --duration may settle others."
+            f"{chart.duration:g} s. They need a longer --duration, unless they are chaotic."
         )

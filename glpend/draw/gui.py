@@ -98,6 +98,9 @@ class Gui:
         self._list.add_rect_filled(first, last, packed(fill), rounding)
         self._list.add_rect(first, last, packed(edge), rounding, thickness=max(rounding / 10, 1))
 
+    def fill(self, box: Box, color: Color) -> None:
+        self._list.add_rect_filled(box[:2], box[2:], packed(color))
+
     def ring(self, middle: Point, radius: float, width: float, color: Color) -> None:
         self._list.add_circle(middle, radius, packed(color), thickness=width)
 

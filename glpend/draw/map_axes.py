@@ -26,10 +26,10 @@ def setting_ruler(path: str, low: float, high: float, most_ticks: int) -> Ruler:
     return ruler(path, low, high, unit, most_ticks)
 
 
-def setting_words(path: str, value: float) -> str:
+def setting_words(path: str, value: float, digits: int = 6) -> str:
     unit = unit_of(path)
-    amount = f"{math.degrees(value):z.6g}°" if unit == "rad" else f"{value:z.6g} {unit}".rstrip()
-    return f"{path} {amount}".replace(" -", " −")
+    amount = f"{math.degrees(value) if unit == 'rad' else value:z.{digits}g}"
+    return f"{path} {amount}{'°' if unit == 'rad' else f' {unit}'}".rstrip().replace(" -", " −")
 
 
 def unit_of(path: str) -> str:
@@ -51,7 +51,7 @@ def ruler(name: str, low: float, high: float, unit: str, most_ticks: int) -> Rul
         low, high = low - origin, high - origin
     power = 0 if 1e-3 <= tick <= 1e4 else 3 * math.floor(math.log10(tick) / 3 + 0.34)
     if power:
-        unit = f"10{str(power).translate(_SUPERSCRIPTS)} {unit}"
+        unit = f"10{str(power).translate(_SUPERSCRIPTS)} {'deg' if unit == '°' else unit}"
     axis = Axis(low / 10.0**power, high / 10.0**power, tick / 10.0**power, "")
     return Ruler(f"{name} ({unit})", list(map(axis.share, axis.ticks())), axis.labels()[0])
 

@@ -14,6 +14,7 @@ from glpend.draw.map_axes import Ruler, logarithmic_ruler, ruler
 from glpend.draw.theme import Color, Palette, in_bytes, parse
 
 Picture = NDArray[np.uint8]  # its last axis is red, green and blue
+Swatches = list[tuple[str, Color | None]]
 _Values = NDArray[np.float64]
 
 TITLES = {
@@ -22,13 +23,14 @@ TITLES = {
     "lyapunov": "Largest Lyapunov exponent",
 }
 _NEVERS = {"flip": "no flip", "basins": "not settled"}
-_NEVER, _WILD, _WILD_AMONG_HUES = parse("#000000"), parse("#00c48c"), parse("#ffffff")
+_NEVER, _WILD, _WILD_AMONG_HUES = parse("#000000"), parse("#00c48c"), parse("#b4b4b4")
 # Okabe and Ito's, and then some of Paul Tol's: both sets suit colour-blind viewers.
 _DISTINCT = (
     *("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#0072b2", "#f0e442", "#d55e00"),
     *("#332288", "#882255", "#44aa99", "#999933", "#aa4499"),
 )
-_NAMED = 11  # of the basins, in the key
+_KEY_ROWS = 12  # for basins
+_NOISE = 25  # over the duration; regular motion reads up to a sixth of that
 _LEVELS = 256
 _SAMPLE = 100_000  # pixels that a scale is chosen from
 _WELLS = 2**32  # so that an attractor and a well make one number
@@ -37,7 +39,7 @@ _WELLS = 2**32  # so that an attractor and a well make one number
 class Key(NamedTuple):
     bar: Picture | None  # from the ruler's low end to its high one
     ruler: Ruler | None
-    swatches: list[tuple[str, Color | None]]
+    swatches: Swatches
 
 
 class Painter:
@@ -81,7 +83,7 @@ class Painter:
         low, high = np.percentile(sample, [1, 100]) if len(sample) else whole
         high = max(self._duration if high > 0.9 * self._duration else high, 1e-12)
         low = min(max(low, high / 1e4), high * (1 - 1e-9))
-        bar = _bar("magma", np.linspace(0.97, 0.16, _LEVELS))
+        bar = _bar("magma", np.linspace(0.97, 0.2, _LEVELS))
 
         def paint(found: Layers) -> Picture:
             return _along(bar, np.log(np.maximum(found.value, low) / low) / np.log(high / low))
@@ -91,7 +93,7 @@ class Painter:
     def _by_rate(self, sample: _Values) -> tuple[Callable[[Layers], Picture], Key]:
         """0 is the palette's middle. A side that is only noise stays faint."""
         low, high = np.percentile(sample, [1, 99.5]) if len(sample) else (0.0, 0.0)
-        noise = 5 / max(self._duration, 1e-9)
+        noise = _NOISE / self._duration
         low, high = min(low, 0.0), max(high, 0.0, low + noise)
         below, above = max(-low, high / 3, noise), max(high, -low / 3, noise)
         rates = np.linspace(low, high, _LEVELS)
@@ -113,17 +115,25 @@ class Painter:
         known = sorted(areas)
         table = np.array([in_bytes(self._hues[code]) for code in known], np.uint8).reshape(-1, 3)
 
-        def label(code: int) -> str:
-            number, well = divmod(code, _WELLS)
-            has_wells = sum(other // _WELLS == number for other in known) > 1
-            words = f"{number}: {attractors[number - 1]}"
-            return words + f", well {well - _WELLS // 2}".replace("-", "−") * has_wells
-
-        largest = sorted(code for code, _ in areas.most_common(_NAMED))
-        key = Key(None, None, [(label(code), self._hues[code]) for code in largest])
-        if (others := len(known) - _NAMED) > 0:
-            key.swatches.append((f"and {others:,} smaller", None))
+        key = Key(None, None, self._basin_swatches(areas, attractors))
         return lambda found: table[np.searchsorted(known, _codes(found))], key
+
+    def _basin_swatches(self, areas: Counter[int], attractors: Sequence[str]) -> Swatches:
+        """For as many of the largest as fit. An attractor with several wells heads their list."""
+        wells = Counter(code // _WELLS for code in areas)
+        for count in range(min(len(areas), _KEY_ROWS), -1, -1):
+            swatches: Swatches = []
+            for code in sorted(code for code, _ in areas.most_common(count)):
+                number, well = divmod(code, _WELLS)
+                words = f"#{number}  {attractors[number - 1]}"
+                if wells[number] > 1:
+                    swatches += [(words, None)] * ((words, None) not in swatches)
+                    words = f"well {well - _WELLS // 2}".replace("-", "−")
+                swatches.append((words, self._hues[code]))
+            swatches += [(f"and {len(areas) - count:,} smaller", None)] * (count < len(areas))
+            if len(swatches) <= _KEY_ROWS:
+                break
+        return swatches
 
 
 def reading(kind: str, value: float, status: int, well: int) -> str:
@@ -132,7 +142,7 @@ def reading(kind: str, value: float, status: int, well: int) -> str:
         return "blew up" if status == BLEW_UP else _NEVERS[kind]
     words = {
         "flip": f"flips at {value:#.4g} s",
-        "basins": f"attractor {value:.0f}, well {well}",
+        "basins": f"attractor #{value:.0f}, well {well}",
         "lyapunov": f"exponent {value:z.3g} per second",
     }
     return words[kind].replace("-", "−")

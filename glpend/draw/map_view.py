@@ -41,7 +41,7 @@ def map_layout(size: Size) -> MapLayout:
     if em < 7:
         nowhere = Box(edge, 0, edge, 0)
         return MapLayout(0, Box(0, 0, max(edge, 1), height), nowhere, Box(edge, 0, width, height))
-    bottom = height - round(2.6 * em)  # the key hints are below
+    bottom = height - round(1.8 * text_size(size))  # the key hints are below
     paper = Box(round(4.6 * em), round(5.2 * em), edge - em, bottom - round(3.3 * em))
     key = Box(edge + 2 * em, em, width - 2 * em, round((1.5 + 1.25 * _KEY_ROWS) * em))
     return MapLayout(
@@ -105,16 +105,22 @@ class MapView:
 
     def _draw_axes(self, grid: Grid, layout: MapLayout) -> None:
         em, paper, muted = layout.em, layout.paper, self._colors.muted
+        left, top, right, bottom = paper
+        for edge in (
+            *(Box(x - 1, top - 1, x, bottom + 1) for x in (left, right + 1)),
+            *(Box(left, y - 1, right, y) for y in (top, bottom + 1)),
+        ):
+            self._gui.fill(edge, self._colors.faint)
         across = setting_ruler(*grid.x, paper.width // (5 * em))
         for share, label in zip(across.shares, across.labels, strict=True):
             x = round(paper.left + share * (paper.width - 1))
-            self._line(Box(x, paper.bottom, x + 1, paper.bottom + em // 3))
+            self._gui.fill(Box(x, paper.bottom, x + 1, paper.bottom + em // 3), self._colors.faint)
             self._text(label, em, (x, paper.bottom + 0.55 * em), 0.5)
         self._text(across.name, em, (paper.left + paper.width / 2, paper.bottom + 1.9 * em), 0.5)
         up = setting_ruler(*grid.y, paper.height // (4 * em))
         for share, label in zip(up.shares, up.labels, strict=True):
             y = round(paper.bottom - 1 - share * (paper.height - 1))
-            self._line(Box(paper.left - em // 3, y, paper.left, y + 1))
+            self._gui.fill(Box(paper.left - em // 3, y, paper.left, y + 1), self._colors.faint)
             self._text(label, em, (paper.left - 0.55 * em, y - 0.5 * em), 1)
         self._gui.text(up.name, em, (2.1 * em, paper.top - 1.9 * em), muted)
 
@@ -140,7 +146,9 @@ class MapView:
             self._sheet.draw(self._textures["bar"], strip, self.canvas.size)
             for share, label in zip(ruler.shares, ruler.labels, strict=True):
                 x = round(strip.left + share * (strip.width - 1))
-                self._line(Box(x, strip.bottom, x + 1, strip.bottom + em // 3))
+                self._gui.fill(
+                    Box(x, strip.bottom, x + 1, strip.bottom + em // 3), self._colors.faint
+                )
                 self._text(label, small, (x, strip.bottom + 0.55 * em), 0.5)
             top += round(5 * em)
         for index, (words, color) in enumerate(swatches):
@@ -160,9 +168,6 @@ class MapView:
             middle = (paper.left + shares[0] * paper.width, paper.bottom - shares[1] * paper.height)
             for color, width in (((0.0, 0.0, 0.0), 0.5), ((1.0, 1.0, 1.0), 0.25)):
                 self._gui.ring(middle, radius, width * radius, color)
-
-    def _line(self, box: Box) -> None:
-        self._gui.panel(box[:2], box[2:], 0, self._colors.muted, self._colors.muted)
 
     def _text(self, text: str, size: int, place: tuple[float, float], before: float) -> None:
         """With that share of its width `before` the place."""

@@ -11,6 +11,7 @@ from glpend.gpu.kernel import Kernel
 from glpend.gpu.members import Block, Members
 from glpend.physics.constants import constants_of, with_centers
 from glpend.physics.member import Member, Recipe
+from glpend.physics.model import number_at
 from glpend.physics.population import (
     Column,
     Columns,
@@ -46,7 +47,7 @@ class Crowd(Timeline):
     ) -> None:
         """`own` has each member's values, by path. Unless it `is_steered`, no event may move it.
 
-        An event that sets the path `spread_over` keeps the members as far apart as they began.
+        An event that sets the path `spread_over` keeps each as far from its value as it began.
         """
         super().__init__(scene, until)
         self._context, self._own, self._spread_over = context, own, spread_over
@@ -145,7 +146,7 @@ class Crowd(Timeline):
         for path, value in self._moves.items():
             columns[path] = np.full(block.length, value)
             if path == self._spread_over:
-                columns[path] += own[path] - self._own[path][0]
+                columns[path] += own[path] - number_at(self.start, path)
         if "pivot.x" in self._moves:
             columns["track.speed"] = np.zeros(block.length)
         return columns

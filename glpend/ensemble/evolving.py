@@ -15,6 +15,8 @@ from glpend.scene.consistency import check_member_count
 from glpend.scene.paths import read_value
 from glpend.scene.scene import Scene
 
+_FURTHEST = 1e8  # rad; float32 counts no more turns exactly
+
 
 def evolved(
     scene: Scene,
@@ -72,6 +74,7 @@ def _read_motion(scene: Scene, angles: object, velocities: object) -> Column:
     # Faster than any scene may start is blown up already, and must not shorten the others' step.
     speeds = start[link_count:]
     speeds[np.abs(speeds) > varying_kind(scene, "links.1.velocity").high] = np.nan
+    start[np.abs(start) > _FURTHEST] = np.nan
     return start
 
 

@@ -40,7 +40,7 @@ def fanned(
 
 
 class Fan:
-    """Its members get the events that have happened to the `leader`, so a replay is the same."""
+    """All members but the first, which is the `leader`. They get the events that it has had."""
 
     def __init__(self, context: moderngl.Context, scene: Scene, leader: Simulation) -> None:
         count, spread, links = scene.ensemble.count, scene.ensemble.spread, len(scene.links)
@@ -49,7 +49,7 @@ class Fan:
             scene.ensemble.precision, closeness, has_doubles(context), "ensemble's members"
         )
         self.steps_per_check = max(int(_WORK_PER_CHECK / (count * links)), 1)
-        shares, path = sampling_order(count) / (count - 1), f"links.{links}.angle"
+        shares, path = (sampling_order(count - 1) + 1) / (count - 1), f"links.{links}.angle"
         self._crowd = Crowd(
             context,
             scene.with_values({"events": []}),

@@ -30,7 +30,10 @@ def block_length(row_bytes: int) -> int:
 
 
 def new_buffer(context: moderngl.Context, size: int) -> moderngl.Buffer:
-    return context.buffer(reserve=buffer_bytes(size), dynamic=True)
+    buffer = context.buffer(reserve=buffer_bytes(size), dynamic=True)
+    if context.error == "GL_OUT_OF_MEMORY":  # or the results would quietly be zeros
+        raise Error("the device has run out of memory. Use fewer pendulums, or single precision.")
+    return buffer
 
 
 def read_rows(buffer: moderngl.Buffer, layout: np.dtype[Any], count: int) -> Rows:

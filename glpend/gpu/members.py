@@ -23,7 +23,7 @@ class Block(NamedTuple):
 
 def shares(count: int, link_count: int) -> list[slice]:
     """The members of each block. It is the same whatever columns the rows come to have."""
-    length = block_length(8 * (3 * link_count + 5))
+    length = block_length(8 * (4 * link_count + 5))
     return [slice(first, min(first + length, count)) for first in range(0, count, length)]
 
 

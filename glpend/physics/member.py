@@ -38,8 +38,8 @@ def turns_of(angle: str) -> str:
     return f"{angle}.turns"
 
 
-def remainder_of(phase: str) -> str:
-    return f"{phase}.remainder"
+def remainder_of(angle: str) -> str:
+    return f"{angle}.remainder"
 
 
 class Member:
@@ -75,13 +75,11 @@ class Member:
     def updates(self, stepped: Mapping[str, Scalar]) -> dict[str, Scalar]:
         """The columns' next values."""
         updates = {name: stepped[name] for name in self._moving_names()}
-        for name in self.angle_names:
-            updates[name], turns = within_half_a_turn(stepped[name])
-            updates[turns_of(name)] = self.column(turns_of(name)) + turns
         for name in filter(self._may_die_away, self._moving_names()):
-            # A CPU is thirty times as slow on numbers too small for their format.
-            is_felt = exceeds(absolute(updates[name]), _NOTHING[self._recipe.accuracy.is_double])
-            updates[name] *= is_felt
+            updates |= self._dying(name, stepped[name])
+        for name in self.angle_names:
+            updates[name], turns = within_half_a_turn(updates[name])
+            updates[turns_of(name)] = self.column(turns_of(name)) + turns
         for name in (name for name in PHASES if name in updates):
             if self._recipe.accuracy.is_double:
                 updates[name], _ = within_half_a_turn(stepped[name])
@@ -145,6 +143,21 @@ class Member:
         if name in self.motion_names:
             return form.damping or form.drag or form.friction or bool(form.held)
         return name not in PHASES
+
+    def _dying(self, name: str, stepped: Scalar) -> dict[str, Scalar]:
+        """A value that is next to nothing becomes 0, as a CPU is 30 times as slow on subnormals.
+
+        A float32 angle keeps what its sum rounds off, or a slow creep would stall. The factor
+        also stops a compiler from simplifying that to 0.
+        """
+        is_double = self._recipe.accuracy.is_double
+        if is_double or name not in self.angle_names:
+            return {name: stepped * exceeds(absolute(stepped), _NOTHING[is_double])}
+        angle, increment = split(stepped, [self.column(name)])
+        owed = self.column(remainder_of(name)) + increment
+        is_felt = exceeds(absolute(angle + owed), _NOTHING[is_double])
+        after = (angle + owed) * is_felt
+        return {name: after, remainder_of(name): (owed - (after - angle)) * is_felt}
 
     def _phase(self, name: str, stepped: Scalar) -> tuple[Scalar, Scalar]:
         """Only whole grains are added, which is exact. The remainder waits for the next step."""

@@ -61,7 +61,7 @@ def unpacked(rows: Rows, link_count: int) -> Columns:
     for name in state_names(link_count)[: 2 * link_count]:
         columns[name] += math.tau * columns.pop(turns_of(name), 0.0)
         columns[name][is_lost] = np.nan
-    for name in PHASES:
+    for name in (*state_names(link_count)[:link_count], *PHASES):
         columns[name] += columns.pop(remainder_of(name), 0.0)
     return columns
 

@@ -41,8 +41,7 @@ def automatic_step(settings: Settings, state: State) -> float:
     if settings.drive.amplitude or jolt.speed:
         # Even a weak drive may pump the swing up to the top, from which it falls at twice its rate.
         speed = max(speed, 2 * swing) + _drive_gain(settings, chain)
-        # A support that stops leaves the links with the energy that they had in going along.
-        speed += jolt.speed * math.sqrt(sum(link.mass for link in settings.links) * chain.mobility)
+        speed += _support_gain(settings, chain, jolt)
     rate = max(swing, speed, _drive_rate(settings), jolt.rate)
     decay = max(_decay(settings, chain, speed, jolt.speed), jolt.decay)
     if settings.hand.link or settings.hand.support:
@@ -53,9 +52,11 @@ def automatic_step(settings: Settings, state: State) -> float:
 
 def usual_speed(settings: Settings, state: State) -> float:
     """About the top angular speed, for an axis. A drive is taken to swing the chain to the top."""
-    chain = hanging(settings.links)
-    swing = chain.swing(settings.gravity) * (2 if settings.drive.amplitude else 0.1)
-    return max(_free_speed(settings, chain, Variables.of(state)), swing) or 1.0
+    chain, now = hanging(settings.links), Variables.of(state)
+    jolt = _support_jolt(settings, now)
+    swing = chain.swing(settings.gravity) * (2 if settings.drive.amplitude or jolt.speed else 0.1)
+    speed = max(_free_speed(settings, chain, now), swing) + _support_gain(settings, chain, jolt)
+    return speed or 1.0
 
 
 def is_stable(settings: Settings, state: State, step: float) -> bool:
@@ -101,6 +102,11 @@ def _drive_gain(settings: Settings, chain: Hanging) -> float:
         torque / damping if damping else math.inf,
         _SPIN_UP * math.sqrt(acceleration),
     )
+
+
+def _support_gain(settings: Settings, chain: Hanging, jolt: _Jolt) -> float:
+    """A support that stops leaves the links with the energy that they had in going along."""
+    return jolt.speed * math.sqrt(sum(link.mass for link in settings.links) * chain.mobility)
 
 
 def _decay(settings: Settings, chain: Hanging, turning: float, support_speed: float) -> float:

@@ -63,6 +63,22 @@ def test_baker_and_gollubs_periods_and_chaos_never_settles(amplitude, period):
     assert basins.status[0, 0] == (period is None)
 
 
+@pytest.mark.parametrize(
+    ("preset", "values"),
+    [
+        ("simple", {"links.1.damping": 50}),
+        ("kapitza", {"links.1.damping": 20, "pivot.y_amplitude": 0.08, "solver.step": 0.005}),
+        ("forced", {"links.1.damping": 30, "drive.frequency": 200, "solver.step": 0.002}),
+    ],
+)
+def test_a_slow_creep_from_the_top_is_no_attractor(preset, values):
+    scene = Scene.load(preset).with_values(values)
+    basins = basin_map(
+        scene, "links.1.angle=3.138:3.144", "links.1.velocity=-0.01:0.01", size=(6, 2)
+    )
+    assert (basins.value == 1).all() and basins.attractors[0].endswith(" at 0°")
+
+
 def test_no_chaotic_pixel_passes_for_settled_and_a_duration_is_a_limit():
     scene = Scene.load("forced").with_values({"solver.step": 0.02})
     assert (basin_map(scene, size=(24, 24)).status == 1).all()

@@ -44,7 +44,8 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
     main(["scenes"])
     names = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
     assert " ".join(names) == (
-        "forced cart cart-double chain console double greenwood kapitza mode-fast mode-slow "
+        "forced butterfly cart cart-double chain cloud console double greenwood kapitza "
+        "mode-fast mode-slow "
         "period-doubling resonance rods simple sweep triple"
     )
     for name in names:

@@ -76,6 +76,7 @@ def test_a_deep_zooms_axis_counts_from_a_round_value():
         (["--x", "gravity=1:2", "--y", "gravity=2:3"], "both gravity"),
         (["--x", "pivot.x=-9:9"], "the track ends"),
         (["--precision", "quad"], '"single" or "double"'),
+        (["--duration", "0"], "nothing to map"),
         (["--duration", "1e8"], "limit is 1,000,000,000"),
         (["--set", "events=[{time=1, reset=true}]"], "events.1 changes the motion"),
         (["--set", "ensemble.count=4000001"], "4,000,000"),
@@ -87,6 +88,15 @@ def test_bad_input_is_refused_before_any_work(arguments, words, capsys):
     assert main([*QUICK, "-o", "map.png", *arguments]) == 2
     message = capsys.readouterr().err
     assert words in message and message.count("\n") == 1 and not files_here()
+
+
+def test_with_no_display_the_explorer_says_how_to_write_a_file(capsys):
+    assert main(QUICK) == 1 and "-o map.png" in capsys.readouterr().err
+
+
+def test_regular_motion_is_not_painted_as_chaos():
+    assert main(["map", "lyapunov", "simple", "--size", "8x8", "--bare", "-o", "map.png"]) == 0
+    assert read_png("map.png").max() < 70  # the dark middle of the palette
 
 
 def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_the_older_file():

@@ -122,6 +122,13 @@ def test_a_million_steps_are_right(values, bound):
     assert evolve(scene, *starts(scene), precision="double")[0][0] == pytest.approx(end, abs=1e-7)
 
 
+def test_a_creep_of_less_than_a_float_in_each_step_does_not_stall():
+    scene = Scene().with_values({"links.1.damping": 50, "links.1.angle": math.pi - 1e-4})
+    end = simulate(scene, duration=30, every=30).angles[-1]
+    assert evolve(scene, *starts(scene), duration=30)[0][0] == pytest.approx(end, abs=2e-4)
+    assert end < 3.12
+
+
 def test_blocks_and_batches_change_nothing(monkeypatch):
     angles = np.random.default_rng(2).uniform(-9, 9, (2501, 2))
     whole = evolve(EQUAL, angles, 0 * angles, duration=0.5)
@@ -138,7 +145,7 @@ def test_a_member_that_blows_up_is_marked_and_spoils_no_other(precision, step):
     angles, velocities = np.full((8, 2), 2.0), np.zeros((8, 2))
     clean = np.array(evolve(scene, angles, velocities, precision=precision))
     angles[1, 0], velocities[2, 1], velocities[4, 0] = math.nan, math.inf, 1e30
-    lost = [1, 2, 4]
+    angles[5, 1], lost = 1e12, [1, 2, 4, 5]
     if step != "auto":
         velocities[7, 1], lost = 600, [*lost, 7]
     ends = np.array(evolve(scene, angles, velocities, precision=precision))

@@ -20,7 +20,7 @@ QUARTER = Scene().with_values({**BARE, "ensemble.count": 300, "ensemble.spread":
 
 
 def poses(gl, scene, time):
-    """In the ensemble's order."""
+    """In the ensemble's order, from its second member."""
     leader = Simulation(scene)
     with closing(Fan(gl, scene, leader)) as fan:
         leader.advance(time)
@@ -39,8 +39,9 @@ def test_members_are_spaced_evenly_and_follow_the_events(gl):
     scene = Scene.load("double").with_values(values)
     joints = poses(gl, scene, 0.8003)
     points = poses(gl, scene.with_values({"view.stage": "phase"}), 0.8003)
-    for index in range(5):
-        own = scene.with_values({"links.2.angle": scene.links[1].angle + index / 4})
+    assert len(joints) == 4
+    for index in range(4):
+        own = scene.with_values({"links.2.angle": scene.links[1].angle + (index + 1) / 4})
         run = Simulation(own, watched=True).snapshot_at(0.8003)
         assert joints[index, :6] == pytest.approx(np.ravel(run.joints), abs=1e-4)
         angle = math.remainder(run.angles[1], math.tau)
@@ -52,13 +53,13 @@ def test_members_are_spaced_evenly_and_follow_the_events(gl):
 )
 def test_a_reset_or_a_new_angle_keeps_the_spread(gl, event, first):
     scene = QUARTER.with_values({"view.stage": "phase", "events": [{"time": 1, **event}]})
-    expected = first + np.linspace(0, math.pi / 2, 300)
+    expected = first + np.linspace(0, math.pi / 2, 300)[1:]
     assert poses(gl, scene, 1)[:, 0] == pytest.approx(expected, abs=1e-6)
 
 
 def test_members_too_close_for_single_get_double_or_a_warning(gl, capsys):
     scene = Scene.load("butterfly").with_values({"ensemble.count": 100, "ensemble.spread": 1e-8})
-    assert len(np.unique(poses(gl, scene, 12)[:, 4])) == 100
+    assert len(np.unique(poses(gl, scene, 12)[:, 4])) == 99
     scene.with_values({"ensemble.precision": "single", "duration": 0}).save("close.toml")
     assert main(["render", "close.toml", "-o", "close.png", "--size", "64x64"]) == 0
     assert "warning: the ensemble's members are too close for single" in capsys.readouterr().err
@@ -100,6 +101,13 @@ def test_the_phase_stage_puts_a_member_at_its_angle_and_velocity():
     rows, columns = np.nonzero(read_png("phase.png").max(axis=2) > 60)
     assert (columns.min(), columns.max()) == pytest.approx((200, 300), abs=4)
     assert rows.mean() == pytest.approx(200 - 200 * 3 / 4, abs=1)  # the axis reaches 4 rad/s
+
+
+def test_the_phase_stage_holds_a_shaken_ensemble(gl):
+    values = {"view.stage": "phase", "ensemble.count": 200, "ensemble.spread": 6}
+    scene = Scene.load("kapitza").with_values(values)
+    top_speed = Simulation(scene, watched=True).snapshot_at(0).top_speed
+    assert top_speed / 3 < np.abs(poses(gl, scene, 1.03)[:, 1]).max() < top_speed
 
 
 def test_a_video_is_the_same_at_any_frame_rate_and_on_either_path():

@@ -138,7 +138,7 @@ def valid(kind):
         case kinds.Choices():
             return st.lists(st.sampled_from(kind.options))
         case kinds.Whole():
-            return st.integers(0, 2)  # the scenes here have two links
+            return st.integers(kind.low, 2)  # the scenes here have two links
         case kinds.Switch():
             return st.booleans()
         case kinds.Color():
