@@ -24,7 +24,7 @@ STIRRING = [
 ]
 
 
-def measure(name: str, preset: str, events: list[dict]) -> None:
+def measure(name: str, preset: str, events: list[dict], seconds: int = SECONDS) -> None:
     moments = []
     present = Display.present
 
@@ -35,11 +35,11 @@ def measure(name: str, preset: str, events: list[dict]) -> None:
     scene = glpend.Scene.load(preset)
     scene = scene.with_values({"events": [*scene.events, *events]})
     with mock.patch.object(Display, "present", timed_present):
-        glpend.show(scene, duration=SECONDS * scene.view.speed)
+        glpend.show(scene, duration=seconds * scene.view.speed)
     frames = np.diff(moments)
     print(
         f"{name:26} {1 / frames.mean():5.1f} fps, 99% of frames within "
-        f"{1000 * np.percentile(frames, 99):.1f} ms; {SECONDS} s took {frames.sum():.2f} s",
+        f"{1000 * np.percentile(frames, 99):.1f} ms; {seconds} s took {frames.sum():.2f} s",
         flush=True,
     )
 
@@ -47,6 +47,7 @@ def measure(name: str, preset: str, events: list[dict]) -> None:
 if __name__ == "__main__":
     for preset in presets():
         measure(preset, preset, [])
+    measure("butterfly, long open", "butterfly", [], 6 * SECONDS)
     for preset in ("cart", "cart-double", "chain"):
         measure(f"{preset}, pushed", preset, PUSHES)
     for preset in ("forced", "double", "kapitza", "chain"):

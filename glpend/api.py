@@ -181,20 +181,11 @@ def _map(
     device: int | str | None,
     shortcut: bool = True,
 ) -> Map:
-    from glpend.apps.mapping import MapJob
+    from glpend.apps.mapping import MapJob, MapRequest
 
-    job = MapJob(
-        kind,
-        _scene(scene, duration),
-        x=x,
-        y=y,
-        size=size,
-        has_duration=duration is not None,
-        precision=precision,
-        device=device,
-        shortcut=shortcut,
-    )
-    return Map(**vars(job.run(_warn)))
+    loaded = _scene(scene, duration)
+    request = MapRequest(kind, loaded, x, y, duration is not None, precision, shortcut)
+    return Map(**vars(MapJob(request, size, device).run(_warn)))
 
 
 def _warn(message: str) -> None:

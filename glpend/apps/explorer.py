@@ -8,11 +8,12 @@ from contextlib import closing
 
 from glpend import interrupts
 from glpend.analysis.exploration import Exploration
-from glpend.analysis.grid import Grid, read_grid
-from glpend.analysis.mapping import coarse_step_note, method_for
+from glpend.analysis.grid import Grid
+from glpend.analysis.mapping import coarse_step_note
 from glpend.apps.arguments import read_precision, read_size
 from glpend.apps.display import Button, Display, FocusLost, Input, Key, Motion, Text, Wheel
 from glpend.apps.keys import EXPLORER_KEYS
+from glpend.apps.mapping import MapRequest
 from glpend.apps.navigation import Shares, panned, zoomed
 from glpend.apps.notices import Notices, capitalised
 from glpend.apps.pacing import Pacer
@@ -23,7 +24,6 @@ from glpend.draw.map_view import Caption, MapView, map_layout
 from glpend.draw.readouts import Overlay
 from glpend.draw.theme import palette_of
 from glpend.errors import Error
-from glpend.scene.scene import Scene
 
 _ZOOM_PER_NOTCH, _ZOOM_PER_KEY, _PAN_PER_KEY = 1.3, 2.0, 0.2
 _PANS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "DOWN": (0, -1), "UP": (0, 1)}
@@ -34,31 +34,21 @@ _SLIP = 3  # pixels that a click may move before it is a drag
 _WORK, _WORK_WHILE_WATCHING, _REST, _PAINTING = 0.05, 0.01, 0.1, 0.15
 
 
-def run_explorer(
-    kind: str,
-    scene: Scene,
-    *,
-    x: object,
-    y: object,
-    size: object,
-    has_duration: bool,
-    precision: object,
-    shortcut: bool,
-    tell: Callable[[str], None],
-) -> None:
-    window_size, wanted = read_size(size), read_precision(precision)
-    grid = read_grid(scene, x, y, _map_size(window_size))
-    method = method_for(kind, scene, grid, scene.duration if has_duration else None, shortcut)
+def run_explorer(request: MapRequest, size: object, tell: Callable[[str], None]) -> None:
+    window_size, wanted = read_size(size), read_precision(request.precision)
+    method, colors = request.method(_map_size(window_size)), palette_of(request.scene.view)
     if remark := coarse_step_note(method):
         tell(f"note: {remark}")
     with (
         interrupts.deferred() as signals,
-        closing(Display(f"{TITLES[kind]} – glpend", window_size, instead=_INSTEAD)) as display,
+        closing(
+            Display(f"{TITLES[method.kind]} – glpend", window_size, instead=_INSTEAD)
+        ) as display,
     ):
         display.on_disconnect(lambda: tell("error: the display went away."))
         with (
             closing(Exploration(display.context, method, wanted)) as exploration,
-            closing(MapView(display.context, display.size, palette_of(scene.view))) as view,
+            closing(MapView(display.context, display.size, colors)) as view,
             closing(Watching(display.context, tell)) as watching,
         ):
             Explorer(display, exploration, view, watching).run(signals)

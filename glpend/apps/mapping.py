@@ -1,37 +1,41 @@
-"""Makes a map with no display."""
+"""What map a user asks for, and the job of making it with no display."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from glpend import limits
 from glpend.analysis.chart import Chart
 from glpend.analysis.grid import read_grid
 from glpend.analysis.mapping import charted, method_for, precision_for
+from glpend.analysis.method import Method
 from glpend.apps.arguments import read_precision, read_size
 from glpend.gpu.devices import choose_device, find_devices, headless_context
 from glpend.scene.scene import Scene
 
 
+class MapRequest(NamedTuple):
+    """Its values are as the user gave them."""
+
+    kind: str
+    scene: Scene
+    x: object
+    y: object
+    has_duration: bool  # from the user; if not, a map may run for longer than the scene does
+    precision: object
+    shortcut: bool
+
+    def method(self, size: tuple[int, int]) -> Method:
+        scene, grid = self.scene, read_grid(self.scene, self.x, self.y, size)
+        duration = scene.duration if self.has_duration else None
+        return method_for(self.kind, scene, grid, duration, self.shortcut)
+
+
 class MapJob:
     """Making one checks everything that can be checked; `run` then does the work."""
 
-    def __init__(
-        self,
-        kind: str,
-        scene: Scene,
-        *,
-        x: object,
-        y: object,
-        size: object,
-        has_duration: bool,
-        precision: object,
-        device: int | str | None,
-        shortcut: bool = True,
-    ) -> None:
-        """Unless it `has_duration` from the user, a map may run longer than the scene does."""
-        self._precision = read_precision(precision)
-        grid = read_grid(scene, x, y, read_size(size, limits.MAP_SIDE))
-        duration = scene.duration if has_duration else None
-        self.method = method_for(kind, scene, grid, duration, shortcut)
+    def __init__(self, request: MapRequest, size: object, device: int | str | None) -> None:
+        self._precision = read_precision(request.precision)
+        self.method = request.method(read_size(size, limits.MAP_SIDE))
         self.device = choose_device(find_devices(), device)
 
     def run(

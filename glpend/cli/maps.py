@@ -15,30 +15,30 @@ def draw_map(options: Namespace) -> None:
     scene = scene_from(options)
     if options.no_shortcut and options.kind != "flip":
         raise InputError("only a flip map has the energy shortcut. Leave out --no-shortcut.")
-    shared = {
-        "x": options.x,
-        "y": options.y,
-        "has_duration": gives_duration(options),
-        "precision": options.precision,
-        "shortcut": not options.no_shortcut,
-    }
+    from glpend.analysis.mapping import coarse_step_note
+    from glpend.apps.mapping import MapJob, MapRequest
+    from glpend.export.maps import check_map_output, save_map
+
+    request = MapRequest(
+        options.kind,
+        scene,
+        options.x,
+        options.y,
+        has_duration=gives_duration(options),
+        precision=options.precision,
+        shortcut=not options.no_shortcut,
+    )
     if options.output is None:
         if options.bare or options.device:
             flag = "--bare" if options.bare else "--device"
             raise InputError(f"{flag} is for a file, not for the window. Add -o map.png.")
         from glpend.apps.explorer import run_explorer
 
-        run_explorer(options.kind, scene, size=options.size or WINDOW_SIZE, tell=note, **shared)
+        run_explorer(request, options.size or WINDOW_SIZE, note)
         return
 
-    from glpend.analysis.mapping import coarse_step_note
-    from glpend.apps.mapping import MapJob
-    from glpend.export.maps import check_map_output, save_map
-
     path = check_map_output(options.output, options.bare)
-    job = MapJob(
-        options.kind, scene, size=options.size or MAP_SIZE, device=options.device, **shared
-    )
+    job = MapJob(request, options.size or MAP_SIZE, options.device)
     (width, height), method = job.method.grid.size, job.method
     note(
         f"Mapping {width}x{height} pendulums for up to {method.duration:g} s, in steps of "

@@ -38,7 +38,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
             advice = f"Did you mean {guess}?" if guess else f"Choose from {', '.join(subparsers)}."
             raise InputError(f"{printable(first)} is not a command. {advice}")
         arguments, first = ["view", *arguments], "view"
-    options, extra = parser.parse_known_args(arguments)
+    if first == "map":  # or a flag between its kind and its scene would leave the scene unread
+        options, extra = subparsers[first].parse_known_intermixed_args(arguments[1:])
+    else:
+        options, extra = parser.parse_known_args(arguments)
     if extra:
         subparsers[first].error(f"{first} does not take {printable(extra[0])}")
     return options

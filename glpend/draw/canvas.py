@@ -28,6 +28,14 @@ class Canvas:
         self.framebuffer.read_into(pixels, components=4)  # several times faster than RGB
         return pixels
 
+    def resized(self, size: Size) -> "Canvas":
+        """This one or, if its size is another, a new one that takes its place."""
+        if size == self.size:
+            return self
+        other = Canvas(self.texture.ctx, size)
+        self.release()
+        return other
+
     def release(self) -> None:
         self.framebuffer.release()
         self.texture.release()

@@ -62,7 +62,7 @@ def logarithmic_ruler(name: str, low: float, high: float, unit: str) -> Ruler:
         values = [low + share * (high - low) for share in even.shares]
     else:
         decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-        digits = (1, 2, 5) if len(decades) <= 4 else (1,)
+        digits = (1, 2, 5) if high < 1000 * low else (1,)
         values = [x for n in decades for d in digits if low <= (x := d * 10.0**n) <= high]
         even = Ruler(f"{name} ({unit})", [], [f"{value:g}" for value in values])
     return even._replace(shares=[math.log(x / low) / math.log(high / low) for x in values])

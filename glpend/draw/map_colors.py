@@ -119,14 +119,14 @@ class Painter:
         return lambda found: table[np.searchsorted(known, _codes(found))], key
 
     def _basin_swatches(self, areas: Counter[int], attractors: Sequence[str]) -> Swatches:
-        """For as many of the largest as fit. An attractor with several wells heads their list."""
+        """For as many of the largest as fit. An attractor heads the list of its wells."""
         wells = Counter(code // _WELLS for code in areas)
         for count in range(min(len(areas), _KEY_ROWS), -1, -1):
             swatches: Swatches = []
             for code in sorted(code for code, _ in areas.most_common(count)):
                 number, well = divmod(code, _WELLS)
                 words = f"#{number}  {attractors[number - 1]}"
-                if wells[number] > 1:
+                if wells[number] > 1 or well != _WELLS // 2:
                     swatches += [(words, None)] * ((words, None) not in swatches)
                     words = f"well {well - _WELLS // 2}".replace("-", "−")
                 swatches.append((words, self._hues[code]))

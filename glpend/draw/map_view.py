@@ -62,9 +62,7 @@ class MapView:
         blend_as_paint(context)
 
     def resize(self, size: Size) -> None:
-        if size != self.canvas.size:
-            self.canvas.release()
-            self.canvas = Canvas(self._context, size)
+        self.canvas = self.canvas.resized(size)
 
     def show(self, picture: Picture, key: Key) -> None:
         """From the next frame on."""

@@ -52,7 +52,7 @@ class Renderer:
     ) -> None:
         """`in_a_hurry` draws fewer of an ensemble's rods."""
         self._most_rods = MOST_RODS_IN_A_HURRY if in_a_hurry else MOST_RODS
-        self._context, self._transparent = context, transparent
+        self._transparent = transparent
         self.canvas = Canvas(context, size)
         self._resources = Resources(context)
         self._stage = Stage(self._resources, transparent)
@@ -62,9 +62,7 @@ class Renderer:
         blend_as_paint(context)
 
     def resize(self, size: Size) -> None:
-        if size != self.canvas.size:
-            self.canvas.release()
-            self.canvas = Canvas(self._context, size)
+        self.canvas = self.canvas.resized(size)
 
     def draw(
         self,

@@ -21,7 +21,7 @@ class Block(NamedTuple):
         return int(self.members.stop - self.members.start)
 
 
-def shares(count: int, link_count: int) -> list[slice]:
+def _runs(count: int, link_count: int) -> list[slice]:
     """The members of each block. It is the same whatever columns the rows come to have."""
     length = block_length(8 * (4 * link_count + 5))
     return [slice(first, min(first + length, count)) for first in range(0, count, length)]
@@ -30,7 +30,7 @@ def shares(count: int, link_count: int) -> list[slice]:
 class Members:
     def __init__(self, context: moderngl.Context, count: int, link_count: int) -> None:
         self._context, self._count = context, count
-        self.blocks = [Block(new_buffer(context, 1), x) for x in shares(count, link_count)]
+        self.blocks = [Block(new_buffer(context, 1), x) for x in _runs(count, link_count)]
         self.layout: np.dtype[Any] = np.dtype([])
 
     def fill(self, layout: np.dtype[Any], rows_for: Callable[[Block], Rows]) -> None:

@@ -13,7 +13,7 @@ from glpend.cli.main import main
 from glpend.draw.map_axes import setting_ruler
 from tests.support import files_here, finished, read_png, started
 
-QUICK = ["map", "flip", "double", "--duration", "2", "--set", "solver.step=0.005"]
+QUICK = ["map", "flip", "--duration", "2", "double", "--set", "solver.step=0.005"]
 
 
 def test_the_numbers_the_pixels_and_the_figure_agree():
