@@ -53,6 +53,8 @@ def test_a_drag_pans_and_the_wheel_zooms_about_the_mouse(x_server):
         x, y = PAPER.left + 100, PAPER.top + 100
         xdotool("mousemove", str(x + 50), str(y + 20), "mousedown", "1")
         xdotool("mousemove", str(x), str(y), "mouseup", "1", "click", "--repeat", "3", "4")
+        # pyglet can reorder the keys on either side of the mouse's leaving the window.
+        xdotool("mousemove", "5", "5")
         screenshot()
         xdotool("windowsize", identifier, "150", "90")
         wait_for(lambda: screenshot().shape == (90, 150, 3))
