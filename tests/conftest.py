@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from glpend.gpu.devices import choose_device, find_devices, headless_context
+from glpend.gpu.devices import context_on
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -15,5 +15,5 @@ def scratch_folder_and_no_display(tmp_path, monkeypatch):
 
 @pytest.fixture
 def gl():
-    with headless_context(choose_device(find_devices(), None).number) as context:
+    with context_on(None) as context:
         yield context

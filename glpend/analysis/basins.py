@@ -22,7 +22,7 @@ from glpend.physics.hanging import hanging, slowest_swing
 from glpend.physics.member import Member, Recipe
 from glpend.physics.model import number_at
 from glpend.physics.population import Column, Columns, Rows, packed, unpacked
-from glpend.physics.state import state_names
+from glpend.physics.state import link_paths
 from glpend.physics.tracer import exceeds
 from glpend.scene.scene import Scene
 
@@ -45,7 +45,7 @@ class Basins(Method):
         return self._catalogue.descriptions()
 
     def _check_scene(self) -> None:
-        dampings = (f"links.{number}.damping" for number in range(1, self._link_count + 1))
+        dampings = link_paths(self._link_count, "damping")
         if not self._has("drag", "quadratic_drag", "pivot.friction", "hand.link", *dampings):
             raise SceneError(
                 "with no damping, drag or friction, nothing ever settles, so there are no basins. "
@@ -108,7 +108,9 @@ class Basins(Method):
     def _sample(self, rows: Rows) -> Column:
         """Rows of the angles, the velocities in units of the swing's rate, and the support's."""
         count, columns = self._link_count, unpacked(rows, self._link_count)
-        sample = np.array([columns[x] for x in (*state_names(count)[: 2 * count], "track.speed")])
+        sample = np.array(
+            [columns[x] for x in (*link_paths(count, "angle", "velocity"), "track.speed")]
+        )
         sample[count:] /= slowest_swing(self._middle)
         return sample
 

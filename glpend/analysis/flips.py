@@ -12,7 +12,7 @@ from glpend.physics import member as status
 from glpend.physics.glsl_code import Routine
 from glpend.physics.member import Member, turns_of
 from glpend.physics.population import Column, Columns, Rows, energies, packed
-from glpend.physics.state import state_names
+from glpend.physics.state import link_paths
 from glpend.physics.tracer import absolute, exceeds, total
 from glpend.run.clock import tidy
 from glpend.scene.scene import Scene
@@ -35,7 +35,6 @@ class Flips(Method):
         """The `shortcut` leaves out pixels with too little energy, if nothing can add any."""
         super().__init__(scene, grid, duration)
         self._has_shortcut = shortcut and not self._has(*_FEED_ENERGY)
-        self._names = state_names(self._link_count)
 
     def _check_scene(self) -> None:
         """Any will do."""
@@ -47,7 +46,7 @@ class Flips(Method):
 
     def _measure(self, kernel: Kernel, columns: Columns) -> Results:
         rows = packed(columns, kernel.layout)
-        for name in self._names[: self._link_count]:
+        for name in link_paths(self._link_count, "angle"):
             rows[turns_of(name)] = 0
         pixels = np.arange(len(rows))
         if self._has_shortcut:
@@ -79,9 +78,8 @@ class Flips(Method):
     def _crossing_times(self, rows: Rows) -> Column:
         """Back from the end of the last step, along the velocity of the link that crossed."""
         since = np.zeros(len(rows))
-        for angle, velocity in zip(
-            self._names[: self._link_count], self._names[self._link_count :], strict=False
-        ):
+        angles, velocities = (link_paths(self._link_count, name) for name in ("angle", "velocity"))
+        for angle, velocity in zip(angles, velocities, strict=True):
             past = math.pi - np.abs(rows[angle].astype(np.float64))
             ago = past / np.maximum(np.abs(rows[velocity]), 1e-30)
             since = np.maximum(since, np.where(rows[turns_of(angle)] != 0, ago, 0))

@@ -20,12 +20,10 @@ class Range(NamedTuple):
     low: float
     high: float
 
-    def at(self, shares: Column) -> Column:
-        """From −½ at its low end to ½ at its high one, so that a symmetric range is exactly so."""
-        return (self.low + self.high) / 2 + (self.high - self.low) * shares
-
     def centres(self, count: int) -> Column:
-        return self.at((np.arange(count) - (count - 1) / 2) / count)
+        """Counted from the middle, so that those of a symmetric range are exactly symmetric."""
+        shares = (np.arange(count, dtype=np.float64) - (count - 1) / 2) / count
+        return (self.low + self.high) / 2 + (self.high - self.low) * shares
 
     def closeness(self, count: int) -> float:
         """The gap between pixels, as a share of the values that they come to have."""

@@ -17,7 +17,7 @@ from glpend.physics.glsl_code import Routine
 from glpend.physics.hanging import slowest_swing
 from glpend.physics.member import Member
 from glpend.physics.population import Column, Columns, Rows, packed
-from glpend.physics.state import state_names
+from glpend.physics.state import link_paths
 from glpend.physics.tangent import tangents
 from glpend.physics.tracer import dot, exceeds
 
@@ -55,7 +55,7 @@ class Stretching(Method):
 
     def _measure(self, kernel: Kernel, columns: Columns) -> Results:
         rows = packed(columns, kernel.layout)
-        names = state_names(self._link_count)[: 2 * self._link_count]
+        names = link_paths(self._link_count, "angle", "velocity")
         for number, name in enumerate(names, 1):
             rows[_tangent(name)] = math.cos(number)  # along no special direction
         last = max(round(self.duration / self.step), 1)

@@ -7,7 +7,7 @@ from typing import cast
 
 from glpend import limits
 from glpend.errors import InputError, shown
-from glpend.scene.kinds import Automatic, Number
+from glpend.scene.kinds import Automatic, Kind, Number, Value
 from glpend.scene.schema import PRECISION
 
 
@@ -41,13 +41,14 @@ def read_hold(raw: object) -> float:
 
 def read_precision(raw: object) -> str | None:
     """None is for glpend to choose."""
-    try:
-        return cast(str | None, Automatic(PRECISION).read(raw))
-    except ValueError as reason:
-        raise InputError(f"the precision is {shown(raw)}; {reason}.") from None
+    return cast(str | None, _read("the precision", Automatic(PRECISION), raw))
 
 
 def _read_number(name: str, kind: Number, raw: object) -> float:
+    return cast(float, _read(name, kind, raw))
+
+
+def _read(name: str, kind: Kind, raw: object) -> Value:
     try:
         return kind.read(raw)
     except ValueError as reason:

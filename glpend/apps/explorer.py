@@ -14,6 +14,7 @@ from glpend.apps.arguments import read_precision, read_size
 from glpend.apps.display import Button, Display, FocusLost, Input, Key, Motion, Text, Wheel
 from glpend.apps.keys import EXPLORER_KEYS
 from glpend.apps.mapping import MapRequest
+from glpend.apps.mouse import SLIP
 from glpend.apps.navigation import Shares, panned, zoomed
 from glpend.apps.notices import Notices, capitalised
 from glpend.apps.pacing import Pacer
@@ -29,7 +30,6 @@ _ZOOM_PER_NOTCH, _ZOOM_PER_KEY, _PAN_PER_KEY = 1.3, 2.0, 0.2
 _PANS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "DOWN": (0, -1), "UP": (0, 1)}
 _ZOOMS = {"+": _ZOOM_PER_KEY, "=": _ZOOM_PER_KEY, "-": 1 / _ZOOM_PER_KEY}
 _INSTEAD = "To write the map to a file, add: -o map.png"
-_SLIP = 3  # pixels that a click may move before it is a drag
 # Seconds: of work in a frame, of rest after the view has moved, and between paintings.
 _WORK, _WORK_WHILE_WATCHING, _REST, _PAINTING = 0.05, 0.01, 0.1, 0.15
 
@@ -164,7 +164,7 @@ class Explorer:
             self._watching.press(name)
 
     def _drag(self) -> None:
-        if self._held_at and (self._has_dragged or math.dist(self._mouse, self._held_at) > _SLIP):
+        if self._held_at and (self._has_dragged or math.dist(self._mouse, self._held_at) > SLIP):
             x, y = (round(now - then) for now, then in zip(self._mouse, self._held_at, strict=True))
             self._held_at, self._has_dragged = (self._held_at[0] + x, self._held_at[1] + y), True
             self._wanted = panned(self._method.scene, self._wanted, (-x, y))

@@ -17,7 +17,7 @@ from glpend.scene.paths import value_at
 from glpend.scene.schema import COORDINATE, ZOOM, on_track
 
 _ZOOM_PER_NOTCH = 1.15
-_SLIP = 3  # pixels that a click may move before it is a drag
+SLIP = 3  # pixels that a click may move before it is a drag
 
 
 @dataclass
@@ -66,7 +66,7 @@ class Mouse:
             self._let_go()
         if not (drag := self._drag):
             return
-        is_moving = math.dist(self.pixel, drag.last) > (0 if drag.has_moved else _SLIP)
+        is_moving = math.dist(self.pixel, drag.last) > (0 if drag.has_moved else SLIP)
         if is_moving:
             drag.last, drag.has_moved = self.pixel, True
         x, y = shown.camera.place((self.pixel[0] + drag.offset[0], self.pixel[1] + drag.offset[1]))

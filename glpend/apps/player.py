@@ -142,8 +142,10 @@ class Player:
         target = min(self.time + seconds * self.speed, self._until)
         deadline = time.perf_counter() + _PHYSICS_BUDGET
         self.lagging, self.pose = False, {}
-        steps = min(self.follower.steps_per_check, _STEPS_PER_CHECK) if self.follower else None
-        while not self.lagging and not self.simulation.advance(target, steps or _STEPS_PER_CHECK):
+        steps = _STEPS_PER_CHECK
+        if self.follower:
+            steps = min(self.follower.steps_per_check, steps)
+        while not self.lagging and not self.simulation.advance(target, steps):
             if self.follower:
                 self.follower.catch_up()
             self.lagging = time.perf_counter() > deadline

@@ -24,6 +24,7 @@ class Watching:
     def __init__(self, context: moderngl.Context, tell: Callable[[str], None]) -> None:
         self._renderer, self._tell = Renderer(context, (1, 1)), tell
         self._player: Player | None = None
+        self._time = 0.0  # of the frame that was last drawn
         self.values: dict[str, float] = {}  # the pixel's, by path
 
     @property
@@ -52,13 +53,13 @@ class Watching:
         if not self._player:
             return None
         self._renderer.resize((max(stage.width, 1), max(stage.height, 1)))
-        self._renderer.draw(self._player.snapshot())
+        self._time = self._renderer.draw(self._player.snapshot()).moment.time
         return self._renderer.canvas
 
     def caption(self, digits: int) -> list[str]:
         if not (player := self._player):
             return []
-        clock = f"time {player.snapshot().time:.2f} s"
+        clock = f"time {self._time:.2f} s"
         clock += f",  {player.speed:.4g}× speed" * (player.speed != 1) + ",  paused" * player.paused
         return [*(setting_words(*pair, digits) for pair in self.values.items()), clock]
 

@@ -19,11 +19,11 @@ from glpend.draw.theme import Palette
 from glpend.gpu.cloud import Cloud, even_sample
 from glpend.gpu.resources import Resources, uniform
 
-# Every member's bobs are drawn. Past this many rods, an even sample of them looks the same.
+# Every member's bobs are drawn. Past this many rods, only an even sample of those is.
 MOST_RODS, MOST_RODS_IN_A_HURRY = 40_000, 1300
 _PAIR = 8  # bytes
 _BRIGHTEST = 2.5  # the light of one member, if there are few
-# The light of all together, in pixels of a picture that is 1 pixel a metre high.
+# The light of all together, for each pixel of the chain's length, its square, or the paper.
 _ROD_LIGHT, _BOB_LIGHT, _POINT_LIGHT = 0.9, 0.45, 0.12
 
 

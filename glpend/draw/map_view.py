@@ -9,7 +9,7 @@ from glpend.analysis.grid import Grid
 from glpend.draw.canvas import Canvas, Size, blend_as_paint
 from glpend.draw.gui import Gui
 from glpend.draw.layout import Box, text_size
-from glpend.draw.map_axes import setting_ruler
+from glpend.draw.map_axes import Ruler, setting_ruler
 from glpend.draw.map_colors import Key, Picture
 from glpend.draw.overlay import draw_overlay
 from glpend.draw.readouts import Overlay
@@ -110,10 +110,7 @@ class MapView:
         ):
             self._gui.fill(edge, self._colors.faint)
         across = setting_ruler(*grid.x, paper.width // (5 * em))
-        for share, label in zip(across.shares, across.labels, strict=True):
-            x = round(paper.left + share * (paper.width - 1))
-            self._gui.fill(Box(x, paper.bottom, x + 1, paper.bottom + em // 3), self._colors.faint)
-            self._text(label, em, (x, paper.bottom + 0.55 * em), 0.5)
+        self._draw_ticks_under(paper, across, em, em)
         self._text(across.name, em, (paper.left + paper.width / 2, paper.bottom + 1.9 * em), 0.5)
         up = setting_ruler(*grid.y, paper.height // (4 * em))
         for share, label in zip(up.shares, up.labels, strict=True):
@@ -121,6 +118,12 @@ class MapView:
             self._gui.fill(Box(paper.left - em // 3, y, paper.left, y + 1), self._colors.faint)
             self._text(label, em, (paper.left - 0.55 * em, y - 0.5 * em), 1)
         self._gui.text(up.name, em, (2.1 * em, paper.top - 1.9 * em), muted)
+
+    def _draw_ticks_under(self, box: Box, ruler: Ruler, em: int, size: int) -> None:
+        for share, label in zip(ruler.shares, ruler.labels, strict=True):
+            x = round(box.left + share * (box.width - 1))
+            self._gui.fill(Box(x, box.bottom, x + 1, box.bottom + em // 3), self._colors.faint)
+            self._text(label, size, (x, box.bottom + 0.55 * em), 0.5)
 
     def _draw_caption(self, caption: Caption, layout: MapLayout) -> None:
         em, paper, stage, colors = layout.em, layout.paper, layout.stage, self._colors
@@ -142,12 +145,7 @@ class MapView:
             self._text(ruler.name, em, (box.left, top), 0)
             strip = box._replace(top=top + round(1.6 * em), bottom=top + round(2.8 * em))
             self._sheet.draw(self._textures["bar"], strip, self.canvas.size)
-            for share, label in zip(ruler.shares, ruler.labels, strict=True):
-                x = round(strip.left + share * (strip.width - 1))
-                self._gui.fill(
-                    Box(x, strip.bottom, x + 1, strip.bottom + em // 3), self._colors.faint
-                )
-                self._text(label, small, (x, strip.bottom + 0.55 * em), 0.5)
+            self._draw_ticks_under(strip, ruler, em, small)
             top += round(5 * em)
         for index, (words, color) in enumerate(swatches):
             x, y = (

@@ -15,7 +15,7 @@ _FIRST_DOT = 4.0  # in line widths
 
 def phase_box(stage: Box, corners: Sequence[Point], em: int) -> Box:
     """Beside the readouts, which reach to `corners`, or below them if that leaves more room."""
-    right, bottom = (round(max(side, default=0)) for side in zip(*corners, (0, 0), strict=True))
+    right, bottom = (round(max(side)) for side in zip(*corners, strict=True))
     whole = stage._replace(bottom=stage.bottom - round(1.9 * em))
     beside, below = whole._replace(left=max(right - em, 0)), whole._replace(top=bottom - 2 * em)
     return max(beside, below, key=lambda box: min(box.width, 1.5 * box.height))

@@ -53,7 +53,6 @@ class Crowd(Timeline):
         self._context, self._own, self._spread_over = context, own, spread_over
         self._is_double, self._is_steered = is_double, is_steered
         self._varied = [path for path in own if self._known[path].role is Role.PHYSICS]
-        self._link_count = len(scene.links)
         self.members = Members(context, len(next(iter(own.values()))), self._link_count)
         self._kernels: dict[Recipe, Kernel] = {}
         # What the device has still to be told of: a start under these settings, and then moves.

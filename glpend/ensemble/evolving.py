@@ -10,7 +10,7 @@ from glpend.ensemble.varying import check_varied, first_physical_event, varying_
 from glpend.errors import InputError, shown
 from glpend.gpu.devices import context_on
 from glpend.physics.population import Column
-from glpend.physics.state import state_names
+from glpend.physics.state import link_paths
 from glpend.scene.consistency import check_member_count
 from glpend.scene.paths import read_value
 from glpend.scene.scene import Scene
@@ -28,7 +28,7 @@ def evolved(
 ) -> tuple[Column, Column]:
     link_count = len(scene.links)
     start = _read_motion(scene, angles, velocities)
-    names, count = state_names(link_count)[: 2 * link_count], start.shape[1]
+    names, count = link_paths(link_count, "angle", "velocity"), start.shape[1]
     own = dict(zip(names, start, strict=True)) | _read_varied(scene, vary, count)
     end = np.empty((2, count, link_count))
     if not count:

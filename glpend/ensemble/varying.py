@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from glpend.errors import SceneError
+from glpend.scene.events import is_physical
 from glpend.scene.kinds import Number, number_kind
 from glpend.scene.paths import find_setting
 from glpend.scene.scene import Scene
@@ -47,7 +48,6 @@ def check_varied(scene: Scene, paths: Collection[str]) -> None:
 def first_physical_event(scene: Scene) -> int | None:
     """The number of the first event that changes the motion."""
     for number, event in enumerate(scene.events, 1):
-        roles = (find_setting(path, len(scene.links)).role for path, _ in event.changes)
-        if event.reset or any(role is not Role.PICTURE for role in roles):
+        if is_physical(event, len(scene.links)):
             return number
     return None

@@ -9,15 +9,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from glpend import limits
+from glpend.draw.theme import palette_of
 from glpend.run.snapshot import Column
 from glpend.run.wrapping import wrapped_segments
+from glpend.scene.schema import View
 
-# As in the light theme's plots.
+_COLORS = palette_of(View(theme="light"))
 _ENERGY_COLORS = {
-    "kinetic": "#0072b2",
-    "potential": "#009e73",
-    "work": "#d55e00",
-    "heat": "#cc79a7",
+    "kinetic": _COLORS.bob,
+    "potential": _COLORS.weight,
+    "work": _COLORS.force,
+    "heat": _COLORS.loss,
 }
 _STYLE = {
     "axes.spines.top": False,

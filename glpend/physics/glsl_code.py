@@ -44,14 +44,8 @@ def stepping_routine(
 ) -> Routine:
     """It repeats the `updates` of the columns, for as long as the column "status" is 0."""
     text, columns = _Text(is_double), inputs.columns
-    changing: set[Scalar] = {inputs.earlier_steps, *(columns[name] for name in updates)}
-    once, each_step = [], []
-    for symbol in graph.needed_for(updates.values()):
-        if changing.isdisjoint(symbol.operands):
-            once.append(symbol)
-        else:
-            changing.add(symbol)
-            each_step.append(symbol)
+    changing = [inputs.earlier_steps, *(columns[name] for name in updates)]
+    once, each_step = graph.parted(updates.values(), changing)
     status = text.name(columns["status"])
     lines = [
         *text.loads(inputs),

@@ -14,7 +14,7 @@ from glpend.physics.dynamics import joint_places
 from glpend.physics.equations import advanced, instant_of, slope
 from glpend.physics.glsl_code import Inputs, Routine, reading_routine, stepping_routine
 from glpend.physics.model import Form
-from glpend.physics.state import Variables, state_names
+from glpend.physics.state import Variables, link_paths, state_names
 from glpend.physics.timescales import MOST_TURN
 from glpend.physics.tracer import Graph, Scalar, Symbol, absolute, dot, exceeds, nearest
 from glpend.physics.waves import Accuracy, split, within_half_a_turn, without_waves
@@ -52,7 +52,8 @@ class Member:
         self.earlier_steps = self.graph.input()
         links = recipe.form.link_count
         self._names = state_names(links)
-        self.angle_names, self.motion_names = self._names[:links], self._names[: 2 * links]
+        self.angle_names = link_paths(links, "angle")
+        self.motion_names = link_paths(links, "angle", "velocity")
         self.step = self._constant("step")
         clock = self.earlier_steps * self._constant("solver.step")
         self._state = [clock if name == "clock" else self.column(name) for name in self._names]

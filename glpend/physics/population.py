@@ -13,7 +13,7 @@ from glpend.physics.dynamics import Instant, dynamics, potential
 from glpend.physics.member import BLEW_UP, PHASES, Recipe, remainder_of, turns_of
 from glpend.physics.model import Form, LinkModel, Model, number_at, resolved
 from glpend.physics.python_code import compile_python
-from glpend.physics.state import State, starting_state, state_names
+from glpend.physics.state import State, link_paths, starting_state, state_names
 from glpend.physics.support import Shake
 from glpend.physics.timescales import ACCURATE_TURN, MOST_TURN, automatic_step
 from glpend.physics.tracer import Graph, Scalar
@@ -58,19 +58,18 @@ def unpacked(rows: Rows, link_count: int) -> Columns:
     columns = {name: np.zeros(len(rows)) for name in state_names(link_count)}
     columns |= {name: rows[name].astype(np.float64) for name in rows.dtype.names or ()}
     is_lost = columns.pop("status") == BLEW_UP
-    for name in state_names(link_count)[: 2 * link_count]:
+    for name in link_paths(link_count, "angle", "velocity"):
         columns[name] += math.tau * columns.pop(turns_of(name), 0.0)
         columns[name][is_lost] = np.nan
-    for name in (*state_names(link_count)[:link_count], *PHASES):
+    for name in (*link_paths(link_count, "angle"), *PHASES):
         columns[name] += columns.pop(remainder_of(name), 0.0)
     return columns
 
 
 def mark_the_wild(rows: Rows, link_count: int, step: float | Column) -> None:
     """A routine looks at the speed before each step. This looks after the last one."""
-    velocities = state_names(link_count)[link_count : 2 * link_count]
     with np.errstate(all="ignore"):
-        turn = sum((rows[name] * step) ** 2 for name in velocities)
+        turn = sum((rows[name] * step) ** 2 for name in link_paths(link_count, "velocity"))
     rows["status"][~np.less_equal(turn, MOST_TURN**2)] = BLEW_UP
 
 
@@ -155,8 +154,7 @@ def _energy_function(link_count: int) -> tuple[list[str], Any]:
     graph, inputs = Graph(), dict[str, Scalar]()
 
     def of_links(name: str) -> list[Scalar]:
-        paths = (f"links.{number}.{name}" for number in range(1, link_count + 1))
-        return [inputs.setdefault(path, graph.input()) for path in paths]
+        return [inputs.setdefault(path, graph.input()) for path in link_paths(link_count, name)]
 
     parts = zip(*map(of_links, LinkModel._fields), strict=True)
     model = Model(tuple(map(LinkModel._make, parts)), inputs.setdefault("gravity", graph.input()))

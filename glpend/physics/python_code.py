@@ -43,22 +43,18 @@ def compile_python(
     Whatever depends only on the parameters is computed once, in `bind`. With NumPy's
     `functions`, the code runs on arrays.
     """
-    varying = {*state, *extras}
-    once, each_call = [], []
-    for symbol in graph.needed_for(outputs):
-        if varying.isdisjoint(symbol.operands):
-            expression = _TEMPLATES[symbol.operation].format(*map(_name, symbol.operands))
-            once.append(f"    {_name(symbol)} = {expression}")
-        else:
-            varying.add(symbol)
-            each_call.append(symbol)
+    once, each_call = graph.parted(outputs, [*state, *extras])
+    local = [*state, *extras, *each_call]
     body = [f"[{_listed(map(_name, state))}] = state", *_statements(each_call, outputs)]
     lines = [
         "def bind(parameters):",
         f"    [{_listed(map(_name, parameters))}] = parameters",
-        *once,
+        *(
+            f"    {_name(x)} = {_TEMPLATES[x.operation].format(*map(_name, x.operands))}"
+            for x in once
+        ),
         f"    def function(state, {_listed(map(_name, extras))}):",
-        *(f"        {line}" for line in [_declaration(body, varying), *body]),
+        *(f"        {line}" for line in [_declaration(body, local), *body]),
         "    return function",
     ]
     # The source holds only generated names and the equations' own constants, never user text.
@@ -95,13 +91,13 @@ def _statements(symbols: Sequence[Symbol], outputs: Sequence[Scalar]) -> Iterato
     yield f"return ({_listed(text.get(value, _name(value)) for value in outputs)})"
 
 
-def _declaration(body: Sequence[str], varying: Iterable[Scalar]) -> str:
+def _declaration(body: Sequence[str], local: Iterable[Scalar]) -> str:
     """A line that never runs, and names the locals with the busiest first.
 
     CPython numbers locals as it meets them, and is slower with those past 255. Without this,
     32 links take 40% longer.
     """
-    own = set(map(_name, varying))
+    own = set(map(_name, local))
     counts = Counter(name for name in re.findall(r"v\d+", " ".join(body)) if name in own)
     return f"if False: del {_listed(name for name, _ in counts.most_common())}"
 

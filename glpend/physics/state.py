@@ -54,11 +54,15 @@ def state_size(link_count: int) -> int:
     return 2 * link_count + _BESIDE_THE_LINKS
 
 
+def link_paths(link_count: int, *names: str) -> list[str]:
+    """Of each link's setting with the first name, then of each with the second, and so on."""
+    return [f"links.{number}.{name}" for name in names for number in range(1, link_count + 1)]
+
+
 def state_names(link_count: int) -> list[str]:
     """Of its parts, in order. One that a setting starts is named by that setting's path."""
-    numbers = range(1, link_count + 1)
     return [
-        *(f"links.{number}.{name}" for name in ("angle", "velocity") for number in numbers),
+        *link_paths(link_count, "angle", "velocity"),
         *("drive.phase", "work", "heat", "clock", "pivot.x", "track.speed"),
         *(f"shake.{name}" for name in ShakeState._fields),
     ]

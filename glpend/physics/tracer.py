@@ -81,6 +81,19 @@ class Graph:
                 needed.update(symbol.operands)
         return [symbol for symbol in self.symbols if symbol in needed and symbol.operands]
 
+    def parted(
+        self, outputs: Iterable[Scalar], changing: Iterable[Scalar]
+    ) -> tuple[list[Symbol], list[Symbol]]:
+        """`needed_for`, as those that don't depend on the `changing` inputs, and the rest."""
+        touched, steady, rest = set(changing), [], []
+        for symbol in self.needed_for(outputs):
+            if touched.isdisjoint(symbol.operands):
+                steady.append(symbol)
+            else:
+                touched.add(symbol)
+                rest.append(symbol)
+        return steady, rest
+
 
 def sin(x: Scalar) -> Scalar:
     return x.graph.apply("sin", x) if isinstance(x, Symbol) else math.sin(x)

@@ -137,5 +137,5 @@ def _starting_speed(start: Settings, state: State) -> float:
     """The top speed that the start suggests, for members all along the ensemble."""
     path, angle = f"links.{len(start.links)}.angle", start.links[-1].angle
     spread = min(max(start.ensemble.spread, -math.tau), math.tau) * (start.ensemble.count > 1)
-    members = (with_state_value(state, path, angle + spread * x / 8) for x in range(9))
-    return max(usual_speed(start, member) for member in members)
+    angles = {angle + spread * x / 8 for x in range(9)}
+    return max(usual_speed(start, with_state_value(state, path, each)) for each in angles)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from glpend import limits
 from glpend.errors import SceneError
 from glpend.run.clock import Clock
-from glpend.scene.events import Event
+from glpend.scene.events import Event, is_physical, moves_the_run
 from glpend.scene.paths import settings_by_path
 from glpend.scene.ramps import Course, Ramp
 from glpend.scene.scene import Scene, settings_of
@@ -23,7 +23,8 @@ class Timeline(ABC):
         self.history: list[Event] = []  # as they took effect, each at the time of its step
         self.pending: deque[Event] = deque()
         self.until = until
-        self._known = settings_by_path(len(scene.links))
+        self._link_count = len(scene.links)
+        self._known = settings_by_path(self._link_count)
         self._clock = Clock(0.0, 0.0)
 
     @property
@@ -76,7 +77,7 @@ class Timeline(ABC):
 
     def _apply_due_events(self) -> None:
         # A ramp holds its last value until the first step past its end, whatever the step is.
-        if self.course.ramps and self._move_the_run(self.course.drop_ended(self.time)):
+        if self.course.ramps and moves_the_run(self.course.drop_ended(self.time), self._link_count):
             self._choose_step()
         # The step is chosen after all the events of one moment, and from nothing but their
         # outcome. So a replay, which meets them together, agrees with keys pressed one by one.
@@ -85,9 +86,9 @@ class Timeline(ABC):
             while self.pending and self.pending[0].time == moment:
                 event = replace(self.pending.popleft(), time=self.time)
                 self.history.append(event)
-                is_physical = event.reset or self._move_the_run(path for path, _ in event.changes)
-                self._carry_out(event, is_physical)
-                moved |= is_physical
+                moves = is_physical(event, self._link_count)
+                self._carry_out(event, moves)
+                moved |= moves
             if moved:
                 self._choose_step()
 
@@ -107,11 +108,8 @@ class Timeline(ABC):
         return {
             path: ramp._replace(start=ramp.start - self.time)
             for path, (ramp, *_) in self.course.ramps.items()
-            if self._move_the_run([path])
+            if moves_the_run([path], self._link_count)
         }
-
-    def _move_the_run(self, paths: Iterable[str]) -> bool:
-        return any(self._known[path].role is not Role.PICTURE for path in paths)
 
     def _check_length(self) -> None:
         if self.until is not None:

@@ -1,6 +1,6 @@
 """Events: changes to a scene while it runs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import cast
 
@@ -24,6 +24,15 @@ class Event:
     add: bool = False
     over: float = 0.0  # seconds in which the numbers among the changes get there
     live: bool = False  # nobody saw it coming, so the camera must not
+
+
+def is_physical(event: Event, link_count: int) -> bool:
+    """Whether it changes the motion, and not only the picture."""
+    return event.reset or moves_the_run((path for path, _ in event.changes), link_count)
+
+
+def moves_the_run(paths: Iterable[str], link_count: int) -> bool:
+    return any(find_setting(path, link_count).role is not Role.PICTURE for path in paths)
 
 
 def read_events(raw: object, link_count: int) -> tuple[Event, ...]:
