@@ -24,7 +24,7 @@ GL = {"libegl1": "libEGL.so.1", "libgl1": "libGL.so.1"}
 WINDOW = GL | {"libxrender1": "libXrender.so.1"}
 TESTS = WINDOW | {"xvfb": "Xvfb", "xdotool": "xdotool"}
 NEEDS_NO_GL = {"simulate", "term", "info", "scenes", "--version", "--help", "-h"}
-NEEDS_NO_GL |= {"poincare", "lyapunov", "resonance"}
+NEEDS_NO_GL |= {"poincare", "lyapunov", "resonance", "fit"}
 NEEDS_NO_WINDOW = {"render", "bifurcation"}
 
 

@@ -1,0 +1,1 @@
+"""Reads lab files, and fits the model to them."""

@@ -1,0 +1,124 @@
+"""Numbers as programs and people write them: 1,5  −2.0E-3  (4)  12.5°  t=40  0:01:02.5"""
+
+import datetime
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glpend.measure.headings import unit_named
+
+_DIGITS = r"\d{1,3}(?:[ '’.,]\d{3})+(?:[.,]\d*)?|\d+(?:[.,]\d*)?|[.,]\d+"
+_NUMBER = re.compile(
+    r"(?:>?(?P<label>[^\W\d][^:=]{0,40})[:=]\s*)?'?(?P<open>\()?(?P<sign>[+-]?) ?"
+    rf"(?P<digits>{_DIGITS})(?P<power>[eE][+-]?\d+)?(?(open)\))(?P<minus>-)?"
+    r"\s*(?P<unit>[^\d\s,;.]{1,12}2?)?[,;]?"
+)
+_CLOCK = re.compile(
+    r"\[?(?:(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4})[T ]+)?(?:(?P<hours>\d\d?):)?"
+    r"(?P<minutes>\d\d?):(?P<seconds>\d\d(?:[.,]\d+)?)(?: ?[AP]M|Z| ?[+-]\d\d:?\d\d)?\]?"
+)
+_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1,234 may be a thousand times 1.234
+_DASHES = str.maketrans("−–—", "---")
+_LONGEST = 80
+
+
+class Style(NamedTuple):
+    """How a column's cells are written."""
+
+    point: str  # the decimal mark, or empty if the cells don't show it
+    label: str  # before each number
+    unit: str  # after it
+    is_clock: bool
+
+
+def is_number(cell: str) -> bool:
+    return not math.isnan(number_in(cell, "."))
+
+
+def number_in(cell: str, point: str) -> float:
+    """NaN if there is none. `point` is the decimal mark, for a cell that could have either."""
+    if match := _parts(cell):
+        digits = re.sub("[ '’]", "", match["digits"])
+        mark = point if _EITHER_WAY.fullmatch(digits) else _decimal_mark(digits) or "."
+        plain = digits.replace(_other(mark), "").replace(mark, ".")
+        if plain.count(".") > 1:
+            return math.nan
+        is_negative = match["sign"] == "-" or match["open"] or match["minus"]
+        value = float(plain + (match["power"] or ""))
+        return math.nan if math.isinf(value) else -value if is_negative else value
+    return _seconds(cell)
+
+
+def numbers_in(cells: Sequence[str], point: str) -> NDArray[np.float64]:
+    def number(cell: str) -> float:
+        try:
+            if other not in cell:
+                return float(cell.replace(point, "."))
+        except ValueError:
+            pass
+        return number_in(cell, point) if cell else math.nan
+
+    other = _other(point)
+    values = np.fromiter(map(number, cells), np.float64, len(cells))
+    return np.where(np.abs(values) < 1e100, values, np.nan)
+
+
+def style_of(cells: Sequence[str]) -> Style:
+    matches = [match for cell in cells if (match := _parts(cell))]
+    digits = [re.sub("[ '’]", "", match["digits"]) for match in matches]
+    doubtful = [text for text in digits if _EITHER_WAY.fullmatch(text)]
+    point = commonest(_decimal_mark(text) for text in digits if not _EITHER_WAY.fullmatch(text))
+    if not point and doubtful:  # it groups the thousands if the hundreds have no mark
+        mark = commonest(text[-4] for text in doubtful)
+        has_hundreds = any(len(text) == 3 and text.isdecimal() for text in digits)
+        point = _other(mark) if has_hundreds else ""
+    return Style(
+        point,
+        commonest(match["label"] for match in matches).strip(),
+        commonest(match["unit"] for match in matches),
+        sum(not math.isnan(_seconds(cell)) for cell in cells) > len(matches),
+    )
+
+
+def commonest(texts: Iterable[str | None]) -> str:
+    """Of those that are not empty."""
+    counts = Counter(filter(None, texts))
+    return max(counts, key=counts.__getitem__, default="")
+
+
+def _parts(cell: str) -> re.Match[str] | None:
+    if len(cell) > _LONGEST:
+        return None
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell.replace("º", "°")).translate(_DASHES)
+    match = _NUMBER.fullmatch(cell.strip())
+    return None if not match or (match["unit"] and not unit_named(match["unit"])) else match
+
+
+def _decimal_mark(digits: str) -> str:
+    marks = re.findall("[.,]", digits)
+    if len(marks) > 1 and len(set(marks)) == 1:
+        return _other(marks[0])
+    return marks[-1] if marks else ""
+
+
+def _other(mark: str) -> str:
+    return "." if mark == "," else ","
+
+
+def _seconds(cell: str) -> float:
+    """Of a time of day or a stopwatch. Only a date with the year first adds its days."""
+    if len(cell) > _LONGEST or not (match := _CLOCK.fullmatch(cell.strip())):
+        return math.nan
+    try:
+        days = datetime.date.fromisoformat(match["date"] or "").toordinal() - 730_000
+    except ValueError:
+        days = 0
+    minutes = (24 * days + int(match["hours"] or 0)) * 60 + int(match["minutes"])
+    return 60 * minutes + float(match["seconds"].replace(",", "."))

@@ -1,0 +1,130 @@
+"""Cuts a series into half swings, from each extreme to the next. It needs no units and no zero."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import fft
+from scipy.interpolate import CubicSpline
+
+from glpend.physics.free_swing import Array
+
+_KNOTS = 20  # in a period, at least, where rows are averaged
+_BETWEEN = np.arange(4) / 4
+_PROMINENCE = 6  # times the noise
+
+
+class Halves(NamedTuple):
+    time: Array  # when each is half way
+    duration: Array
+    size: Array  # half of the way, with its sign
+    middle: Array
+    knots: NDArray[np.intp]  # how many come before it, which tells a gap in the data from a pause
+    spacing: float  # of the knots
+    noise: float
+
+
+def spread_of(values: Array) -> float:
+    """The standard deviation about 0, by the median, so that outliers don't count."""
+    return 1.4826 * float(np.median(np.abs(values)))
+
+
+def tamed(values: Array) -> Array:
+    """With what is far outside the usual range brought to its edge."""
+    low, high = np.percentile(values, [4, 96])
+    if low == high:
+        return values
+    clipped: Array = np.clip(values, 1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low)
+    return clipped
+
+
+def main_period(time: Array, values: Array) -> float | None:
+    """Roughly, from the spectrum. None if no peak stands above the noise."""
+    values = tamed(values)
+    size = fft.next_fast_len(len(values) * (4 if len(values) < 100_000 else 1), real=True)
+    power = np.abs(fft.rfft(values - values.mean(), size)) ** 2
+    # The weight keeps a long pause, or a drift, from passing for the swing.
+    weighted = power * np.arange(len(power))
+    weighted[: math.ceil(size / len(values))] = 0
+    peak = int(weighted.argmax())
+    if not power[peak] > (2.2 * math.log(len(values)) + 6) * np.median(power):
+        return None
+    steps = np.diff(time)
+    return size / peak * float(steps[steps <= 5 * np.percentile(steps, 75)].mean()) or None
+
+
+def halves_of(time: Array, values: Array, period: float) -> Halves:
+    time, values = _knots(*_without_spikes(time, values, period), period)
+    noise = spread_of(_bumps(time, values, period)) / math.sqrt(1.5)
+    spacing, reach = float(np.median(np.diff(time))), float(np.ptp(tamed(values)))
+    fine = np.append(time[:-1, None] + np.diff(time)[:, None] * _BETWEEN, time[-1])
+    margin = 0.3 * np.ptp(values)
+    curve = np.clip(CubicSpline(time, values)(fine), values.min() - margin, values.max() + margin)
+    ends = _extremes(curve, min(max(_PROMINENCE * noise, 0.004 * reach), 0.4 * reach))
+
+    middles, sizes = (curve[ends[1:]] + curve[ends[:-1]]) / 2, np.diff(curve[ends]) / 2
+    times = np.empty(len(sizes))
+    for index, (first, last) in enumerate(zip(ends, ends[1:], strict=False)):
+        past = np.maximum.accumulate((curve[first : last + 1] - middles[index]) / sizes[index])
+        times[index] = np.interp(0, past, fine[first : last + 1])
+    knots = np.searchsorted(time, times)
+    return Halves(times, np.diff(fine[ends]), sizes, middles, knots, spacing, noise)
+
+
+def _bumps(time: Array, values: Array, period: float) -> Array:
+    """How far each inner point is from where a swing through its neighbours would put it."""
+    before, after = np.diff(time)[:-1], np.diff(time)[1:]
+    share = np.divide(
+        before, before + after, out=np.full(len(after), 0.5), where=before + after > 0
+    )
+    chord = values[:-2] + share * (values[2:] - values[:-2])
+    bulge = 1 - np.cos(np.minimum(math.tau / period * np.sqrt(before * after), math.pi))
+    bumps: Array = values[1:-1] - chord - bulge * (values[1:-1] - np.median(values))
+    return bumps
+
+
+def _without_spikes(time: Array, values: Array, period: float) -> tuple[Array, Array]:
+    turn = math.tau * float(np.median(np.diff(time))) / period
+    least = (0.03 + turn**2 / 6) * float(np.ptp(tamed(values)))
+    for _ in range(6):  # a run of them loses its ends each time
+        bumps = np.abs(np.pad(_bumps(time, values, period), 1))
+        is_spike = bumps > max(least, 8 * spread_of(bumps))
+        is_spike &= (bumps >= np.roll(bumps, 1)) & (bumps >= np.roll(bumps, -1))
+        is_spike[1:-1] &= time[2:] - time[:-2] < max(0.4, turn / 2) * period
+        if not is_spike.any() or (~is_spike).sum() < 6:
+            break
+        time, values = time[~is_spike], values[~is_spike]
+    return time, values
+
+
+def _knots(time: Array, values: Array, period: float) -> tuple[Array, Array]:
+    """Means of a few rows each, which never reach across a gap."""
+    steps = np.diff(time, prepend=-np.inf)
+    each = max(
+        int(np.median(np.searchsorted(time, time + period / _KNOTS) - np.arange(len(time)))), 2
+    )
+    is_first = (np.arange(len(time)) % (each - 1) == 0) | (steps > period / _KNOTS)
+    firsts = np.flatnonzero(is_first & (steps > 1e-4 * period))
+    counts = np.diff(firsts, append=len(time))
+    start = time[0]
+    return start + np.add.reduceat(time - start, firsts) / counts, (
+        np.add.reduceat(values, firsts) / counts
+    )
+
+
+def _extremes(curve: Array, prominence: float) -> NDArray[np.intp]:
+    """Highs and lows in turn, each at least `prominence` from the last."""
+    slopes = np.sign(np.diff(curve))
+    places = [*(np.flatnonzero(slopes[1:] != slopes[:-1]) + 1).tolist(), len(curve) - 1]
+    found, way, high, low = [], 0, 0, 0
+    for place in places:
+        high = place if curve[place] >= curve[high] else high
+        low = place if curve[place] <= curve[low] else low
+        if way >= 0 and curve[high] - curve[place] > prominence:
+            found.append(high)
+            way, low = -1, place
+        elif way <= 0 and curve[place] - curve[low] > prominence:
+            found.append(low)
+            way, high = 1, place
+    return np.array([*found, high if way > 0 else low], dtype=np.intp)

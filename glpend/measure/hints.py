@@ -1,0 +1,26 @@
+"""What a user says about a lab file, in place of glpend's guesses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from glpend.measure.headings import Unit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hints:
+    """Columns are given by name or by number."""
+
+    sheet: str | None = None
+    time: str | None = None
+    angle: str | None = None
+    x: str | None = None
+    y: str | None = None
+    rate: Sequence[str] = ()
+    time_unit: Unit | None = None
+    unit: Unit | None = None  # of the motion
+    fps: float | None = None
+    start: float | None = None
+    end: float | None = None
+    length: float | None = None
+    length_error: float = 0.0
+    fps_flag: str = "--fps"  # as the command spells it; render has an --fps of its own

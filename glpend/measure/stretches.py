@@ -1,0 +1,125 @@
+"""Finds the stretches of free swinging: half swings in a steady rhythm, with a size that dies away.
+
+A stretch grows by foretelling its next half swing. It skips what does not match, such as a
+tracking glitch, and it ends where nothing has matched for a while, as when a hand takes the bob.
+"""
+
+from collections.abc import Iterator
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glpend.measure.halves import Halves, halves_of, main_period
+from glpend.measure.table import FEWEST_ROWS
+from glpend.physics.free_swing import Array
+
+_SEED, _RECENT, _PATIENCE = 3, 7, 7  # half swings
+_OFF_BEAT, _OFF_SIZE = 0.16, 0.08  # as shares of a half swing's time and size
+_LEAST_RATIO = 0.4  # of one half swing's size to the last
+
+
+class Stretch(NamedTuple):
+    """The arrays have an entry for each half swing that was seen."""
+
+    number: NDArray[np.intp]  # counting those that were missed, too
+    time: Array  # when it is half way
+    size: Array
+    middle: Array
+    rises: bool  # in the first
+    noise: float
+
+    @property
+    def period(self) -> float:
+        return float(2 * (self.time[-1] - self.time[0]) / self.number[-1])
+
+    @property
+    def worth(self) -> float:
+        """Long and clean is best. Past 50 times the noise, all are clean alike."""
+        return float(np.log(np.clip(self.size / (self.noise or 1e-300), 2, 50)).sum())
+
+    @property
+    def sides(self) -> int:
+        """On how many the swing shrinks: 2 for an angle, 1 for a height, 0 if it hardly does."""
+        third = max(len(self.size) // 3, 1)
+        loss, shift = (x[:third].mean() - x[-third:].mean() for x in (self.size, self.middle))
+        if loss < max(0.01 * self.size[0], 3 * self.noise / third**0.5):
+            return 0
+        return 1 if 0.6 < abs(shift) / loss < 1.5 else 2
+
+
+def stretches_in(time: Array, values: Array) -> list[Stretch]:
+    """The best comes first."""
+    if len(values) < FEWEST_ROWS or not (period := main_period(time, values)):
+        return []
+    if time[-1] - time[0] < period or len(np.unique(time)) < FEWEST_ROWS:
+        return []
+    halves = halves_of(time, values, period)
+    found = (_from_its_widest(halves, members) for members in _runs(halves))
+    return sorted(filter(None, found), key=lambda stretch: -stretch.worth)
+
+
+def _runs(halves: Halves) -> Iterator[dict[int, int]]:
+    """Of each, the half swings' numbers by their indices."""
+    first = 0
+    while first + _SEED <= len(halves.time):
+        if _is_seed(halves, first):
+            yield (members := _grown(halves, first))
+            first = max(members)
+        first += 1
+
+
+def _is_seed(halves: Halves, first: int) -> bool:
+    three = slice(first, first + _SEED)
+    (a, b, c), (early, late) = np.abs(halves.size[three]), np.diff(halves.time[three])
+    slack = _OFF_SIZE * b + 2 * halves.noise
+    return bool(
+        abs(early - late) < _OFF_BEAT * late
+        and abs(halves.duration[first + 1] - late) < 0.5 * late
+        and late > 1.4 * halves.spacing
+        and _LEAST_RATIO * a < b < a + slack
+        and abs(b * b / a - c) < 1.5 * slack
+    )
+
+
+def _grown(halves: Halves, first: int) -> dict[int, int]:
+    times, sizes, last = halves.time, np.abs(halves.size), first + _SEED - 1
+    members = {first + number: number for number in range(_SEED)}
+    beats = np.diff(times[first : last + 1]).tolist()
+    ratios = (sizes[first + 1 : last + 1] / sizes[first:last]).tolist()
+    least = sizes[last]
+    for index in range(last + 1, len(times)):
+        beat, ratio = median(beats[-_RECENT:]), min(median(ratios[-_RECENT:]), 1.0)
+        if (halves.knots[index] - halves.knots[last]) * halves.spacing > _PATIENCE * beat:
+            break
+        gap, size = times[index] - times[last], sizes[last]
+        count = round(gap / beat)
+        blur = 2.5 * halves.noise / size
+        if count < 1 or count % 2 != (index - last) % 2:
+            continue
+        if abs(gap / beat - count) > _OFF_BEAT + 0.01 * count + blur / 3:
+            continue
+        expected = ratio**count
+        slack = _OFF_SIZE + blur + 0.5 * (1 - expected) + 0.003 * count
+        if abs(sizes[index] / size - expected) > slack or sizes[index] > (1.2 + 2 * blur) * least:
+            continue
+        members[index] = members[last] + count
+        beats.append(gap / count)
+        ratios.append((sizes[index] / size) ** (1 / count))
+        last, least = index, min(least, sizes[index])
+    return members
+
+
+def _from_its_widest(halves: Halves, members: dict[int, int]) -> Stretch | None:
+    """A swing that still grows is being pushed."""
+    indices, numbers = np.array(list(members.items())).T
+    sizes = np.abs(halves.size[indices])
+    first = int(np.argmax(sizes >= 0.95 * np.percentile(sizes, 98) - 3 * halves.noise))
+    indices, numbers = indices[first:], numbers[first:] - numbers[first]
+    if len(indices) < _SEED:
+        return None
+    rises = bool(halves.size[indices[0]] > 0)
+    return Stretch(
+        numbers, halves.time[indices], sizes[first:], halves.middle[indices], rises, halves.noise
+    )

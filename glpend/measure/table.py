@@ -1,0 +1,161 @@
+"""Finds the table in a grid: where its numbers start, and the heading of each column."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glpend import limits
+from glpend.errors import InputError, shown
+from glpend.measure.cells import Style, commonest, is_number, numbers_in, style_of
+from glpend.measure.grid import Grid
+from glpend.measure.headings import Role, Unit, understood, unit_named
+
+FEWEST_ROWS = 8
+_SAMPLE, _PREAMBLE, _CHUNK = 300, 1000, 20_000  # rows
+_HEADER_ROWS, _RUN = 4, 5
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    number: int  # from 1, as a spreadsheet shows it
+    name: str
+    role: Role
+    unit: Unit | None
+    values: NDArray[np.float64]  # NaN where there is no number
+    is_clock: bool = False  # written as 12:03:04.5
+
+    def __str__(self) -> str:
+        return f"column {self.number}" + (f", {shown(self.name)}" if self.name else "")
+
+
+class Table(NamedTuple):
+    name: str
+    columns: list[Column]  # those with numbers
+    layout: str
+
+
+def table_in(grid: Grid) -> Table:
+    head = list(islice(grid.rows(1), _PREAMBLE))
+    sample = [row for row in grid.rows(grid.length // _SAMPLE + 1) if any(map(is_number, row))]
+    cells = [list(column) for column in zip_longest(*sample, fillvalue="")]
+    least = max(0.03 * len(sample), min(FEWEST_ROWS, len(sample)))
+    places = [i for i, column in enumerate(cells) if sum(map(is_number, column)) >= least]
+    if not places:
+        raise InputError("it has no columns of numbers. Export the data as CSV, text or .xlsx.")
+    if len(places) > limits.LAB_COLUMNS:
+        raise InputError(
+            f"it has over {limits.LAB_COLUMNS} columns of numbers, which is the limit. "
+            "Export only the time and the motion, with a row for each moment."
+        )
+
+    first = _first_data_row(head, places)
+    header, remark = _header(head[:first], places, grid.has_loose_header)
+    styles = {i: style_of([*cells[i], *(_at(row, i) for row in head[first:][:50])]) for i in places}
+    usual = commonest(style.point for style in styles.values())
+    if not usual and not grid.has_points:
+        usual = "," * any("," in cell for i in places for cell in cells[i])
+    points = {i: style.point or usual or "." for i, style in styles.items()}
+    values = _values(islice(grid.rows(1), first, None), points)
+    columns = [
+        _column(i, [*_around(cells, i, places), *(row[i] for row in header)], styles[i], values[i])
+        for i in places
+    ]
+    return Table(
+        grid.name, columns, grid.layout + ", with decimal commas" * (usual == ",") + remark
+    )
+
+
+def _at(row: Sequence[str], place: int) -> str:
+    return row[place].strip() if place < len(row) else ""
+
+
+def _counts(row: Sequence[str], places: Sequence[int]) -> tuple[int, int]:
+    """Of its numbers, and of its other cells that are not blank."""
+    cells = [cell for place in places if (cell := _at(row, place))]
+    numbers = sum(map(is_number, cells))
+    return numbers, len(cells) - numbers
+
+
+def _first_data_row(rows: Sequence[list[str]], places: Sequence[int]) -> int:
+    """A title may have a number or two, so the data starts where they keep coming."""
+    filled: list[tuple[int, int, int]] = []
+    for index, row in enumerate(rows):
+        if any(counts := _counts(row, places)):
+            filled.append((index, *counts))
+        if len(run := filled[-_RUN:]) == _RUN:
+            (start, numbers, texts), wanted = run[0], min(len(places), 2)
+            is_full = sum(count >= wanted for _, count, _ in run) > _RUN / 2
+            if is_full and numbers > texts and all(count for _, count, _ in run):
+                return start
+    return next((index for index, numbers, _ in filled if numbers), 0)
+
+
+def _header(
+    rows: Sequence[list[str]], places: Sequence[int], is_loose: bool
+) -> tuple[list[list[str]], str]:
+    """Its rows, from the lowest up, and a remark if one had to be left out."""
+    width, header = max(places) + 1, list[list[str]]()
+    for row in [row for row in reversed(rows) if any(map(str.strip, row))][: _HEADER_ROWS + 2]:
+        row = row[1:] if row[0].strip() in ("#", "%", "//") else row
+        if len(row) == 1 and len(places) > 1:  # it may have a separator of its own
+            row = re.split(r"\s*[,;\t]\s*|\s{2,}", row[0].strip())
+        numbers, texts = _counts(row, places)
+        if is_loose and len(row) != width:
+            if not header and len(row) > width:
+                return (
+                    [],
+                    f"; the header is left out, as it has {len(row)} words for {width} columns",
+                )
+        elif texts and not numbers and (header or 2 * texts >= min(len(places), 4)):
+            if texts > 1 or len(places) == 1 or not header or unit_named(_at(row, places[-1])):
+                header.append([_at(row, place).lstrip("#% ") for place in range(width)])
+        elif header:
+            break
+    return header[:_HEADER_ROWS], ""
+
+
+def _around(cells: Sequence[list[str]], place: int, places: Sequence[int]) -> list[str]:
+    """What a log repeats on each side of a number, as in "angle: 12.5 deg"."""
+
+    def repeated(other: int) -> str:
+        if other in places or not 0 <= other < len(cells):
+            return ""
+        word = commonest(cells[other])
+        return word.strip() if cells[other].count(word) > 0.8 * len(cells[other]) else ""
+
+    label, unit = repeated(place - 1), repeated(place + 1).rstrip(",;")
+    if label == "=":
+        label = repeated(place - 2) + label
+    return [
+        label.rstrip(":= ") if label.endswith((":", "=")) else "",
+        unit * bool(unit_named(unit)),
+    ]
+
+
+def _column(place: int, headings: list[str], style: Style, values: NDArray[np.float64]) -> Column:
+    headings = [" ".join(text.split())[:200] for text in (style.label, style.unit, *headings)]
+    # A lone "m" or "N" is a unit only where it has a name above it.
+    units = [text for text in headings if unit_named(text.strip("()[]"))]
+    names = [text for text in headings if text and text not in units] or units[-1:]
+    unit = next((f" ({text.strip('()[]')})" for text in units if text not in names), "")
+    name = next((text for text in names if understood(text)[0] is not Role.UNKNOWN), "")
+    name = (name or next(iter(names), "")) + unit
+    role, size = (Role.TIME, unit_named("s")) if style.is_clock else understood(name)
+    return Column(place + 1, name.strip(), role, size, values, style.is_clock)
+
+
+def _values(rows: Iterator[list[str]], points: dict[int, str]) -> dict[int, NDArray[np.float64]]:
+    """By place. Rows with no number at all are left out."""
+    parts = []
+    while chunk := list(islice(rows, _CHUNK)):
+        columns = [
+            numbers_in([row[place] if place < len(row) else "" for row in chunk], point)
+            for place, point in points.items()
+        ]
+        parts.append(np.array(columns)[:, np.isfinite(columns).any(axis=0)])
+    return dict(zip(points, np.hstack(parts), strict=True))

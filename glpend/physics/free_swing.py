@@ -1,0 +1,133 @@
+"""One bob that swings freely, and how its motion depends on its constants and its start.
+
+    θ″ = −gravity sin θ − linear θ′ − quadratic |θ′| θ′ − dry sign θ′
+
+That is `dynamics` for 1 kg on 1 m. A fit needs the motion to change smoothly with the constants.
+So a step ends on each turning point, and between two of them dry friction is a steady torque.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.interpolate import CubicHermiteSpline
+from scipy.linalg import solve_banded
+
+from glpend.physics.dynamics import Instant, dynamics
+from glpend.physics.model import LinkModel, Model
+from glpend.physics.python_code import Binder, compile_python
+from glpend.physics.rk4 import rk4_step
+from glpend.physics.tangent import tangents
+from glpend.physics.tracer import Graph, Scalar
+
+Array = NDArray[np.float64]
+_NO_STEP = 1e-6  # of a step; any less would only add rounding errors
+
+
+class Swing(NamedTuple):
+    angle: float  # at the start
+    velocity: float
+    gravity: float  # 1/s²: the square of a small swing's angular frequency
+    linear: float  # 1/s
+    quadratic: float  # 1/rad
+    dry: float  # rad/s²
+
+    def reversed(self) -> "Swing":
+        """The one that runs through this one's past."""
+        angle, velocity, gravity, *losses = self
+        return Swing(angle, -velocity, gravity, *(-loss for loss in losses))
+
+
+class Motion:
+    """From time 0 to at least `duration`, by RK4."""
+
+    def __init__(self, swing: Swing, duration: float, step: float) -> None:
+        self._swing = swing
+        nodes, self._stops = _run(swing, duration, step)
+        self._times, self._angles, self._velocities, self._ways = np.array(nodes).T
+        self._end = max(duration, self._times[-1]) + step
+
+    def angle(self) -> CubicHermiteSpline:
+        """As a function of time. Its derivative is the velocity."""
+        return self._curve(self._angles, self._velocities)
+
+    def sensitivity(self) -> CubicHermiteSpline:
+        """The angle's derivative by each field of the Swing, as a function of time."""
+        count, size = len(self._times) - 1, len(Swing._fields)
+        before = (self._angles[:-1], self._velocities[:-1])
+        rows = _traced()[1](self._swing[2:])(before, self._ways[:-1], np.diff(self._times))
+        changes = np.array([np.broadcast_to(x, count) for x in rows]).reshape(size, 2, count)
+
+        # A change in velocity moves a turning point in time, and with it friction's reversal.
+        pull = -self._swing.gravity * np.sin(self._angles[1:])
+        old, new = (pull - self._swing.dry * ways for ways in (self._ways[:-1], self._ways[1:]))
+        changes[:, 1] *= np.divide(new, old, out=np.ones(count), where=old != 0)
+
+        # Each step's pair follows from the last one's, which makes one banded system.
+        bands, pushes = np.zeros((4, 2 * count + 2)), np.zeros((2 * count + 2, size))
+        bands[0] = 1
+        bands[2:4, 0:-2:2], bands[1:3, 1:-2:2] = -changes[0], -changes[1]
+        pushes[:2, :2], pushes[2:, 2:] = np.eye(2), changes[2:].T.reshape(2 * count, size - 2)
+        solved = solve_banded((3, 0), bands, pushes, check_finite=False)
+        return self._curve(solved[0::2], solved[1::2])
+
+    def _curve(self, values: Array, slopes: Array) -> CubicHermiteSpline:
+        if not self._stops:
+            return CubicHermiteSpline(self._times, values, slopes)
+        return CubicHermiteSpline(
+            np.append(self._times, self._end),
+            np.concatenate([values, values[-1:]]),
+            np.concatenate([slopes[:-1], 0 * slopes[-1:], 0 * slopes[-1:]]),
+        )
+
+
+def _run(swing: Swing, duration: float, step: float) -> tuple[list[tuple[float, ...]], bool]:
+    """Rows of time, angle, velocity and the way that it goes on; and whether friction stops it."""
+    advance = _traced()[0](swing[2:])
+    time, state = 0.0, swing[:2]
+    way = math.copysign(1.0, swing.velocity or -math.sin(swing.angle))
+    nodes: list[tuple[float, ...]] = [(time, *state, way)]
+    while time < duration:
+        after = advance(state, way, step)
+        if after[1] * way > 0:
+            time, state = time + step, after
+            nodes.append((time, *state, way))
+            continue
+        part = step
+        for _ in range(3):  # false position; the velocity is all but straight here
+            part *= state[1] / (state[1] - after[1]) if state[1] != after[1] else 1.0
+            after = advance(state, way, part)
+        if part < _NO_STEP * step:
+            nodes.pop()
+        else:
+            time += part
+        state, pull = (after[0], 0.0), -swing.gravity * math.sin(after[0])
+        is_held = abs(pull) <= max(swing.dry, 0.0) or pull * way > 0
+        way = -way
+        nodes.append((time, *state, way))
+        if is_held:
+            return nodes, True
+    return nodes, False
+
+
+@cache
+def _traced() -> tuple[Binder, Binder]:
+    """One step; and, on arrays, its derivatives by the fields of a Swing."""
+    graph = Graph()
+    inputs: list[Any] = [graph.input() for _ in Swing._fields]
+    swing, way, step = Swing(*inputs), graph.input(), graph.input()
+    model = Model((LinkModel(1.0, 1.0, 1.0, 0.0, 0.0),), *swing[2:5])
+
+    def slope(state: Sequence[Scalar]) -> list[Scalar]:
+        now = Instant(state[:1], state[1:], drive_torque=-way * swing.dry)
+        return [state[1], *dynamics(model, now).accelerations]
+
+    after = rk4_step(slope, swing[:2], step)
+    changes = [x for nudged in inputs for x in tangents(graph, after, {nudged: 1.0})]
+    return (
+        compile_python(graph, swing[2:], swing[:2], [way, step], after),
+        compile_python(graph, swing[2:], swing[:2], [way, step], changes, on_arrays=True),
+    )
