@@ -85,7 +85,7 @@ def clock_of(column: Column | None, length: int) -> Clock:
     return Clock(column, rows[order], ticks, tuple(filter(None, remarks)))
 
 
-def timing_of(clock: Clock, period: float, hints: Hints) -> Timing:
+def timing_of(clock: Clock, period: float | None, hints: Hints) -> Timing:
     """`period` is about that of the swing, in ticks. It tells a unit that is not given."""
     column, caution = clock.column, ""
     if hints.fps:
@@ -103,7 +103,9 @@ def timing_of(clock: Clock, period: float, hints: Hints) -> Timing:
         )
     stated = column.unit if column.unit and column.unit.role is Role.TIME else None
     unit, how = hints.time_unit or stated, ""
-    if not hints.time_unit and not (stated and _is_within(period, stated, _POSSIBLE_PERIODS)):
+    if period is None:
+        unit = unit or UNITS["s"]
+    elif not hints.time_unit and not (stated and _is_within(period, stated, _POSSIBLE_PERIODS)):
         unit, how = _guessed_unit(column, period, hints), " (a guess, from the period)"
         if stated:
             caution = (
@@ -111,7 +113,7 @@ def timing_of(clock: Clock, period: float, hints: Hints) -> Timing:
                 f"swing would take {period * stated.size:.3g} s. If that is wrong, give --unit."
             )
     assert unit is not None
-    if not _is_within(period, unit, _POSSIBLE_PERIODS):
+    if period and not _is_within(period, unit, _POSSIBLE_PERIODS):
         raise InputError(
             f"with the times in {unit.name}, a swing takes {period * unit.size:.3g} s, and no "
             "pendulum does. Give another --unit."

@@ -24,3 +24,11 @@ class Hints:
     length: float | None = None
     length_error: float = 0.0
     fps_flag: str = "--fps"  # as the command spells it; render has an --fps of its own
+
+    @property
+    def names_the_motion(self) -> bool:
+        return bool(self.angle or self.x or self.rate)
+
+    @property
+    def narrows(self) -> bool:
+        return self.names_the_motion or self.start is not None or self.end is not None

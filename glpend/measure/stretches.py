@@ -35,6 +35,15 @@ class Stretch(NamedTuple):
         return float(2 * (self.time[-1] - self.time[0]) / self.number[-1])
 
     @property
+    def periods(self) -> Array:
+        """About each half swing. They are taken over several, since a zero that is off makes
+        every other one longer."""
+        reach = min(4, self.number[-1] // 2 * 2)
+        firsts = np.clip(self.number - reach // 2, 0, self.number[-1] - reach)
+        early, late = (np.interp(firsts + step, self.number, self.time) for step in (0, reach))
+        return np.asarray(2 * (late - early) / reach)
+
+    @property
     def worth(self) -> float:
         """Long and clean is best. Past 50 times the noise, all are clean alike."""
         return float(np.log(np.clip(self.size / (self.noise or 1e-300), 2, 50)).sum())

@@ -1,12 +1,15 @@
 """A measured motion against time, made from one column or from several."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
+from numpy.typing import NDArray
 
-from glpend.measure.circle import along_the_swing, circle_through
+from glpend.errors import InputError
+from glpend.measure.circle import Circle, along_the_swing, circle_through
 from glpend.measure.clock import Clock, timing_of
 from glpend.measure.halves import tamed
 from glpend.measure.headings import UNITS, Role, Unit
@@ -15,6 +18,8 @@ from glpend.measure.stretches import Stretch, stretches_in
 from glpend.measure.table import FEWEST_ROWS, Column
 from glpend.measure.wraps import unwrapped
 from glpend.physics.free_swing import Array
+
+Rows = NDArray[np.intp]  # of the clock
 
 
 class Kind(Enum):
@@ -26,15 +31,23 @@ class Kind(Enum):
 @dataclass(frozen=True, eq=False)
 class Trace:
     kind: Kind
+    clock: Clock
+    rows: Rows
     time: Array  # s, in order
     values: Array  # in the file's unit, and about its zero
-    stretches: list[Stretch]  # never empty
+    stretches: list[Stretch]  # never empty; the best is first
     columns: Sequence[Column]
     flags: str  # that would choose it
     read_as: dict[str, str]
-    unit: Unit | None = None  # as the file states it
+    cautions: list[str]
+    unit: Unit | None  # as the file states it
     radius_error: float | None = None  # as a share, if the angles come from a circle
-    cautions: list[str] = field(default_factory=list)
+
+    def is_swinging(self, rows: Rows) -> NDArray[np.bool_]:
+        """Which of these are in its best stretch."""
+        first, last = np.interp(self.stretches[0].time[[0, -1]], self.time, self.rows)
+        is_within: NDArray[np.bool_] = (first <= rows) & (rows <= last)
+        return is_within
 
 
 class Tracer:
@@ -61,26 +74,17 @@ class Tracer:
         if not len(rows):
             return None
         places, read_as = across + 1j * up, {"x": str(x), "y": str(y)}
-        flat = self._trace(Kind.POSITION, rows, along_the_swing(places), [x, y], read_as)
-        circle = circle_through(places[self._swinging(flat, rows)] if flat else places)
-        if flat and not circle:
-            flat.read_as["pivot"] = "not found, as the arc is too flat; its sideways part is used"
-        if not circle:
+        no_pivot = {"pivot": "not found, as the arc is too flat; its sideways part is used"}
+        flat = self._trace(Kind.POSITION, rows, along_the_swing(places), [x, y], read_as | no_pivot)
+        circle = circle_through(places[flat.is_swinging(rows)]) if flat else None
+        if not (circle := circle or circle_through(places)):
             return flat
         angles = circle.angles(places)
-        is_on, unit = np.isfinite(angles), f" {x.unit.name}" if x.unit else ""
-        digits = max(3 - int(np.floor(np.log10(circle.radius))), 0)
-        x0, y0, radius = (
-            f"{n:z.{digits}f}" for n in (circle.center.real, circle.center.imag, circle.radius)
-        )
-        way = "y downward" if circle.down.imag > 0.7 else "y upward"
-        read_as["pivot"] = (
-            f"({x0}, {y0}) by a circle fit, with a radius of {radius}{unit}; "
-            + (way if abs(circle.down.imag) > 0.7 else "the camera is on its side")
-            + f"; {(~is_on).sum()} off the circle" * (not is_on.all())
-        )
-        trace = self._trace(Kind.ANGLE, rows[is_on], angles[is_on], [x, y], read_as)
-        return trace and replace(trace, unit=UNITS["rad"], radius_error=circle.error)
+        is_on = np.isfinite(angles)
+        read_as["pivot"] = _pivot_words(circle, x.unit, int((~is_on).sum()))
+        if trace := self._trace(Kind.ANGLE, rows[is_on], angles[is_on], [x, y], read_as):
+            return replace(trace, unit=UNITS["rad"], radius_error=circle.error)
+        return flat
 
     def rate(self, *axes: Column) -> Trace | None:
         """About the axis that it swings round, which a twist or the handling must not choose."""
@@ -88,69 +92,87 @@ class Tracer:
         if not len(rows):
             return None
 
-        def main_axes(part: Array) -> Array:
-            calm = np.array([tamed(axis) for axis in part])
-            directions = np.linalg.eigh(np.atleast_2d(np.cov(calm)))[1].T[::-1]
-            return np.array([way * np.sign(max(way, key=abs)) for way in directions])
-
         def about(way: Array) -> Trace | None:
-            words = "; ".join(map(str, axes))
+            way, words = way * np.sign(max(way, key=abs)), "; ".join(map(str, axes))
             if len(axes) > 1:
                 words += f"; about the axis ({', '.join(f'{part:z.2f}' for part in way)})"
             return self._trace(Kind.RATE, rows, way @ values, axes, {"rate": words})
 
-        tries = [(trace, way) for way in main_axes(values) if (trace := about(way))]
-        if len(tries) < 2:
-            return tries[0][0] if tries else None
-        trace, way = max(tries, key=lambda tried: float(tried[0].stretches[0].size.sum()))
+        calm = np.array([tamed(axis) for axis in values])
+        ways = np.linalg.eigh(np.atleast_2d(np.cov(calm)))[1].T
+        tries = [trace for way in ways if (trace := about(way))]
+        trace = max(tries, key=lambda tried: float(tried.stretches[0].size.sum()), default=None)
+        if not trace or len(axes) == 1:
+            return trace
         # A twist has a rhythm of its own, so only what keeps time with the swing counts.
-        part, best = values[:, self._swinging(trace, rows)], trace.stretches[0]
-        time = trace.time[self._swinging(trace, rows)]
+        best, is_swinging = trace.stretches[0], trace.is_swinging(rows)
+        time = trace.time[trace.is_swinging(trace.rows)]
         beat = np.sin(np.pi * np.interp(time, best.time, best.number))
-        shares = np.array([tamed(axis) - axis.mean() for axis in part]) @ beat
-        return about(shares * np.sign(shares @ way) / np.linalg.norm(shares)) or trace
+        shares = np.array([tamed(axis) - axis.mean() for axis in values[:, is_swinging]]) @ beat
+        return about(shares / np.linalg.norm(shares)) or trace
 
-    def _rows(self, *columns: Column) -> tuple[Array, Array]:
-        """The clock's rows in which they all have numbers, and those numbers."""
+    def _rows(self, *columns: Column) -> tuple[Rows, Array]:
+        """Those in which they all have numbers, and those numbers."""
         values = np.array([column.values[self._clock.rows] for column in columns])
         rows = np.flatnonzero(np.isfinite(values).all(axis=0))
         rows = rows[: len(rows) * (len(rows) >= FEWEST_ROWS)]
         return rows, values[:, rows]
 
-    def _swinging(self, trace: Trace, rows: Array) -> Array:
-        """Which of the rows are in its best stretch."""
-        first, last = trace.stretches[0].time[[0, -1]]
-        time = self._seconds[rows]
-        return (first <= time) & (time <= last)
-
     def _trace(
         self,
         kind: Kind,
-        rows: Array,
+        rows: Rows,
         values: Array,
         columns: Sequence[Column],
         read_as: dict[str, str],
     ) -> Trace | None:
-        hints, ticks = self._hints, self._clock.ticks[rows]
-        if not (stretches := stretches_in(ticks, values)):
+        hints, ticks = self._hints, self._clock.ticks
+        stretches = stretches_in(ticks[rows], values)
+        is_cut = len(rows) and (hints.start is not None or hints.end is not None)
+        if not (stretches or is_cut):
             return None
-        timing = timing_of(self._clock, stretches[0].period, hints)
-        self._seconds = timing.seconds
-        time = timing.seconds[rows]
-        stretches = [each._replace(time=np.interp(each.time, ticks, time)) for each in stretches]
-        flags = " ".join(
-            f"--{name} {column.number}"
-            for name, column in zip(["rate"] * 3 if kind is Kind.RATE else read_as, columns)
-        )
-        unit = columns[0].unit
+        timing = timing_of(self._clock, stretches[0].period if stretches else None, hints)
+        if is_cut:
+            is_wanted = _is_wanted(timing.seconds[rows], hints)
+            rows, values = rows[is_wanted], values[is_wanted]
+            if not (stretches := stretches_in(ticks[rows], values)):
+                return None
+        time, unit = timing.seconds[rows], columns[0].unit
+        names = ["rate"] * len(columns) if kind is Kind.RATE else read_as
         return Trace(
             kind,
+            self._clock,
+            rows,
             time,
             values,
-            stretches,
+            [each._replace(time=np.interp(each.time, ticks[rows], time)) for each in stretches],
             columns,
-            flags,
+            " ".join(f"--{name} {c.number}" for name, c in zip(names, columns, strict=False)),
             {"time": timing.words} | read_as,
+            [timing.caution] * bool(timing.caution),
             unit if unit and unit.role in (kind.value, Role.UNKNOWN) else None,
-            cautions=[timing.caution] * bool(timing.caution),
         )
+
+
+def _is_wanted(time: Array, hints: Hints) -> NDArray[np.bool_]:
+    start = -math.inf if hints.start is None else hints.start
+    is_wanted = (start <= time) & (time <= (math.inf if hints.end is None else hints.end))
+    if not is_wanted.any():
+        raise InputError(
+            f"its times run from {time[0]:.6g} to {time[-1]:.6g} s. "
+            "Give a --start and an --end between those."
+        )
+    return is_wanted
+
+
+def _pivot_words(circle: Circle, unit: Unit | None, strays: int) -> str:
+    digits = max(3 - math.floor(math.log10(circle.radius)), 0)
+    x, y, radius = (
+        f"{n:z.{digits}f}" for n in (circle.center.real, circle.center.imag, circle.radius)
+    )
+    way = "y downward" if circle.down.imag > 0 else "y upward"
+    return (
+        f"({x}, {y}) by a circle fit, with a radius of {radius}{f' {unit.name}' if unit else ''}; "
+        + (way if abs(circle.down.imag) > 0.7 else "the camera is on its side")
+        + f"; {strays} off the circle" * bool(strays)
+    )

@@ -42,17 +42,16 @@ class Swing(NamedTuple):
 
 
 class Motion:
-    """From time 0 to at least `duration`, by RK4."""
+    """From time 0 to at least `duration`, by RK4, unless it stops or goes over the top."""
 
     def __init__(self, swing: Swing, duration: float, step: float) -> None:
         self._swing = swing
         nodes, self._stops = _run(swing, duration, step)
         self._times, self._angles, self._velocities, self._ways = np.array(nodes).T
-        self._end = max(duration, self._times[-1]) + step
-
-    def angle(self) -> CubicHermiteSpline:
-        """As a function of time. Its derivative is the velocity."""
-        return self._curve(self._angles, self._velocities)
+        self.end = float(self._times[-1])  # from then on it is held still
+        self.is_sound = not self._stops or self._velocities[-1] == 0
+        self._last = max(duration, self.end) + step
+        self.angle = self._curve(self._angles, self._velocities)  # its derivative is the velocity
 
     def sensitivity(self) -> CubicHermiteSpline:
         """The angle's derivative by each field of the Swing, as a function of time."""
@@ -78,20 +77,22 @@ class Motion:
         if not self._stops:
             return CubicHermiteSpline(self._times, values, slopes)
         return CubicHermiteSpline(
-            np.append(self._times, self._end),
+            np.append(self._times, self._last),
             np.concatenate([values, values[-1:]]),
             np.concatenate([slopes[:-1], 0 * slopes[-1:], 0 * slopes[-1:]]),
         )
 
 
 def _run(swing: Swing, duration: float, step: float) -> tuple[list[tuple[float, ...]], bool]:
-    """Rows of time, angle, velocity and the way that it goes on; and whether friction stops it."""
+    """Rows of time, angle, velocity and the way that it goes on; and whether it ends early."""
     advance = _traced()[0](swing[2:])
     time, state = 0.0, swing[:2]
     way = math.copysign(1.0, swing.velocity or -math.sin(swing.angle))
     nodes: list[tuple[float, ...]] = [(time, *state, way)]
-    while time < duration:
+    while time <= duration:
         after = advance(state, way, step)
+        if not (abs(after[0]) < math.pi and abs(after[1]) * step < 1):
+            return nodes, True
         if after[1] * way > 0:
             time, state = time + step, after
             nodes.append((time, *state, way))

@@ -1,0 +1,166 @@
+"""Chooses the motion to fit, among a file's sheets and columns."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import PurePath
+
+from glpend.errors import InputError, either, shown
+from glpend.files import PathLike
+from glpend.measure.columns import Columns, listed
+from glpend.measure.headings import Role
+from glpend.measure.hints import Hints
+from glpend.measure.source import read_grids
+from glpend.measure.table import Column, table_in
+from glpend.measure.traces import Trace
+
+Finder = Callable[[Columns], Iterable[Trace | None]]
+
+_SAME_PERIOD = 0.015
+_RIVAL, _AS_GOOD = 0.3, 0.7  # of the best one's worth
+_NAMED = 8
+
+
+def read_trace(path: PathLike, hints: Hints) -> Trace:
+    """Messages leave it to the caller to name the file."""
+    sheets = _sheets(path, hints)
+    flagged = [lambda columns: _flagged(columns, hints)] if hints.names_the_motion else []
+    for find in flagged or (_arcs, _angles, _rates, _positions, _unnamed):
+        if found := _found(find, sheets):
+            return _best(found)
+    raise _no_swing(sheets, hints)
+
+
+def _sheets(path: PathLike, hints: Hints) -> list[Columns]:
+    grids = read_grids(path)
+    if hints.sheet is not None:
+        names = [grid.name for grid in grids]
+        grids = [grid for grid in grids if grid.name.casefold() == hints.sheet.casefold()]
+        if not grids:
+            advice = f"Give {either(map(shown, names))}" if any(names) else "Leave out --sheet"
+            raise InputError(f"it has no sheet named {shown(hints.sheet)}. {advice}.")
+    sheets, errors = [], []
+    for grid in grids:
+        is_gyroscope = bool(re.search("(?i)gyro|giro", grid.name + PurePath(path).name))
+        try:
+            sheets.append(Columns(table_in(grid), hints, is_gyroscope))
+        except InputError as error:
+            errors.append(error)
+    if not sheets:
+        raise errors[0] if errors else InputError("it is empty. Export the data again.")
+    return sheets
+
+
+def _found(find: Finder, sheets: list[Columns]) -> list[Trace]:
+    """A sheet that can't be read matters only if no other serves."""
+    traces, errors = [], []
+    for sheet in sheets:
+        try:
+            found = list(filter(None, find(sheet)))
+        except InputError as error:
+            errors.append(error)
+            continue
+        name, layout = sheet.table.name, sheet.table.layout
+        where = {"file": layout} | ({"sheet": shown(name)} if name else {})
+        flag = f"--sheet {shown(name)} " * (len(sheets) > 1)
+        traces += [replace(t, read_as=where | t.read_as, flags=flag + t.flags) for t in found]
+    if errors and not traces:
+        raise errors[0]
+    return traces
+
+
+def _flagged(columns: Columns, hints: Hints) -> Iterator[Trace | None]:
+    if hints.angle:
+        angle = columns.named(hints.angle, "--angle")
+        yield columns.tracer(angle).angle(angle)
+    elif hints.rate:
+        axes = [columns.named(name, "--rate") for name in hints.rate]
+        yield columns.tracer(axes[0]).rate(*axes)
+    elif hints.x:
+        x, y = columns.named(hints.x, "--x"), hints.y and columns.named(hints.y, "--y")
+        yield columns.tracer(x).arc(x, y) if y else columns.tracer(x).position(x)
+
+
+def _arcs(columns: Columns) -> Iterator[Trace | None]:
+    """They come first, as a tracker's own angle is about its origin, which may not be the pivot."""
+    return _on_circles(columns, columns.pairs())
+
+
+def _angles(columns: Columns) -> Iterator[Trace | None]:
+    traces = (columns.tracer(angle).angle(angle) for angle in columns.having(Role.ANGLE))
+    return (trace for trace in traces if trace and trace.stretches[0].sides != 1)
+
+
+def _rates(columns: Columns) -> Iterator[Trace | None]:
+    return (columns.tracer(axes[0]).rate(*axes) for axes in columns.axes())
+
+
+def _positions(columns: Columns) -> Iterator[Trace | None]:
+    pairs = dict(columns.pairs())
+    for x in columns.having(Role.X, Role.POSITION):
+        trace = columns.tracer(x).arc(x, pairs[x]) if x in pairs else columns.tracer(x).position(x)
+        if trace and trace.stretches[0].sides != 1:
+            yield trace
+
+
+def _unnamed(columns: Columns) -> Iterable[Trace | None]:
+    """A height swings too, at twice the rate, but it shrinks on one side only."""
+    unknown = columns.having(Role.UNKNOWN, Role.Y)
+    if arcs := list(_on_circles(columns, pairwise(unknown))):
+        return arcs
+    traces = []
+    for column in unknown:
+        tracer, is_place = columns.tracer(column), column.unit and column.role is Role.Y
+        trace = tracer.position(column) if is_place else tracer.angle(column)
+        if trace and trace.stretches[0].sides in ((2,) if column.role is Role.Y else (0, 2)):
+            traces.append(trace)
+    periods = [trace.stretches[0].period for trace in traces]
+    return [
+        trace
+        for trace, own in zip(traces, periods, strict=True)
+        if not any(abs(period / own - times) < 0.1 for period in periods for times in (2, 3))
+    ]
+
+
+def _on_circles(columns: Columns, pairs: Iterable[tuple[Column, Column]]) -> Iterator[Trace]:
+    traces = (columns.tracer(x).arc(x, y) for x, y in pairs)
+    return (trace for trace in traces if trace and trace.radius_error is not None)
+
+
+def _best(traces: list[Trace]) -> Trace:
+    most = max(trace.stretches[0].worth for trace in traces)
+    rivals = [trace for trace in traces if trace.stretches[0].worth >= _RIVAL * most]
+    best = next(trace for trace in rivals if trace.stretches[0].worth >= _AS_GOOD * most)
+    periods = [trace.stretches[0].period for trace in rivals]
+    if max(periods) > (1 + _SAME_PERIOD) * min(periods):
+        choices = (
+            f"{trace.flags} ({_heading(trace)}a swing of {period:.3g} s)"
+            for trace, period in zip(rivals[:_NAMED], periods, strict=False)
+        )
+        raise InputError(f"it holds {len(rivals)} different motions. Choose {either(choices)}.")
+    if runs := [trace.flags for trace in rivals if trace.clock is not best.clock]:
+        caution = f"the file has other runs. To fit one, give {either(runs[:_NAMED])}."
+        return replace(best, cautions=[*best.cautions, caution])
+    return best
+
+
+def _heading(trace: Trace) -> str:
+    return f"{shown(name)}, with " if (name := trace.columns[0].name) else ""
+
+
+def _no_swing(sheets: list[Columns], hints: Hints) -> InputError:
+    def unsuited(columns: Columns) -> Iterator[Trace | None]:
+        return (columns.tracer(column).angle(column) for column in columns.having(*Role))
+
+    if not hints.names_the_motion and (traces := _found(unsuited, sheets)):
+        return InputError(
+            "it has no angle, sideways place or rate of turning. What oscillates looks like a "
+            f"height, a speed or an acceleration ({listed([t.columns[0] for t in traces])}). "
+            "If one is what a fit needs, name it with --angle, --x or --rate."
+        )
+    subject = "the chosen data does not oscillate" if hints.narrows else "no column oscillates"
+    return InputError(
+        f"{subject}, or not for the two whole swings that a fit needs. "
+        "Record the pendulum for longer, with at least four rows a swing."
+    )

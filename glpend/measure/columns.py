@@ -1,0 +1,90 @@
+"""The columns of a table, by what they hold or by what a flag calls them, each with its clock."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+
+from glpend.errors import InputError, shown
+from glpend.measure.clock import clock_of, time_columns
+from glpend.measure.headings import Role
+from glpend.measure.hints import Hints
+from glpend.measure.table import Column, Table
+from glpend.measure.traces import Tracer
+
+_LISTED = 12
+_AXIS = re.compile(r"(?<![a-z])[gw]?[xyz](?![a-z])|(?<=gyro)[xyz]|(?<=gyr)[xyz]|(?<=gy)[xyz]")
+
+
+class Columns:
+    def __init__(self, table: Table, hints: Hints, is_gyroscope: bool) -> None:
+        """A gyroscope's axes may be headed just x, y and z."""
+        self.table, self._hints = table, hints
+        self._times = [self.named(hints.time, "--time")] if hints.time else time_columns(table)
+        self._tracers: dict[Column | None, Tracer] = {}
+        self._others = [column for column in table.columns if column not in self._times]
+        if self._times and self._times[0].role in (Role.X, Role.Y):  # a chart's axes
+            self._others = [_as(c, Role.UNKNOWN, Role.X, Role.Y) for c in self._others]
+        elif is_gyroscope:
+            self._others = [
+                replace(c, role=Role.RATE) if c.name.lower() in ("x", "y", "z") else c
+                for c in self._others
+            ]
+
+    def having(self, *roles: Role) -> list[Column]:
+        return [column for column in self._others if column.role in roles]
+
+    def pairs(self) -> list[tuple[Column, Column]]:
+        """Each x, with the nearest y on its clock."""
+        found = []
+        for x in self.having(Role.X):
+            if ys := [y for y in self.having(Role.Y) if self._time_of(y) is self._time_of(x)]:
+                found.append((x, min(ys, key=lambda y: abs(y.number - x.number - 0.5))))
+        return found
+
+    def axes(self) -> list[list[Column]]:
+        """Rates whose headings differ only by x, y and z."""
+
+        def family(column: Column) -> tuple[object, ...]:
+            name, count = _AXIS.subn("", column.name.lower())
+            return self._time_of(column), name if count else column.number
+
+        return [list(group) for _, group in groupby(self.having(Role.RATE), family)]
+
+    def tracer(self, column: Column) -> Tracer:
+        if (time := self._time_of(column)) not in self._tracers:
+            self._tracers[time] = Tracer(clock_of(time, len(column.values)), self._hints)
+        return self._tracers[time]
+
+    def named(self, name: str, flag: str) -> Column:
+        """By its heading, its number, its heading less the unit, or a part that no other has."""
+        wanted, columns = name.strip().casefold(), self.table.columns
+        for matches in (
+            [c for c in columns if c.name.casefold() == wanted],
+            [c for c in columns if str(c.number) == wanted],
+            [c for c in columns if re.split(r" ?[(\[]", c.name.casefold())[0] == wanted],
+            [c for c in columns if wanted in c.name.casefold() and not wanted.isdecimal()],
+        ):
+            if len(matches) == 1:
+                return matches[0]
+            if matches:
+                raise InputError(
+                    f"{flag} {shown(name)} could be {listed(matches)}. Give the column's number."
+                )
+        raise InputError(
+            f"{flag} {shown(name)} names no column of numbers. Give a heading or a number from: "
+            f"{listed(columns)}."
+        )
+
+    def _time_of(self, column: Column) -> Column | None:
+        """The nearest to its left, since runs stand side by side."""
+        before = [time for time in self._times if time.number < column.number]
+        return before[-1] if before else next(iter(self._times), None)
+
+
+def listed(columns: list[Column]) -> str:
+    more = f"; and {len(columns) - _LISTED} more" * (len(columns) > _LISTED)
+    return "; ".join(map(str, columns[:_LISTED])) + more
+
+
+def _as(column: Column, role: Role, *instead_of: Role) -> Column:
+    return replace(column, role=role) if column.role in instead_of else column

@@ -1,0 +1,98 @@
+"""A first guess at a swing's constants, from the times and sizes of its half swings.
+
+It must keep in step over hundreds of swings, so it uses the exact period at each amplitude.
+"""
+
+import math
+
+import numpy as np
+from scipy.optimize import nnls
+from scipy.special import ellipe, ellipk
+
+from glpend.measure.stretches import Stretch
+from glpend.measure.traces import Kind
+from glpend.physics.free_swing import Array, Swing
+
+WIDEST = 3.1  # rad
+_AMPLITUDES = np.linspace(0, WIDEST, 2000)
+_TRIES = np.sqrt(np.geomspace(0.01, 8, 60))  # rad
+
+
+def slowing(amplitudes: Array) -> Array:
+    """The period at each, over that of a small swing."""
+    ratios: Array = 2 / math.pi * ellipk(np.sin(amplitudes / 2) ** 2)
+    return ratios
+
+
+def sizes_at(kind: Kind, amplitudes: Array, period: float) -> Array:
+    """What a trace with a scale of 1 reaches, in swings that take about `period`."""
+    if kind is Kind.RATE:
+        sizes: Array = 2 * np.sin(amplitudes / 2) * math.tau / period * slowing(amplitudes)
+        return sizes
+    return np.sin(np.minimum(amplitudes, math.pi / 2)) if kind is Kind.POSITION else amplitudes
+
+
+def amplitudes_of(kind: Kind, stretch: Stretch, scale: float) -> Array:
+    """Of each half swing that was seen."""
+    if kind is Kind.POSITION:
+        return np.arcsin(np.minimum(stretch.size / scale, 1))
+    reach = sizes_at(kind, _AMPLITUDES, 1.0)
+    return np.interp(stretch.size / scale * (stretch.periods if kind is Kind.RATE else 1), reach, _AMPLITUDES)
+
+
+def scale_for(kind: Kind, stretch: Stretch, amplitude: float) -> float:
+    """The one at which the stretch starts with that amplitude."""
+    return float(stretch.size[0] / sizes_at(kind, np.array(amplitude), stretch.periods[0]))
+
+
+def likeliest_scale(kind: Kind, stretch: Stretch) -> float:
+    """By how the swings quicken as they shrink."""
+    scales = [scale_for(kind, stretch, amplitude) for amplitude in _TRIES]
+    misses = [_rhythm(stretch, _filled(kind, stretch, scale))[2] for scale in scales]
+    is_near = np.array(misses) <= min(misses) * (1 + 4 / len(stretch.time))
+    return scales[int(is_near.argmax())]
+
+
+def first_guess(kind: Kind, stretch: Stretch, scale: float) -> Swing:
+    """It starts at the stretch's first time."""
+    amplitudes = _filled(kind, stretch, scale)
+    start, rate, _ = _rhythm(stretch, amplitudes)
+
+    # Energies and their losses in each half swing are in units of rate².
+    between = (amplitudes[1:] + amplitudes[:-1]) / 2
+    m = np.sin(between / 2) ** 2
+    losses = [
+        8 * (ellipe(m) - (1 - m) * ellipk(m)),
+        4 * (np.sin(between) - between * np.cos(between)),
+        2 * between,
+    ]
+    lost = np.pad(np.cumsum(losses, axis=1), ((0, 0), (1, 0)))
+    weights = 1 / (np.sin(amplitudes / 2) + 0.02 * np.sin(amplitudes[0] / 2))
+    design = np.column_stack([np.ones(len(amplitudes)), -lost.T]) * weights[:, None]
+    norms = np.linalg.norm(design, axis=0)
+    solved = nnls(design / norms, (1 - np.cos(amplitudes)) * weights, maxiter=1000)[0] / norms
+    energy, linear, quadratic, dry = solved.tolist()
+
+    half = math.asin(min(math.sqrt(energy / 2), math.sin(WIDEST / 2)))
+    way, late = (1 if stretch.rises else -1), rate * (stretch.time[0] - start)
+    if kind is Kind.RATE:
+        angle, velocity = -2 * half * way, rate * math.sin(2 * half) * way * late
+    else:
+        velocity = 2 * rate * math.sin(half) * way
+        angle = velocity / rate * late
+    return Swing(angle, velocity, rate**2, linear * rate, quadratic, dry * rate**2)
+
+
+def _filled(kind: Kind, stretch: Stretch, scale: float) -> Array:
+    """The amplitudes of all the half swings, seen or not."""
+    numbers = np.arange(stretch.number[-1] + 1)
+    return np.interp(numbers, stretch.number, amplitudes_of(kind, stretch, scale))
+
+
+def _rhythm(stretch: Stretch, amplitudes: Array) -> tuple[float, float, float]:
+    """The first time and the small swing's angular frequency that suit it; and how badly."""
+    halves = math.pi * slowing((amplitudes[1:] + amplitudes[:-1]) / 2)
+    phases = np.append(0, np.cumsum(halves))[stretch.number]
+    slope, start = np.polyfit(phases, stretch.time, 1, w=stretch.size)
+    miss = np.square((stretch.time - start - slope * phases) * stretch.size).sum()
+    return float(start), float(1 / slope), float(miss)

@@ -1,0 +1,56 @@
+"""Which losses the data calls for, and the quality factor that they come to."""
+
+import math
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from glpend.measure.solver import LOSSES, UNKNOWNS, Belief, State
+from glpend.physics.free_swing import Array
+
+_PRICE = 9  # in chi-squared, that a loss must earn: three standard errors
+_AS_GOOD = 4
+
+
+class Loss(NamedTuple):
+    value: float  # 0 if the fit does without it
+    error: float
+    share: float  # of the energy that is lost
+    supported: bool  # if no fit without it is as good
+
+
+def needed(state: State, belief: Belief, noise: float) -> tuple[tuple[str, ...], set[str]]:
+    """The fewest that explain the decay, and those of them that no others could stand in for."""
+    subsets = [subset for count in range(4) for subset in combinations(LOSSES, count)]
+    costs = {s: _PRICE * len(s) - state.step(belief, s)[1] / noise**2 for s in subsets}
+    best = min(costs, key=costs.__getitem__)
+    rivals = [set(subset) for subset, cost in costs.items() if cost <= costs[best] + _AS_GOOD]
+    return best, set.intersection(*rivals)
+
+
+def drag_weights(state: State) -> Array:
+    """By each unknown, the linear drag that would take as much energy over the whole fit."""
+    speeds = np.abs(state.motion.angle(np.arange(0, state.series.time[-1], state.series.step), 1))
+    weights = np.zeros(len(UNKNOWNS))
+    for name, power in zip(LOSSES, (2, 3, 1), strict=True):
+        weights[UNKNOWNS.index(name)] = (speeds**power).sum() / (speeds**2).sum()
+    return weights
+
+
+def losses_of(
+    state: State, belief: Belief, noise: float, kept: tuple[str, ...], supported: set[str]
+) -> tuple[dict[str, Loss], float | None, float | None]:
+    """With Q and its error. A loss's error is for a fit with no others than those `kept`."""
+    swing, weights = state.trial.swing, drag_weights(state)
+    drag = float(weights[: len(swing)] @ swing)
+    losses = {}
+    for name in LOSSES:
+        place = UNKNOWNS.index(name)
+        error = noise * state.error_of(np.eye(len(UNKNOWNS))[place], belief, {*kept, name})
+        share = float(weights[place] * swing[place] / (drag or 1))
+        losses[name] = Loss(swing[place], error, share, name in supported)
+    if not drag:
+        return losses, None, None
+    quality = math.sqrt(swing.gravity) / drag
+    return losses, quality, quality * noise * state.error_of(weights, belief, kept) / drag

@@ -1,0 +1,141 @@
+"""How many of the file's units make a radian. The period depends on it, through the amplitude.
+
+The motion itself tells, as a wide swing is slower than a narrow one, and less like a sine. So a
+guess at the unit is checked, and so is a heading.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from glpend.errors import InputError
+from glpend.measure.guess import WIDEST, amplitudes_of, first_guess, likeliest_scale, scale_for
+from glpend.measure.headings import UNITS, Role, Unit
+from glpend.measure.hints import Hints
+from glpend.measure.noise import phase_noise
+from glpend.measure.solver import LOSSES, SCALE, UNKNOWNS, Belief, Series, State, Trial, fitted
+from glpend.measure.traces import Kind, Trace
+from glpend.scene.schema import Settings
+
+_USUAL = {Kind.ANGLE: ("rad", "deg"), Kind.RATE: ("rad/s", "deg/s"), Kind.POSITION: ("m",)}
+_NAMES = {Kind.ANGLE: "an angle", Kind.RATE: "a rate", Kind.POSITION: "a sideways place"}
+_NARROWEST = 0.008  # rad; under half a degree, a guess at the unit is unlikely
+_UNKNOWN_AMPLITUDE = (0.2, 3.0)  # rad, and its error as a share: anything up to 30° or so
+_RADIUS_ERRORS = {True: 0.02, False: 0.1}  # by whether the length is given
+
+
+class Scaled(NamedTuple):
+    state: State
+    belief: Belief
+    words: str
+    caution: str = ""
+
+
+def scaled_fit(trace: Trace, series: Series, hints: Hints) -> Scaled:
+    """`series` is the trace's best stretch."""
+    if hints.unit and hints.unit.role not in (trace.kind.value, Role.UNKNOWN):
+        if trace.radius_error is None or hints.unit.role is not Role.POSITION:
+            raise InputError(
+                f"--unit {hints.unit.name} does not suit {trace.columns[0]}, which is read as "
+                f"{_NAMES[trace.kind]}. Name the column with --angle, --x or --rate."
+            )
+    if trace.radius_error is not None:
+        return _with(trace, series, Belief(1.0, trace.radius_error + 1e-6), "")
+    if not (unit := hints.unit or trace.unit):
+        return _guessed(trace, series, hints)
+    if not unit.size:
+        return _free(trace, series, f"{unit.name}; ")
+    scale = _scale(trace, unit, hints)
+    stated = _in_unit(trace, series, unit, hints, unit.name) if _can_be(trace, scale) else None
+    if stated and (hints.unit or not _is_refuted(stated.state, 0.5)):
+        return stated
+    if hints.unit:
+        raise InputError(
+            f"in {unit.name}, the swing would go over the top. Give another --unit, or none."
+        )
+    caution = (
+        f"the heading says {unit.name}, but the motion does not suit that, and it is overruled. "
+        f"If it is right, give --unit {unit.name}."
+    )
+    return _guessed(trace, series, hints)._replace(caution=caution)
+
+
+def _guessed(trace: Trace, series: Series, hints: Hints) -> Scaled:
+    units = [UNITS[name] for name in _USUAL[trace.kind]]
+    tries = [
+        _in_unit(trace, series, unit, hints, f"{unit.name} (a guess, from the size of the swing)")
+        for unit in units
+        if _can_be(trace, scale := _scale(trace, unit, hints))
+        and (unit is units[0] or _amplitude(trace, scale) > _NARROWEST)
+    ]
+    if len(tries) > 1:
+        wide, narrow = (each.state for each in tries)
+        noise = min(phase_noise(state, False) for state in (wide, narrow))
+        lead = (narrow.rms**2 - wide.rms**2) * len(series.time) / noise**2
+        if abs(lead) < 9 and _amplitude(trace, wide.trial.scale) > 1:
+            raise InputError(
+                f"{trace.columns[0]} swings by ±{trace.stretches[0].size[0]:.2g}, and that suits "
+                f"both {units[0].name} and {units[1].name}. Say which with --unit."
+            )
+        tries = [tries[lead < -9]]
+    if tries and not _is_refuted(tries[0].state, 0.1):
+        return tries[0]
+    return _free(trace, series, "none of the usual ones; ")
+
+
+def _in_unit(trace: Trace, series: Series, unit: Unit, hints: Hints, words: str) -> Scaled:
+    error = _RADIUS_ERRORS[bool(hints.length)] * (trace.kind is Kind.POSITION)
+    return _with(trace, series, Belief(_scale(trace, unit, hints), error), words)
+
+
+def _with(trace: Trace, series: Series, belief: Belief, words: str) -> Scaled:
+    state = _fit_at(trace, series, belief.scale)
+    return Scaled(state, belief._replace(noise=phase_noise(state, True)), words)
+
+
+def _free(trace: Trace, series: Series, words: str) -> Scaled:
+    """A column with no telling heading may be of any kind."""
+    stretch, (amplitude, error), tries = trace.stretches[0], _UNKNOWN_AMPLITUDE, []
+    for kind in Kind if trace.columns[0].role in (Role.UNKNOWN, Role.Y) else [trace.kind]:
+        state = _fit_at(trace, series._replace(kind=kind), likeliest_scale(kind, stretch))
+        belief = Belief(scale_for(kind, stretch, amplitude), error, phase_noise(state, True))
+        state = fitted(state.series, state.trial, belief)
+        if state.trial.scale < belief.scale / 2.5:  # so wide that the motion can speak for itself
+            belief = belief._replace(scale=state.trial.scale, error=0.5)
+            state = fitted(state.series, state.trial, belief)
+        tries.append((state, belief))
+    least = min(state.rms**2 + 9 * belief.noise**2 / len(series.time) for state, belief in tries)
+    state, belief = next(each for each in tries if each[0].rms ** 2 <= least)
+    kind = f", as {_NAMES[state.series.kind]}" * (state.series.kind is not trace.kind)
+    return Scaled(state, belief, f"{words}the amplitude is found from the motion itself{kind}")
+
+
+def _fit_at(trace: Trace, series: Series, scale: float) -> State:
+    stretch = trace.stretches[0]
+    swing = first_guess(series.kind, stretch, scale)
+    return fitted(series, Trial(swing, float(np.median(stretch.middle)), 0.0, scale), Belief(scale))
+
+
+def _is_refuted(state: State, tolerance: float) -> bool:
+    """Whether the motion is sure that the amplitude's square is off by more than that share."""
+    free = Belief(state.trial.scale, 1.0)
+    step, gain = state.step(free, LOSSES)
+    error = phase_noise(state, True) * state.error_of(np.eye(len(UNKNOWNS))[SCALE], free, LOSSES)
+    is_sure = abs(step[SCALE]) > 4 * error and gain > 0.1 * state.rms**2 * state.is_kept.sum()
+    return bool(is_sure and not 1 - tolerance < 1 - 2 * step[SCALE] < 1 / (1 - tolerance))
+
+
+def _scale(trace: Trace, unit: Unit, hints: Hints) -> float:
+    if trace.kind is not Kind.POSITION:
+        return 1 / unit.size
+    radius = Settings().gravity * (trace.stretches[0].periods[-1] / math.tau) ** 2
+    return float(hints.length or radius) / unit.size
+
+
+def _amplitude(trace: Trace, scale: float) -> float:
+    return float(amplitudes_of(trace.kind, trace.stretches[0], scale)[0])
+
+
+def _can_be(trace: Trace, scale: float) -> bool:
+    return _amplitude(trace, scale) < (math.pi / 2 if trace.kind is Kind.POSITION else WIDEST)

@@ -1,0 +1,171 @@
+"""Fits a free swing to a series, by Gauss–Newton steps with exact derivatives."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import median_filter
+from scipy.optimize import lsq_linear
+
+from glpend.measure.halves import spread_of
+from glpend.measure.traces import Kind
+from glpend.physics.free_swing import Array, Motion, Swing
+
+UNKNOWNS = (*Swing._fields, "offset", "drift", "scale")
+LOSSES = Swing._fields[3:]
+GRAVITY, SCALE = UNKNOWNS.index("gravity"), UNKNOWNS.index("scale")
+STEP = 0.1  # rad of a small swing's phase; RK4 then makes the period too long by 8e-7
+_GLITCH = 6  # times the residuals around it
+_ROUNDS, _HALVINGS = 40, 6
+_SETTLED = 0.01  # in chi-squared
+
+
+class Series(NamedTuple):
+    kind: Kind
+    time: Array  # since the swing's start
+    values: Array
+    step: float  # RK4's, in seconds
+
+
+class Trial(NamedTuple):
+    swing: Swing
+    offset: float
+    drift: float  # of the offset, in a second
+    scale: float  # the file's units in a radian, or in the radius
+
+    def moved(self, step: Array) -> "Trial":
+        """The last unknown's step is a share of the scale.
+
+        With the swing's size held, the motion is all but linear in 1 / scale². So the step is
+        taken in that, and the other unknowns are carried along in the file's units.
+        """
+        (*changes, offset, drift, growth), swing = step.tolist(), self.swing
+        factor = math.sqrt(1 - 2 * growth)
+        powers = (1, 1, 0, 0, -1, 1)  # of the scale, that put each into the file's units
+        fields = [
+            (old * (1 + power * growth) + change) * factor**power
+            for old, change, power in zip(swing, changes, powers, strict=True)
+        ]
+        losses = (max(loss, 0.0) for loss in fields[3:])
+        return Trial(
+            Swing(*fields[:3], *losses), self.offset + offset, self.drift + drift, self.scale / factor
+        )
+
+
+class Belief(NamedTuple):
+    """What is known of the scale, apart from the motion."""
+
+    scale: float
+    error: float = 0.0  # as a share of it; 0 holds it fixed
+    noise: float = 0.0  # of the series, which it is weighed against
+
+    def miss(self, scale: float) -> tuple[float, float]:
+        """As a residual, and how much of that a step in the scale takes away."""
+        weight, bend = self.noise / (2 * self.error or 1), (self.scale / scale) ** 2
+        return weight * (1 - bend), -2 * weight * bend
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """A trial, with all that is known of the problem near it."""
+
+    series: Series
+    trial: Trial
+    motion: Motion
+    residuals: Array
+    is_kept: NDArray[np.bool_]  # not a glitch
+    slopes: Array  # of the kept rows, by each unknown
+    triangle: Array  # R, from the QR of the slopes and the residuals
+
+    @property
+    def rms(self) -> float:
+        return float(np.sqrt(np.mean(self.residuals[self.is_kept] ** 2)))
+
+    def step(self, belief: Belief, losses: Collection[str]) -> tuple[Array, float]:
+        """The best that leaves no loss negative and the other losses at 0; and what it gains."""
+        design, target = self._system(belief)
+        step, low, high = np.zeros((3, len(UNKNOWNS))) + np.array([[0], [-np.inf], [np.inf]])
+        is_free = _free(belief, losses)
+        for name in LOSSES:
+            place = UNKNOWNS.index(name)
+            low[place] = -self.trial.swing[place]
+            step[place] = 0 if name in losses else low[place]
+        low[SCALE], high[SCALE] = -0.75, 0.3
+        norms = np.linalg.norm(design[:, is_free], axis=0) + 1e-300
+        bounds = low[is_free] * norms, high[is_free] * norms
+        solved = lsq_linear(design[:, is_free] / norms, target - design @ step, bounds, "bvls", 1e-14)
+        step[is_free] = solved.x / norms
+        return step, float(target @ target - 2 * solved.cost)
+
+    def error_of(self, gradient: Array, belief: Belief, losses: Collection[str]) -> float:
+        """Of a function of the unknowns, if the noise were white and 1."""
+        is_free = _free(belief, losses)
+        design = self._system(belief)[0][:, is_free]
+        norms = np.linalg.norm(design, axis=0) + 1e-300
+        return float(np.linalg.norm(gradient[is_free] / norms @ np.linalg.pinv(design / norms, 1e-13)))
+
+    def _system(self, belief: Belief) -> tuple[Array, Array]:
+        miss, slope = belief.miss(self.trial.scale)
+        rows = np.vstack([self.triangle[:-1], [0] * SCALE + [slope, miss]])
+        return rows[:, :-1], rows[:, -1]
+
+
+def fitted(series: Series, trial: Trial, belief: Belief, losses: Collection[str] = LOSSES) -> State:
+    """Losses that are not among `losses` must be 0 in the trial."""
+    state = _state(series, trial, *_run(series, trial))
+    for _ in range(_ROUNDS):
+        step, gain = state.step(belief, losses)
+        if gain <= _SETTLED * state.rms**2 or not (better := _better(state, step, belief)):
+            break
+        state = better
+    return state
+
+
+def signal(kind: Kind, motion: Motion, time: Array) -> Array:
+    """What a trace of that kind would be, with a scale of 1."""
+    values: Array = motion.angle(time, int(kind is Kind.RATE))
+    return np.sin(values) if kind is Kind.POSITION else values
+
+
+def _free(belief: Belief, losses: Collection[str]) -> NDArray[np.bool_]:
+    held = {*LOSSES, "" if belief.error else "scale"} - set(losses)
+    return np.array([name not in held for name in UNKNOWNS])
+
+
+def _better(state: State, step: Array, belief: Belief) -> State | None:
+    def cost(trial: Trial, residuals: Array) -> float:
+        return float(np.square(residuals[state.is_kept]).sum()) + belief.miss(trial.scale)[0] ** 2
+
+    for halvings in range(_HALVINGS):
+        trial = state.trial.moved(step / 3**halvings)
+        if trial.swing.gravity > 0:
+            motion, residuals = _run(state.series, trial)
+            is_lower = cost(trial, residuals) < cost(state.trial, state.residuals)
+            if is_lower and motion.is_sound:
+                return _state(state.series, trial, motion, residuals)
+    return None
+
+
+def _run(series: Series, trial: Trial) -> tuple[Motion, Array]:
+    motion = Motion(trial.swing, series.time[-1], series.step)
+    model = trial.scale * signal(series.kind, motion, series.time)
+    return motion, series.values - model - trial.offset - trial.drift * series.time
+
+
+def _state(series: Series, trial: Trial, motion: Motion, residuals: Array) -> State:
+    period = math.tau * series.step / STEP
+    rows = min(max(int(len(residuals) * period / series.time[-1]), 31), len(residuals))
+    usual = 1.4826 * median_filter(np.abs(residuals), rows, mode="reflect")
+    is_kept = np.abs(residuals) <= _GLITCH * np.maximum(usual, spread_of(residuals))
+    time = series.time[is_kept]
+    changes = motion.sensitivity()(time, int(series.kind is Kind.RATE))
+    if series.kind is Kind.POSITION:
+        changes *= np.cos(motion.angle(time))[:, None]
+    others = [np.ones(len(time)), time, trial.scale * signal(series.kind, motion, time)]
+    slopes = np.column_stack([trial.scale * changes, *others])
+    triangle = np.linalg.qr(np.column_stack([slopes, residuals[is_kept]]), mode="r")
+    triangle = np.pad(triangle, ((0, len(UNKNOWNS) + 1 - len(triangle)), (0, 0)))
+    return State(series, trial, motion, residuals, is_kept, slopes, triangle)
