@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from glpend.apps import studies
+from glpend.apps import lab, studies
 from glpend.apps.arguments import read_every, read_precision
 from glpend.files import PathLike
-from glpend.results import Diagram, Map, Rendering, Response, Run, Section, Spectrum
+from glpend.results import Diagram, Fit, Map, Rendering, Response, Run, Section, Spectrum
 from glpend.scene.reading import DEFAULT_PRESET
 from glpend.scene.scene import Scene
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 Range = str | tuple[str, float | str, float | str]
+Column = str | int
 Sweep = str | tuple[str, float | str, float | str, int]
 
 
@@ -51,11 +52,13 @@ def render(
     device: int | str | None = None,
     transparent: bool = False,
     hold: float = 0.0,
+    data: Fit | PathLike | None = None,
 ) -> Rendering:
     """Draw a scene with no display: as video, as `%04d.png` frames, or its end as one `.png`.
 
     Video is `.mp4`, `.webm`, `.mov` or `.gif`. `hold` stays on the last frame for that many
     seconds, and `transparent` leaves out the background.
+    `data` is a lab file or its `fit`, whose pendulum is played as a ghost.
     `device` is a number or part of a name from `glpend doctor`; hardware is preferred without it.
     If it is interrupted, the video so far is kept as NAME.partial.mp4.
     """
@@ -69,26 +72,32 @@ def render(
         device=device,
         transparent=transparent,
         hold=hold,
+        replay=None if data is None else _fitted(data)._replay,
     )
     job.run(_warn)
     return Rendering(job.path, job.frames, job.device.name)
 
 
 def show(
-    scene: Scene | PathLike = DEFAULT_PRESET,
+    scene: Scene | PathLike | None = None,
     *,
     duration: float | None = None,
     size: tuple[int, int] = (1280, 720),
     record: PathLike | None = None,
+    data: Fit | PathLike | None = None,
 ) -> Scene:
     """Open the window, until it is closed or for `duration` simulated seconds.
 
     Returns the recording: a scene that replays what happened. `record` also saves it to a file.
+    `data` is as for `render`. With no `scene`, it shows that fit's, or else the default preset.
     """
     from glpend.apps.window import run_window
 
-    loaded = _scene(scene, duration)
-    return run_window(loaded, size, record, None if duration is None else loaded.duration)
+    found = None if data is None else _fitted(data)
+    usual = found.scene if found else DEFAULT_PRESET
+    loaded = _scene(usual if scene is None else scene, duration)
+    until = None if duration is None else loaded.duration
+    return run_window(loaded, size, record, until, replay=found._replay if found else None)
 
 
 def evolve(
@@ -226,6 +235,45 @@ def resonance(scene: Scene | PathLike, vary: Sweep, *, link: int = 1) -> Respons
     OpenGL.
     """
     return Response(**_found(studies.resonance_study(_scene(scene), vary, link)))
+
+
+def fit(
+    path: PathLike,
+    *,
+    length: float | str | None = None,
+    length_error: float | str | None = None,
+    sheet: str | None = None,
+    time: Column | None = None,
+    angle: Column | None = None,
+    x: Column | None = None,
+    y: Column | None = None,
+    rate: Column | Sequence[Column] | None = None,
+    unit: str | Sequence[str] | None = None,
+    fps: float | None = None,
+    start: float | None = None,
+    end: float | None = None,
+) -> Fit:
+    """Fit a free swing to a lab file, for its small-swing period, its losses and, by `length`, g.
+
+    From `sheet` on, each argument overrides a guess in `read_as`. A column is a heading, or a
+    number from 1. Method: least squares on the nonlinear model, with errors that allow for
+    correlated residuals. Needs no OpenGL.
+    """
+    columns = {"sheet": sheet, "time": time, "angle": angle, "x": x, "y": y, "rate": rate}
+    lengths = {"length": length, "length_error": length_error}
+    hints = lab.read_hints(
+        columns | lengths | {"unit": unit, "fps": fps, "start": start, "end": end}
+    )
+    return Fit(**vars(lab.fit_file(path, hints)))
+
+
+def _fitted(data: Fit | PathLike) -> Fit:
+    if isinstance(data, Fit):
+        return data
+    found = fit(data)
+    for caution in found.cautions:
+        _warn(caution)
+    return found
 
 
 def _found(study: studies.Study) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import itertools
 import os
 import shutil
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from glpend.errors import Error, InputError, either
@@ -34,6 +34,13 @@ def check_output(name: PathLike, suffixes: Collection[str]) -> Path:
     except (OSError, ValueError) as error:
         raise InputError(_cannot_write(path, error)) from None
     return path
+
+
+def check_not_read(output: Path, source: PathLike) -> None:
+    """Refuse an output that would take the place of the data that it is made from."""
+    with suppress(OSError, ValueError):
+        if output.samefile(os.path.expanduser(source)):  # noqa: PTH111
+            raise InputError(f"cannot write {output}: it is the lab file. Choose another name.")
 
 
 def draft_path(path: Path) -> Path:

@@ -9,6 +9,7 @@ from pathlib import Path
 from glpend.analysis.chart import Chart
 from glpend.analysis.findings import Cascade, Exponents, Finding, Points, Swings
 from glpend.files import PathLike
+from glpend.measure.result import Fitted
 from glpend.run.samples import Samples
 
 
@@ -95,3 +96,7 @@ class Response(_Study, Swings):
 
 class Spectrum(_Study, Exponents):
     """What `lyapunov` returns: `exponents`, their `errors`, and the `dimension`."""
+
+
+class Fit(_Study, Fitted):
+    """What `fit` returns: the `period`, `gravity`, `losses` and their errors, and a `scene`."""

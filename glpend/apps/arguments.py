@@ -28,15 +28,15 @@ def read_size(raw: object, sides: tuple[int, int] = limits.PICTURE_SIDE) -> tupl
 
 
 def read_fps(raw: object) -> Fraction:
-    return Fraction(_read_number("fps", Number("", *limits.FPS), raw)).limit_denominator(1001)
+    return Fraction(read_number("fps", Number("", *limits.FPS), raw)).limit_denominator(1001)
 
 
 def read_every(raw: object) -> float:
-    return _read_number("every", Number("s", 1e-9, 1e9), raw)
+    return read_number("every", Number("s", 1e-9, 1e9), raw)
 
 
 def read_hold(raw: object) -> float:
-    return _read_number("hold", Number("s", 0, limits.HOLD_SECONDS), raw)
+    return read_number("hold", Number("s", 0, limits.HOLD_SECONDS), raw)
 
 
 def read_count(name: str, raw: object, least: int, most: int) -> int:
@@ -48,7 +48,7 @@ def read_precision(raw: object) -> str | None:
     return cast(str | None, _read("the precision", Automatic(PRECISION), raw))
 
 
-def _read_number(name: str, kind: Number, raw: object) -> float:
+def read_number(name: str, kind: Number, raw: object) -> float:
     return cast(float, _read(name, kind, raw))
 
 

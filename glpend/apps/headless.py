@@ -17,6 +17,7 @@ from glpend.export.images import SequenceWriter, frame_path, is_sequence, save_p
 from glpend.files import PathLike, check_output
 from glpend.gpu.devices import choose_device, find_devices, headless_context
 from glpend.run.clock import tidy
+from glpend.run.replay import Replay
 from glpend.run.simulation import Simulation
 from glpend.scene.scene import Scene
 
@@ -37,6 +38,7 @@ class RenderJob:
         device: int | str | None,
         transparent: bool,
         hold: object,
+        replay: Replay | None = None,
     ) -> None:
         self.path = check_output(output, FORMATS)
         self.size, wanted_fps = read_size(size), read_fps(fps)
@@ -53,7 +55,7 @@ class RenderJob:
             from glpend.export.encoders import check_encoder  # PyAV is slow to import
 
             check_encoder(self.format)
-        self._simulation = Simulation(scene, until=scene.duration, watched=True)
+        self._simulation = Simulation(scene, until=scene.duration, watched=True, replay=replay)
         self.step = self._simulation.step
         self.device = choose_device(find_devices(), device)
 

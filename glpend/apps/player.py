@@ -12,6 +12,7 @@ from glpend.apps.keys import Action
 from glpend.apps.pacing import FRAME
 from glpend.apps.pushing import PUSHES, Pushing
 from glpend.apps.steering import STEERS, Steering
+from glpend.run.replay import Replay
 from glpend.run.simulation import Simulation
 from glpend.run.snapshot import Snapshot
 from glpend.scene.kinds import Value
@@ -34,8 +35,10 @@ class Follower(Protocol):
 
 
 class Player:
-    def __init__(self, scene: Scene, until: float | None = None) -> None:
-        self.simulation = Simulation(scene, until=until, watched=True)
+    def __init__(
+        self, scene: Scene, until: float | None = None, replay: Replay | None = None
+    ) -> None:
+        self.simulation = Simulation(scene, until=until, watched=True, replay=replay)
         self._steering, self._pushing = Steering(self.simulation), Pushing(self.simulation)
         self.speed = scene.view.speed
         self.paused = False

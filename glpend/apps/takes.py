@@ -11,6 +11,7 @@ from glpend.apps.vetting import vetted
 from glpend.errors import Error
 from glpend.files import PathLike, check_output, keep_older
 from glpend.run.recording import Recorder
+from glpend.run.replay import Replay
 from glpend.scene.kinds import Value
 from glpend.scene.paths import find_setting, settings_by_path, value_at
 from glpend.scene.scene import Scene
@@ -26,8 +27,9 @@ class Takes:
         until: float | None,
         record: PathLike | None,
         tell: Callable[[str], None],
+        replay: Replay | None = None,
     ) -> None:
-        self._until, self._record, self._tell = until, record, tell
+        self._until, self._record, self._tell, self._replay = until, record, tell, replay
         self._begin(scene)
 
     def finish(self) -> Scene:
@@ -100,7 +102,7 @@ class Takes:
             self.controls.announce(str(error))
 
     def _begin(self, scene: Scene) -> None:
-        player = Player(scene, self._until)
+        player = Player(scene, self._until, self._replay)
         self._recorder = Recorder(scene, player.simulation, self._record, self._tell)
         self.player, self.controls = player, Controls(player, in_window=True)
         self.mouse = Mouse(player, self.controls.announce)

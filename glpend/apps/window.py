@@ -24,6 +24,7 @@ from glpend.errors import Error
 from glpend.files import PathLike
 from glpend.gpu.cloud import Cloud
 from glpend.gpu.devices import is_software
+from glpend.run.replay import Replay
 from glpend.scene.scene import Scene
 
 _FRAMES_TO_APPEAR = 2  # ImGui measures what has just opened in one frame, and shows it in the next
@@ -35,10 +36,11 @@ def run_window(
     record: PathLike | None,
     until: float | None,
     tell: Callable[[str], None] = lambda message: None,
+    replay: Replay | None = None,
 ) -> Scene:
     """Show `scene` until the window closes or the time is `until`, and return the last take."""
     window_size = read_size(size)
-    takes = Takes(scene, until, record, tell)
+    takes = Takes(scene, until, record, tell, replay)
 
     def on_disconnect() -> None:
         try:

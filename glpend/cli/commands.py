@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 from glpend.apps.arguments import read_every, read_fps
 from glpend.cli.console import note, note_if_long, note_only_the_first, progress, warn
+from glpend.cli.lab import scene_and_replay
 from glpend.cli.scene_options import scene_from
 from glpend.errors import InputError, printable
 from glpend.files import check_output
@@ -14,11 +15,11 @@ from glpend.scene.reading import preset_advice, preset_summary, presets
 
 
 def view(options: Namespace) -> None:
-    scene = scene_from(options)
+    scene, replay = scene_and_replay(options)
     from glpend.apps.window import run_window
 
     until = None if options.duration is None else scene.duration
-    run_window(scene, options.size, options.record, until, note)
+    run_window(scene, options.size, options.record, until, note, replay)
 
 
 def term(options: Namespace) -> None:
@@ -31,7 +32,7 @@ def term(options: Namespace) -> None:
 
 
 def render(options: Namespace) -> None:
-    scene = scene_from(options)
+    scene, replay = scene_and_replay(options)
     from glpend.apps.headless import RenderJob
 
     job = RenderJob(
@@ -42,6 +43,7 @@ def render(options: Namespace) -> None:
         device=options.device,
         transparent=options.transparent,
         hold=options.hold,
+        replay=replay,
     )
     note(f"Rendering on device {job.device}")
     if not job.is_still and job.fps < read_fps(options.fps):

@@ -1,7 +1,7 @@
 """Notes and progress. They go to standard error, so that results can be piped."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from glpend.scene.scene import Scene
@@ -15,6 +15,14 @@ def note(message: str) -> None:
 
 def warn(message: str) -> None:
     note(f"warning: {message}")
+
+
+def say(summary: Iterable[str], cautions: Iterable[str], as_notes: bool) -> None:
+    """The summary is a result, unless standard output is taken by numbers for a program."""
+    for line in summary:
+        print(line, file=sys.stderr if as_notes else sys.stdout, flush=True)
+    for caution in cautions:
+        warn(caution)
 
 
 def note_only_the_first(scene: Scene, what: str) -> None:

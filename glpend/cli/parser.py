@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from glpend.cli import commands, doctor, info, maps, studies
+from glpend.cli import commands, doctor, info, lab, maps, studies
 from glpend.errors import InputError, closest, printable
 from glpend.scene.reading import DEFAULT_PRESET, presets
 from glpend.version import VERSION
@@ -16,6 +16,7 @@ _EXAMPLES = """examples:
   glpend simulate simple --set links.1.angle=90deg -o swing.csv
   glpend map flip double                 explore a fractal; click a pixel to watch it
   glpend bifurcation taylor --vary drive.amplitude=94.2:96.6:1000 -o cascade.png
+  glpend fit swing.csv --length 85cm     find the period and g from a lab file
   glpend scenes forced > mine.toml       start a scene of your own"""
 
 Command = Callable[[argparse.Namespace], None]
@@ -69,6 +70,7 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
     _add_scene(view, "close the window after this much simulated time")
     _add_size(view)
     _add_record(view)
+    lab.add_data_flags(view)
 
     term = add("term", commands.term, "watch and steer a scene in the terminal, with no OpenGL")
     _add_scene(term, "stop after this much simulated time")
@@ -91,6 +93,7 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
         "--transparent", action="store_true", help="leave out the background (.webm, .mov and .png)"
     )
     _add_device(render)
+    lab.add_data_flags(render)
 
     simulate = add("simulate", commands.simulate, "write the motion as a table")
     _add_scene(simulate)
@@ -111,6 +114,7 @@ def _build() -> tuple[_Parser, dict[str, _Parser]]:
     _add_map(add("map", maps.draw_map, "run a pendulum for each pixel, over any two settings"))
 
     _add_studies(add)
+    lab.add_fit_flags(add("fit", lab.fit, "fit the model to a lab file: period, losses and g"))
 
     facts = add("info", info.info, "give the step, the normal modes and how long a run holds")
     _add_scene(facts, "how far to look for the horizon (default: the scene's)")
@@ -208,7 +212,6 @@ def _add_scene(
     parser.add_argument(
         "scene",
         nargs="?",
-        default=DEFAULT_PRESET,
         metavar="SCENE",
         help=f"a preset's name or a TOML file (default: {DEFAULT_PRESET})",
     )

@@ -13,11 +13,12 @@ _LISTS = {
 }
 
 
-def scene_from(options: argparse.Namespace) -> Scene:
+def scene_from(options: argparse.Namespace, usual: Scene | None = None) -> Scene:
+    """`usual` takes the default preset's place."""
     values = dict(map(_read_assignment, options.set))
     if options.duration is not None:
         values["duration"] = _read_value(options.duration)
-    scene = Scene.load(options.scene)
+    scene = (usual or Scene.load()) if options.scene is None else Scene.load(options.scene)
     return scene.with_values(values) if values else scene
 
 

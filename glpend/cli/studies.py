@@ -4,11 +4,10 @@ import json
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Iterable
 
 from glpend.analysis.findings import Exponents, Finding
 from glpend.apps import studies
-from glpend.cli.console import note, note_if_long, note_only_the_first, progress, warn
+from glpend.cli.console import note, note_if_long, note_only_the_first, progress, say
 from glpend.cli.scene_options import gives_duration, scene_from
 from glpend.errors import InputError
 from glpend.scene.scene import Scene
@@ -48,7 +47,7 @@ def lyapunov(options: Namespace) -> None:
         numbers = {"exponents": found.exponents.tolist(), "errors": found.errors.tolist()}
         others = ("dimension", "chaotic", "converged", "duration", "step")
         print(json.dumps(numbers | {name: getattr(found, name) for name in others}))
-    _say(found.summary, found.cautions, as_notes=options.json)
+    say(found.summary, found.cautions, as_notes=options.json)
 
 
 def _only_sweep(options: Namespace) -> object:
@@ -90,12 +89,4 @@ def _report(found: Finding, options: Namespace) -> None:
             write_study_csv(found, sys.stdout)
             sys.stdout.flush()
     finally:  # even after `| head`
-        _say(found.summary, found.cautions, as_notes=options.output is None)
-
-
-def _say(summary: Iterable[str], cautions: Iterable[str], as_notes: bool) -> None:
-    """The summary is a result, unless standard output is taken by numbers for a program."""
-    for line in summary:
-        print(line, file=sys.stderr if as_notes else sys.stdout, flush=True)
-    for caution in cautions:
-        warn(caution)
+        say(found.summary, found.cautions, as_notes=options.output is None)

@@ -63,7 +63,7 @@ def draw_ghost(
 ) -> None:
     """Dashes, and rings a little wider than the bobs, so that both show where they agree."""
     line, start = _GHOST_LINE * sizes.detail, 0.5 * sizes.detail
-    for place, link, radius in zip(places, links, sizes.radii, strict=True):
+    for place, link, radius in zip(places, links, sizes.radii, strict=False):
         outer = radius + 2 * line
         room = link.length - outer - start
         count = max(round(room / (_DASH * sizes.length)), 1) if room > 0 else 0

@@ -64,6 +64,8 @@ def remarks(moment: Snapshot, speed: float, shows_members: bool = True) -> list[
         said.append(f"{count:,} pendulums")
     if moment.settings.view.linearised:
         said.append("○ linearised" if moment.ghost else "linearised: ran away")
+    if moment.has_data:
+        said.append("measured: no data" if moment.measured is None else "◯ measured")
     return said
 
 

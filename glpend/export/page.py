@@ -41,29 +41,13 @@ class Sheet:
         """Plots above one another, which share the axis of the setting that is `varied`."""
         scene = self._found.scene
         unit = gravity_torque(scene, varied) if varied else None
-        caption = self._caption(method, varied)
-        top, bottom = _TOP + 0.35 * bool(unit), _BOTTOM + _LINE * len(caption) + 0.1
-        height = top + _PLOTS + bottom
-        self.figure.set_size_inches(_WIDTH, height)
-        edges = {"left": _LEFT / _WIDTH, "right": 1 - _RIGHT / _WIDTH}
-        edges |= {"top": 1 - top / height, "bottom": bottom / height, "hspace": _GAP / 2}
-        grid = self.figure.subplots(
-            len(heights), sharex=True, squeeze=False, height_ratios=heights, gridspec_kw=edges
+        facts = joined(scene_facts(scene, [varied] if varied else [], _ALWAYS))
+        steps = f"RK4, in steps of up to\u00a0{self._found.step:.3g}\u00a0s."
+        edges = self.frame(heading, [f"{method} {steps}", facts], _PLOTS, 0.35 * bool(unit))
+        grid = self.figure.add_gridspec(
+            len(heights), height_ratios=heights, hspace=_GAP / 2, **edges
         )
-        plots = list(grid[:, 0])
-
-        def write(text: str, down: float, **options: Any) -> None:
-            self.figure.text(0.3 / _WIDTH, 1 - down / height, text, va="top", **options)
-
-        write(heading, 0.2, fontsize=14)
-        write(
-            scene.title,
-            0.5,
-            fontsize=min(10.5, _TITLE_ROOM / (len(scene.title) + 1)),
-            color=self.colors.muted,
-        )
-        below = top + _PLOTS + _BOTTOM - 0.1
-        write("\n".join(caption), below, fontsize=8.2, linespacing=1.45, color=self.colors.muted)
+        plots = list(grid.subplots(sharex=True, squeeze=False)[:, 0])
         if varied:
             plots[-1].set_xlabel(with_unit(varied, unit_of(varied)))
         if unit:
@@ -72,17 +56,31 @@ class Sheet:
             plots[0].tick_params(top=False)
         return plots
 
-    def _caption(self, method: str, varied: str | None) -> list[str]:
-        found = self._found
-        facts = joined(scene_facts(found.scene, [varied] if varied else [], _ALWAYS))
-        lines = textwrap.wrap(
-            f"{method} RK4, in steps of up to\u00a0{found.step:.3g}\u00a0s.", _LETTERS
-        )
-        lines += textwrap.wrap(facts, _LETTERS, max_lines=_CAPTION_LINES, placeholder=" …")
-        for caution in found.cautions:
-            first = caution.split(". ")[0].removesuffix(".")  # the rest is advice
-            lines += textwrap.wrap(f"{first[0].upper()}{first[1:]}.", _LETTERS)
-        return lines
+    def frame(
+        self, heading: str, paragraphs: Sequence[str], room: float, headroom: float = 0.0
+    ) -> dict[str, Any]:
+        """Write the words around `room` inches for plots, and return that room's edges."""
+        title, muted = self._found.scene.title, self.colors.muted
+        # After its first sentence, a caution gives advice.
+        firsts = (caution.split(". ")[0].removesuffix(".") for caution in self._found.cautions)
+        caption = [
+            line
+            for text in (*paragraphs, *(f"{first[0].upper()}{first[1:]}." for first in firsts))
+            for line in textwrap.wrap(text, _LETTERS, max_lines=_CAPTION_LINES, placeholder=" …")
+        ]
+        top, bottom = _TOP + headroom, _BOTTOM + _LINE * len(caption) + 0.1
+        height = top + room + bottom
+        self.figure.set_size_inches(_WIDTH, height)
+
+        def write(text: str, down: float, **options: Any) -> None:
+            self.figure.text(0.3 / _WIDTH, 1 - down / height, text, va="top", **options)
+
+        write(heading, 0.2, fontsize=14)
+        write(title, 0.5, fontsize=min(10.5, _TITLE_ROOM / (len(title) + 1)), color=muted)
+        below = top + room + _BOTTOM - 0.1
+        write("\n".join(caption), below, fontsize=8.2, linespacing=1.45, color=muted)
+        sides = {"left": _LEFT / _WIDTH, "right": 1 - _RIGHT / _WIDTH}
+        return sides | {"top": 1 - top / height, "bottom": bottom / height}
 
 
 @contextmanager

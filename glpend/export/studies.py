@@ -11,6 +11,7 @@ from glpend.analysis.findings import Cascade, Exponents, Finding, Points, Swings
 from glpend.errors import InputError, closest, either, shown
 from glpend.export.tables import SUFFIXES, save_arrays, save_table, write_csv
 from glpend.files import PathLike, check_output, whole_file
+from glpend.measure.result import Fitted
 from glpend.run.columns import column_names, columns_of
 from glpend.scene.scene import Scene
 
@@ -53,7 +54,7 @@ def write_study_csv(found: Finding, stream: TextIO) -> None:
 def write_study_figure(
     found: Finding, file: IO[bytes], kind: str, dark: bool = False, plot: str | None = None
 ) -> None:
-    from glpend.export import section_figures, study_figures  # matplotlib is slow to import
+    from glpend.export import fit_figure, section_figures, study_figures  # slow: matplotlib
     from glpend.export.page import page
 
     with page(found, file, kind, dark) as sheet:
@@ -66,6 +67,8 @@ def write_study_figure(
                 study_figures.draw_resonance(sheet, found)
             case Exponents():
                 study_figures.draw_convergence(sheet, found)
+            case Fitted():
+                fit_figure.draw_fit(sheet, found)
 
 
 def _columns(found: Finding) -> dict[str, NDArray[Any]]:
@@ -79,6 +82,9 @@ def _columns(found: Finding) -> dict[str, NDArray[Any]]:
         case Swings():
             columns = {name: getattr(found, name) for name in ("direction", "amplitude", "lag")}
             return {found.path: found.values, **columns, "steady": found.steady.astype(np.uint8)}
+        case Fitted():
+            columns = {name: getattr(found, name) for name in ("time", "measured", "fitted")}
+            return columns | {"kept": found.kept.astype(np.uint8)}
     assert isinstance(found, Exponents)
     return {"exponents": found.exponents, "errors": found.errors}
 

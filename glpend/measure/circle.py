@@ -1,4 +1,4 @@
-"""The pivot, from the arc that a bob's x and y trace. Untracked and mistracked points may be in it."""
+"""The pivot, from the arc that a bob's x and y trace. Mistracked points may be among them."""
 
 import math
 from typing import NamedTuple

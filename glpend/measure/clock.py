@@ -118,7 +118,7 @@ def timing_of(clock: Clock, period: float | None, hints: Hints) -> Timing:
             f"with the times in {unit.name}, a swing takes {period * unit.size:.3g} s, and no "
             "pendulum does. Give another --unit."
         )
-    is_late = column.is_clock or abs(clock.ticks[0]) * unit.size > _LATE_START
+    is_late = column.is_clock or abs(float(clock.ticks[0])) * unit.size > _LATE_START
     words = f"{column}, in {unit.name}{how}" + ", counted from the first row" * is_late
     seconds = (clock.ticks - is_late * clock.ticks[0]) * unit.size
     return Timing(seconds, "; ".join([words, *clock.remarks]), caution)

@@ -37,7 +37,9 @@ def amplitudes_of(kind: Kind, stretch: Stretch, scale: float) -> Array:
     if kind is Kind.POSITION:
         return np.arcsin(np.minimum(stretch.size / scale, 1))
     reach = sizes_at(kind, _AMPLITUDES, 1.0)
-    return np.interp(stretch.size / scale * (stretch.periods if kind is Kind.RATE else 1), reach, _AMPLITUDES)
+    return np.interp(
+        stretch.size / scale * (stretch.periods if kind is Kind.RATE else 1), reach, _AMPLITUDES
+    )
 
 
 def scale_for(kind: Kind, stretch: Stretch, amplitude: float) -> float:

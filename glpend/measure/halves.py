@@ -1,6 +1,7 @@
 """Cuts a series into half swings, from each extreme to the next. It needs no units and no zero."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +66,7 @@ def halves_of(time: Array, values: Array, period: float) -> Halves:
 
     middles, sizes = (curve[ends[1:]] + curve[ends[:-1]]) / 2, np.diff(curve[ends]) / 2
     times = np.empty(len(sizes))
-    for index, (first, last) in enumerate(zip(ends, ends[1:], strict=False)):
+    for index, (first, last) in enumerate(pairwise(ends)):
         past = np.maximum.accumulate((curve[first : last + 1] - middles[index]) / sizes[index])
         times[index] = np.interp(0, past, fine[first : last + 1])
     knots = np.searchsorted(time, times)

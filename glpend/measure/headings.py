@@ -57,7 +57,7 @@ _WORDS = (
     (Role.OTHER, r"absolut|betrag|magnitude|error|fehler|uncertain|incert|ac+el|beschleun|加速"),
     (Role.OTHER, r"force|kraft|energ|moment|magnet|autocor|autokor|period|frequen|amplitud"),
     (Role.OTHER, r"temperat|confiden|likelih|residu|\bθ [vap]\b|\b(d ?t|δ ?\w*|delta \w+)\b"),
-    (Role.RATE, rf"gyr|gir[oa]|陀螺|\b(omega|ω|w ?[xyz]?|g ?[xyz]|gy [xyz]|rate)\b|drehrate"),
+    (Role.RATE, r"gyr|gir[oa]|陀螺|\b(omega|ω|w ?[xyz]?|g ?[xyz]|gy [xyz]|rate)\b|drehrate"),
     (Role.RATE, rf"({_TURNING}|\bang\b).*({_SPEED}|\bvel\b)|({_SPEED}|\bvel\b).*(ang|{_TURNING})"),
     (Role.OTHER, rf"{_SPEED}|\b(vel|[vp] ?[xy]?|a|r)\b"),
     (Role.FRAME, r"\b(frames?|step|bild|cuadro|fotograma|quadro|sample|index|idx|n|i|nr?|no)\b$"),

@@ -2,22 +2,15 @@
 
 import math
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
+from glpend.measure.result import Loss
 from glpend.measure.solver import LOSSES, UNKNOWNS, Belief, State
 from glpend.physics.free_swing import Array
 
 _PRICE = 9  # in chi-squared, that a loss must earn: three standard errors
 _AS_GOOD = 4
-
-
-class Loss(NamedTuple):
-    value: float  # 0 if the fit does without it
-    error: float
-    share: float  # of the energy that is lost
-    supported: bool  # if no fit without it is as good
 
 
 def needed(state: State, belief: Belief, noise: float) -> tuple[tuple[str, ...], set[str]]:
@@ -29,7 +22,7 @@ def needed(state: State, belief: Belief, noise: float) -> tuple[tuple[str, ...],
     return best, set.intersection(*rivals)
 
 
-def drag_weights(state: State) -> Array:
+def _drag_weights(state: State) -> Array:
     """By each unknown, the linear drag that would take as much energy over the whole fit."""
     speeds = np.abs(state.motion.angle(np.arange(0, state.series.time[-1], state.series.step), 1))
     weights = np.zeros(len(UNKNOWNS))
@@ -42,7 +35,7 @@ def losses_of(
     state: State, belief: Belief, noise: float, kept: tuple[str, ...], supported: set[str]
 ) -> tuple[dict[str, Loss], float | None, float | None]:
     """With Q and its error. A loss's error is for a fit with no others than those `kept`."""
-    swing, weights = state.trial.swing, drag_weights(state)
+    swing, weights = state.trial.swing, _drag_weights(state)
     drag = float(weights[: len(swing)] @ swing)
     losses = {}
     for name in LOSSES:

@@ -10,7 +10,7 @@ import math
 import numpy as np
 from scipy.special import fdtrc, stdtrit
 
-from glpend.measure.solver import SCALE, STEP, State, signal
+from glpend.measure.solver import SCALE, STEP, State, signal, triangle_of
 from glpend.physics.free_swing import Array
 
 _WAVES = (8, 32)
@@ -25,24 +25,24 @@ def phase_noise(state: State, frees_the_scale: bool) -> float:
     return _noise(state, carrier, frees_the_scale)
 
 
-def size_noise(state: State) -> float:
-    """The white noise that would blur the losses as much."""
-    return _noise(state, state.slopes[:, SCALE], False)
+def size_noise(state: State, order: int = 1) -> float:
+    """The same for the decay's slope or, at order 2, for the bend that tells the losses apart."""
+    return _noise(state, state.slopes[:, SCALE], False, order)
 
 
-def _noise(state: State, carrier: Array, frees_the_scale: bool) -> float:
+def _noise(state: State, carrier: Array, frees_the_scale: bool, order: int = 1) -> float:
     time, slopes = state.series.time[state.is_kept], state.slopes[:, : SCALE + frees_the_scale]
     swings = time[-1] * STEP / (math.tau * state.series.step)
     count = max(min(int(np.clip(2 * swings, *_WAVES)), len(time) - slopes.shape[1]), 1)
     orders = np.arange(count) + 2 + frees_the_scale  # the fit itself has taken the first
     waves = carrier[:, None] * np.cos(np.outer(math.pi * time / time[-1], orders))
-    triangle = np.linalg.qr(np.column_stack([slopes, waves, state.residuals[state.is_kept]]), "r")
+    triangle = triangle_of(slopes, waves, state.residuals[state.is_kept])
     powers = triangle[slopes.shape[1] :, -1][:count] ** 2
     if not powers.any():
         return state.rms
     slow, quick = powers[:_SLOWEST], powers[_SLOWEST:]
     if quick.any() and fdtrc(len(slow), len(quick), slow.mean() / quick.mean()) < _BY_CHANCE:
         # The phase or size wanders. As in a random walk, the slowest change of all is the largest.
-        powers = slow * orders[:_SLOWEST] ** 2
+        powers = slow * (orders[:_SLOWEST] / order) ** 2
     # With so few measures of the noise, Student's t keeps 1.96 errors a 95% interval.
     return math.sqrt(powers.mean()) * float(stdtrit(len(powers), 0.975)) / 1.96

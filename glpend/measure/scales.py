@@ -34,12 +34,13 @@ class Scaled(NamedTuple):
 
 def scaled_fit(trace: Trace, series: Series, hints: Hints) -> Scaled:
     """`series` is the trace's best stretch."""
-    if hints.unit and hints.unit.role not in (trace.kind.value, Role.UNKNOWN):
-        if trace.radius_error is None or hints.unit.role is not Role.POSITION:
-            raise InputError(
-                f"--unit {hints.unit.name} does not suit {trace.columns[0]}, which is read as "
-                f"{_NAMES[trace.kind]}. Name the column with --angle, --x or --rate."
-            )
+    roles = (trace.kind.value if trace.radius_error is None else Role.POSITION, Role.UNKNOWN)
+    if hints.unit and hints.unit.role not in roles:
+        what = _NAMES[trace.kind if trace.radius_error is None else Kind.POSITION]
+        raise InputError(
+            f"--unit {hints.unit.name} does not suit {trace.columns[0]}, which is read as "
+            f"{what}. Name the column with --angle, --x or --rate."
+        )
     if trace.radius_error is not None:
         return _with(trace, series, Belief(1.0, trace.radius_error + 1e-6), "")
     if not (unit := hints.unit or trace.unit):
@@ -107,8 +108,8 @@ def _free(trace: Trace, series: Series, words: str) -> Scaled:
         tries.append((state, belief))
     least = min(state.rms**2 + 9 * belief.noise**2 / len(series.time) for state, belief in tries)
     state, belief = next(each for each in tries if each[0].rms ** 2 <= least)
-    kind = f", as {_NAMES[state.series.kind]}" * (state.series.kind is not trace.kind)
-    return Scaled(state, belief, f"{words}the amplitude is found from the motion itself{kind}")
+    other = f", as {_NAMES[state.series.kind]}" * (state.series.kind is not trace.kind)
+    return Scaled(state, belief, f"{words}the amplitude is found from the motion itself{other}")
 
 
 def _fit_at(trace: Trace, series: Series, scale: float) -> State:

@@ -51,7 +51,10 @@ class Trial(NamedTuple):
         ]
         losses = (max(loss, 0.0) for loss in fields[3:])
         return Trial(
-            Swing(*fields[:3], *losses), self.offset + offset, self.drift + drift, self.scale / factor
+            Swing(*fields[:3], *losses),
+            self.offset + offset,
+            self.drift + drift,
+            self.scale / factor,
         )
 
 
@@ -96,7 +99,9 @@ class State:
         low[SCALE], high[SCALE] = -0.75, 0.3
         norms = np.linalg.norm(design[:, is_free], axis=0) + 1e-300
         bounds = low[is_free] * norms, high[is_free] * norms
-        solved = lsq_linear(design[:, is_free] / norms, target - design @ step, bounds, "bvls", 1e-14)
+        solved = lsq_linear(
+            design[:, is_free] / norms, target - design @ step, bounds, "bvls", 1e-14
+        )
         step[is_free] = solved.x / norms
         return step, float(target @ target - 2 * solved.cost)
 
@@ -105,7 +110,9 @@ class State:
         is_free = _free(belief, losses)
         design = self._system(belief)[0][:, is_free]
         norms = np.linalg.norm(design, axis=0) + 1e-300
-        return float(np.linalg.norm(gradient[is_free] / norms @ np.linalg.pinv(design / norms, 1e-13)))
+        return float(
+            np.linalg.norm(gradient[is_free] / norms @ np.linalg.pinv(design / norms, 1e-13))
+        )
 
     def _system(self, belief: Belief) -> tuple[Array, Array]:
         miss, slope = belief.miss(self.trial.scale)
@@ -128,6 +135,12 @@ def signal(kind: Kind, motion: Motion, time: Array) -> Array:
     """What a trace of that kind would be, with a scale of 1."""
     values: Array = motion.angle(time, int(kind is Kind.RATE))
     return np.sin(values) if kind is Kind.POSITION else values
+
+
+def triangle_of(*columns: Array) -> Array:
+    """R, from the QR of the columns side by side. It is square, however few the rows."""
+    triangle = np.asarray(np.linalg.qr(np.column_stack(columns), mode="r"))
+    return np.pad(triangle, ((0, triangle.shape[1] - len(triangle)), (0, 0)))
 
 
 def _free(belief: Belief, losses: Collection[str]) -> NDArray[np.bool_]:
@@ -166,6 +179,5 @@ def _state(series: Series, trial: Trial, motion: Motion, residuals: Array) -> St
         changes *= np.cos(motion.angle(time))[:, None]
     others = [np.ones(len(time)), time, trial.scale * signal(series.kind, motion, time)]
     slopes = np.column_stack([trial.scale * changes, *others])
-    triangle = np.linalg.qr(np.column_stack([slopes, residuals[is_kept]]), mode="r")
-    triangle = np.pad(triangle, ((0, len(UNKNOWNS) + 1 - len(triangle)), (0, 0)))
+    triangle = triangle_of(slopes, residuals[is_kept])
     return State(series, trial, motion, residuals, is_kept, slopes, triangle)

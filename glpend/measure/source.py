@@ -7,7 +7,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
@@ -117,7 +117,7 @@ def _check_sheets(names: list[str]) -> None:
         )
 
 
-def _grid(name: str, rows: list[list[object]]) -> Grid:
+def _grid(name: str, rows: Sequence[Sequence[object]]) -> Grid:
     if len(rows[0]) == 1 and isinstance(rows[len(rows) // 2][0], str):  # pasted into one column
         return split_text(name, "\n".join(_cell(row[0]) for row in rows))
 

@@ -1,4 +1,4 @@
-"""The part of a trace to fit: its best stretch, and as far each way as the model goes on holding."""
+"""The part of a trace to fit: its best stretch, and as far each way as the model holds."""
 
 import math
 from typing import NamedTuple
@@ -46,7 +46,10 @@ def core_of(trace: Trace) -> Series:
 
 
 def series_in(trace: Trace, kind: Kind, span: Span, step: float) -> Series:
-    first, last = np.searchsorted(trace.time, span.start), trace.time.searchsorted(span.end, "right")
+    first, last = (
+        np.searchsorted(trace.time, span.start),
+        trace.time.searchsorted(span.end, "right"),
+    )
     rows = slice(first, last, (last - first - 1) // _MOST_ROWS + 1 or 1)
     return Series(kind, trace.time[rows] - span.start, trace.values[rows], step)
 
@@ -64,9 +67,15 @@ def widened(trace: Trace, core: State, hints: Hints) -> tuple[Span, Span]:
         if not len(rows):
             return origin
         time = trace.time[rows] - first
-        motion = Motion(trial.swing if way > 0 else trial.swing.reversed(), abs(time[-1]), core.series.step)
-        model = signal(core.series.kind, motion, way * time) * (way if core.series.kind is Kind.RATE else 1)
-        misses = np.abs(trace.values[rows] - trial.scale * model - trial.offset - trial.drift * time)
+        motion = Motion(
+            trial.swing if way > 0 else trial.swing.reversed(), abs(time[-1]), core.series.step
+        )
+        model = signal(core.series.kind, motion, way * time) * (
+            way if core.series.kind is Kind.RATE else 1
+        )
+        misses = np.abs(
+            trace.values[rows] - trial.scale * model - trial.offset - trial.drift * time
+        )
         is_near = np.abs(core.series.time + first - origin) < 8 * quarter
         usual = np.abs(core.residuals[is_near if is_near.any() else slice(None)])
         allowed = 3 * max(np.percentile(usual, 75), core.rms) + 0.01 * stretch.size[-(way > 0)]

@@ -86,7 +86,8 @@ class Motion:
 def _run(swing: Swing, duration: float, step: float) -> tuple[list[tuple[float, ...]], bool]:
     """Rows of time, angle, velocity and the way that it goes on; and whether it ends early."""
     advance = _traced()[0](swing[2:])
-    time, state = 0.0, swing[:2]
+    time = 0.0
+    state: Sequence[float] = swing[:2]
     way = math.copysign(1.0, swing.velocity or -math.sin(swing.angle))
     nodes: list[tuple[float, ...]] = [(time, *state, way)]
     while time <= duration:

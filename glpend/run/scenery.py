@@ -1,4 +1,4 @@
-"""All that a run keeps only to be watched: its trail, copies, ghost, track and plots."""
+"""All that a run keeps only to be watched: its trail, copies, ghosts, track and plots."""
 
 import math
 from collections.abc import Iterable
@@ -14,6 +14,7 @@ from glpend.run.copies import Copies
 from glpend.run.extents import extents_of
 from glpend.run.forces import named_forces
 from glpend.run.logbook import Logbook
+from glpend.run.replay import Replay
 from glpend.run.snapshot import Pose, Snapshot
 from glpend.run.trail import Trail
 from glpend.scene.events import Event
@@ -26,7 +27,10 @@ _SPARE_SPEED = 1.05  # other members may be this much faster than the first has 
 class Scenery:
     """It follows a simulation's steps and events, and never acts on them."""
 
-    def __init__(self, start: Settings, events: Iterable[Event], state: State) -> None:
+    def __init__(
+        self, start: Settings, events: Iterable[Event], state: State, replay: Replay | None
+    ) -> None:
+        self._replay = replay
         self.trail = Trail()
         self.copies = Copies()
         self._logbook = Logbook(start)
@@ -111,7 +115,7 @@ class Scenery:
         bodies = engine.free_bodies(state) if settings.view.forces else None
         return Snapshot(
             **vars(pose(state, self.trail)),
-            time=max(time - self._reset_time, 0.0),
+            time=(elapsed := max(time - self._reset_time, 0.0)),
             start=self._start,
             settings=settings,
             extents=self._extents.holding(settings),
@@ -122,6 +126,8 @@ class Scenery:
             track=eased if self.shows_track(settings) else 1 - eased,
             copies=tuple(map(pose, copies, self.copies.trails)),
             ghost=pose(ghost, None) if ghost else None,
+            measured=self._replay.angle_at(elapsed) if self._replay else None,
+            has_data=self._replay is not None,
             forces=tuple(named_forces(bodies, settings)) if bodies else (),
             charts=self._logbook.charts(time, settings, state) if settings.view.panels else None,
         )

@@ -9,6 +9,7 @@ from glpend.physics.timescales import MOST_TURN, automatic_step, is_stable
 from glpend.run.change import Change
 from glpend.run.clock import Clock
 from glpend.run.extents import is_size
+from glpend.run.replay import Replay
 from glpend.run.scenery import Scenery
 from glpend.run.snapshot import Snapshot
 from glpend.run.timeline import Timeline
@@ -33,11 +34,12 @@ class Simulation(Timeline):
         until: float | None = None,
         watched: bool = False,
         linearised: bool = False,
+        replay: Replay | None = None,
     ) -> None:
         super().__init__(scene, until)
         self.state = starting_state(scene, scene)
         self.steered: dict[str, Value] = {}  # what `apply` has set, and to what
-        self.scenery = Scenery(self.start, scene.events, self.state) if watched else None
+        self.scenery = Scenery(self.start, scene.events, self.state, replay) if watched else None
         self._linearised = linearised
         self.engine: Engine
         self._choose_step()

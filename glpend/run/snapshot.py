@@ -74,5 +74,7 @@ class Snapshot(Pose):
     track: float  # 0 hidden, 1 shown, and in between as it comes or goes
     copies: tuple[Pose, ...]  # the added pendulums, oldest first
     ghost: Pose | None  # the linearised model, if it is on and has not run away
+    measured: float | None  # the angle of a lab file's pendulum, if it has one for this time
+    has_data: bool
     forces: tuple[Force, ...]  # the free-body diagram, if it is on
     charts: Charts | None  # if there are plots

@@ -1,0 +1,98 @@
+"""A fit as a user asks for it."""
+
+import os
+from collections.abc import Mapping
+from numbers import Integral
+
+from glpend.apps.arguments import read_number
+from glpend.errors import InputError, either, shown
+from glpend.files import PathLike
+from glpend.measure.headings import UNITS, Role, Unit, unit_named
+from glpend.measure.hints import Hints
+from glpend.measure.result import Fitted
+from glpend.scene.kinds import Number
+
+_LENGTH, _MOMENT = Number("m", 0.001, 1000), Number("s", -1e9, 1e9)
+
+
+def fit_file(path: PathLike, hints: Hints) -> Fitted:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"the lab file is {shown(path)}; give its name.")
+    from glpend.measure.fitting import fitted_to  # SciPy is slow to import
+
+    try:
+        return fitted_to(path, hints)
+    except InputError as error:
+        raise InputError(f"{os.fspath(path)}: {error}") from None
+
+
+def read_hints(given: Mapping[str, object], fps_flag: str = "--fps") -> Hints:
+    """By the names of `glpend.fit`'s arguments. None is as good as left out."""
+
+    def number(name: str, kind: Number, label: str = "") -> float | None:
+        raw = given.get(name)
+        return None if raw is None else read_number(label or name, kind, raw)
+
+    def text(name: str) -> str | None:
+        return None if given.get(name) is None else _text(name, given[name])
+
+    units = list(map(_unit, _texts("unit", given.get("unit"))))
+    times = [unit for unit in units if unit.role is Role.TIME]
+    others = [unit for unit in units if unit.role is not Role.TIME]
+    if max(len(times), len(others)) > 1:
+        raise InputError("give one unit for the time and one for the motion at most, as in ms,deg.")
+    hints = Hints(
+        sheet=text("sheet"),
+        time=text("time"),
+        angle=text("angle"),
+        x=text("x"),
+        y=text("y"),
+        rate=_texts("rate", given.get("rate")),
+        time_unit=next(iter(times), None),
+        unit=next(iter(others), None),
+        fps=number("fps", Number("", 0.01, 1e6), fps_flag.lstrip("-")),
+        start=number("start", _MOMENT),
+        end=number("end", _MOMENT),
+        length=number("length", _LENGTH),
+        length_error=number("length_error", Number("m", 0, 1000), "the length's error") or 0.0,
+        fps_flag=fps_flag,
+    )
+    _check_together(hints)
+    return hints
+
+
+def _check_together(hints: Hints) -> None:
+    if hints.y and not hints.x:
+        raise InputError("--y needs --x. Name the bob's sideways place too.")
+    if sum(map(bool, (hints.angle, hints.x, hints.rate))) > 1:
+        raise InputError("a fit takes one motion. Give just one of --angle, --x and --rate.")
+    if len(hints.rate) > 3:
+        raise InputError(f"--rate names {len(hints.rate)} columns. Give one, two or three.")
+    if hints.fps and hints.time_unit:
+        raise InputError(f"{hints.fps_flag} sets the times, so they need no --unit. Leave one out.")
+    if hints.start is not None and hints.end is not None and hints.start >= hints.end:
+        raise InputError(f"--end is {hints.end:g} s. It must be later than --start.")
+    if hints.length_error and hints.length_error >= (hints.length or 0):
+        raise InputError(
+            "--length-error needs a --length that is larger. Both are in metres, unless they "
+            "have a unit, as in 2mm."
+        )
+
+
+def _text(name: str, raw: object) -> str:
+    if not isinstance(raw, str | Integral) or isinstance(raw, bool) or not str(raw).strip():
+        raise InputError(f"{name} is {shown(raw)}; give a name, or a column's number.")
+    return str(raw)
+
+
+def _texts(name: str, raw: object) -> list[str]:
+    """From a list, or from text with commas."""
+    items = () if raw is None else raw if isinstance(raw, list | tuple) else [raw]
+    parts = (part for item in items for part in _text(name, item).split(","))
+    return [_text(name, part.strip()) for part in parts]
+
+
+def _unit(name: str) -> Unit:
+    if not (unit := unit_named(name)) or unit.role is Role.OTHER:
+        raise InputError(f"the unit is {shown(name)}; give {either(UNITS)}.")
+    return unit

@@ -1,0 +1,85 @@
+"""What a user should know before trusting a fit. The first sentence of each goes on its figure."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from glpend.errors import InputError
+from glpend.measure.halves import spread_of
+from glpend.measure.solution import Solution
+from glpend.measure.solver import State, signal
+from glpend.measure.traces import Trace
+
+_POOR, _HOPELESS = 0.05, 0.6  # the residuals' rms, as a share of the swing's
+_MANY_GLITCHES = 0.1
+_RIVAL = 0.3  # of the best stretch's worth
+_VAGUE_PERIOD, _VAGUE_SCALE = 0.005, 0.25
+_ON_EARTH, _SLACK = (9.78, 9.833), 0.02  # m/s², from the equator to the poles
+
+
+def doubts_about(trace: Trace, solution: Solution) -> Iterator[str]:
+    state, span, free = solution[:3]
+    yield from trace.cautions
+    if solution.unit_caution:
+        yield solution.unit_caution
+    yield from _misfit(state)
+    slack = solution.period / 2
+    if span.start < free.start - slack or span.end > free.end + slack:
+        yield (
+            f"it swings freely only from {free.start:.2f} to {free.end:.2f} s, and the fit takes "
+            "in more. Narrow --start and --end, or leave them out."
+        )
+    best, *others = trace.stretches
+    for other in others:
+        first, last = other.time[[0, -1]]
+        if other.worth >= _RIVAL * best.worth and (first > span.end or last < span.start):
+            yield (
+                f"it also swings from {first:.1f} to {last:.1f} s, which is left out. "
+                f"To fit that, give --start {first:.1f} --end {last:.1f}."
+            )
+            break
+    if solution.scale_error > _VAGUE_SCALE:
+        yield (
+            "the amplitude is a guess, as the file has no scale and the swing is too narrow to "
+            "show it. The period's error allows for that."
+        )
+    if (error := solution.period_error / solution.period) > _VAGUE_PERIOD:
+        yield f"the period is known only to {error:.1%}. Record more swings, or wider ones."
+
+
+def doubts_about_gravity(gravity: float, length: float, equivalent: float) -> Iterator[str]:
+    low, high = _ON_EARTH
+    if low * (1 - _SLACK) <= gravity <= high * (1 + _SLACK):
+        return
+    if 0.8 < length / equivalent / 100 < 1.6 or 0.8 < length / equivalent / 1000 < 1.6:
+        advice = f"--length is in metres, unless it has a unit, as in {length:g}cm"
+    elif abs(length / equivalent - 1.5) < 0.06:
+        advice = "If it is a uniform rod, give two thirds of its length"
+    else:
+        advice = "Measure from the pivot to the bob's centre, and check the file's clock"
+    yield (
+        f"a g of {gravity:.3g} m/s² is implausible: on Earth, this period needs a length of "
+        f"{equivalent:.3g} m, not {length:g} m. {advice}."
+    )
+
+
+def _misfit(state: State) -> Iterator[str]:
+    series, is_kept = state.series, state.is_kept
+    model = state.trial.scale * signal(series.kind, state.motion, series.time[is_kept])
+    share = state.rms / (float(np.std(model + state.residuals[is_kept])) or 1)
+    noise = spread_of(np.diff(state.residuals)) / math.sqrt(2)
+    is_systematic = state.rms > 2 * noise
+    if share > _HOPELESS and (is_systematic or share > 0.9):
+        raise InputError(
+            f"it oscillates, but not as a free pendulum does: the best fit misses by {share:.0%} "
+            "of the swing. Choose a free part with --start and --end, or another column."
+        )
+    if share > _POOR and is_systematic:
+        yield (
+            f"the fit is poor: it misses by {share:.0%} of the swing, which is more than noise. "
+            "Look at the residuals (-o fit.png) for a push, a twist or a moving camera, and leave "
+            "that part out with --start and --end."
+        )
+    if (glitches := 1 - is_kept.mean()) > _MANY_GLITCHES:
+        yield f"{glitches:.0%} of the rows are left out as glitches. Check the tracking."

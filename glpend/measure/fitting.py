@@ -1,0 +1,116 @@
+"""From a lab file to what is found in it."""
+
+import math
+from dataclasses import replace
+from pathlib import PurePath
+
+import numpy as np
+
+from glpend.files import PathLike
+from glpend.measure.choice import read_trace
+from glpend.measure.doubts import doubts_about, doubts_about_gravity
+from glpend.measure.guess import amplitudes_of, slowing
+from glpend.measure.hints import Hints
+from glpend.measure.playback import replay_of, scene_of
+from glpend.measure.result import Fitted, Slowing
+from glpend.measure.solution import Solution, amplitudes_at, solve
+from glpend.measure.solver import State, signal
+from glpend.measure.summary import summary_of
+from glpend.measure.traces import Kind, Trace
+from glpend.physics.free_swing import Array
+from glpend.scene.schema import Settings
+
+_GROUPS = 30  # of swings, that are timed together
+
+
+def fitted_to(path: PathLike, hints: Hints) -> Fitted:
+    """Messages leave it to the caller to name the file."""
+    trace = read_trace(path, hints)
+    fit = _found(trace, solve(trace, hints), hints, PurePath(path).name)
+    return replace(fit, summary=tuple(summary_of(fit, hints.length, hints.length_error)))
+
+
+def _found(trace: Trace, solution: Solution, hints: Hints, name: str) -> Fitted:
+    state, period, cautions = solution.state, solution.period, list(doubts_about(trace, solution))
+    squared_rate, share = state.trial.swing.gravity, 2 * solution.period_error / period
+    length, gravity, gravity_error = Settings().gravity / squared_rate, None, None
+    if hints.length:
+        gravity = squared_rate * hints.length
+        gravity_error = gravity * math.hypot(share, hints.length_error / hints.length)
+        cautions += doubts_about_gravity(gravity, hints.length, length)
+
+    time, is_kept, is_rate = state.series.time, state.is_kept, state.series.kind is Kind.RATE
+    measured, model = _in_radians(state)
+    misses = (measured - model)[is_kept]
+    fine = np.append(np.arange(0, time[-1], state.series.step), time[-1])
+    amplitude = float(amplitudes_at(state, time[:1])[0])
+    amplitudes = np.linspace(0, amplitude, 100)
+    return Fitted(
+        scene=scene_of(solution, hints.length or length, name),
+        step=state.series.step,
+        summary=(),
+        cautions=tuple(cautions),
+        period=period,
+        period_error=solution.period_error,
+        length=length,
+        length_error=length * share,
+        gravity=gravity,
+        gravity_error=gravity_error,
+        amplitude=amplitude,
+        swings=solution.swings,
+        quality=solution.quality,
+        quality_error=solution.quality_error,
+        losses=solution.losses,
+        rms=float(np.sqrt(np.mean(misses**2))),
+        unit="rad/s" if is_rate else "rad",
+        read_as=trace.read_as | _read_as(trace, solution),
+        time=time + solution.span.start,
+        measured=measured,
+        fitted=model,
+        kept=is_kept,
+        _curve=np.column_stack(
+            [fine + solution.span.start, state.motion.angle(fine, int(is_rate))]
+        ),
+        _timed=_timed(trace, state),
+        _theory=Slowing(amplitudes, period * slowing(amplitudes)),
+        _replay=replay_of(solution, time[is_kept], misses),
+    )
+
+
+def _in_radians(state: State) -> tuple[Array, Array]:
+    """What was measured, about its fitted zero; and the model."""
+    model = signal(state.series.kind, state.motion, state.series.time)
+    measured = model + state.residuals / state.trial.scale
+    if state.series.kind is Kind.POSITION:
+        return np.arcsin(np.clip(measured, -1, 1)), np.arcsin(model)
+    return measured, model
+
+
+def _read_as(trace: Trace, solution: Solution) -> dict[str, str]:
+    state, (start, end) = solution.state, solution.span
+    rows, glitches = len(state.is_kept), int((~state.is_kept).sum())
+    within = int(((start <= trace.time) & (trace.time <= end)).sum())
+    words = f"{start:z.2f} to {end:z.2f} s"
+    if within < len(trace.time):
+        words += f", of {trace.time[0]:z.2f} to {trace.time[-1]:z.2f} s"
+    words += f"; {rows:,} rows" + f", taken evenly from {within:,}" * (rows < within)
+    if glitches:
+        words += (
+            f", less {glitches:,} as a glitch" if glitches == 1 else f", less {glitches:,} glitches"
+        )
+    if not solution.unit_words:
+        return {"span": words}
+    zero = round(state.trial.offset, 2 - math.floor(math.log10(trace.stretches[0].size[0])))
+    return {"unit": f"{solution.unit_words}; rest is at {zero:z.6g}", "span": words}
+
+
+def _timed(trace: Trace, state: State) -> Slowing:
+    """As a stopwatch would have it, from when the half swings pass their middles."""
+    stretch = trace.stretches[0]
+    amplitudes = amplitudes_of(state.series.kind, stretch, state.trial.scale)
+    size = 2 * max(len(amplitudes) // (2 * _GROUPS), 1)  # even, so that a wrong zero cancels
+    groups = [slice(first, first + size + 1) for first in range(0, len(amplitudes) - size, size)]
+    return Slowing(
+        np.array([np.sqrt(np.mean(amplitudes[group] ** 2)) for group in groups]),
+        np.array([2 * np.polyfit(stretch.number[g], stretch.time[g], 1)[0] for g in groups]),
+    )

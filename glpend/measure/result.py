@@ -1,0 +1,53 @@
+"""What a fit finds, in SI units. Each error is one standard error."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from glpend.analysis.findings import Finding
+from glpend.run.replay import Replay
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class Loss(NamedTuple):
+    value: float  # 0 if the fit does without it
+    error: float
+    share: float  # of the energy that is lost
+    supported: bool  # if no fit without it is as good
+
+
+class Slowing(NamedTuple):
+    """Periods against amplitudes."""
+
+    amplitudes: NDArray[np.float64]
+    periods: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fitted(Finding):
+    period: float  # of a small swing with no losses
+    period_error: float
+    length: float  # of the simple pendulum with that period, at the scenes' usual gravity
+    length_error: float
+    gravity: float | None  # if a length was given
+    gravity_error: float | None
+    amplitude: float  # at the start
+    swings: float  # whole periods
+    quality: float | None  # Q; None if no loss shows
+    quality_error: float | None
+    losses: dict[str, Loss]
+    rms: float  # of the residuals
+    unit: str  # of it and of the arrays: rad, or rad/s for a gyroscope
+    read_as: dict[str, str]
+    time: NDArray[np.float64]  # on the file's clock
+    measured: NDArray[np.float64]
+    fitted: NDArray[np.float64]
+    kept: NDArray[np.bool_]  # not a glitch
+    _curve: NDArray[np.float64]  # rows of time and the fit, close enough to draw it by
+    _timed: Slowing  # without the model
+    _theory: Slowing
+    _replay: Replay

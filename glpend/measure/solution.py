@@ -1,0 +1,73 @@
+"""Fits a trace: its best stretch, then all that the model holds for, with the fewest losses."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from glpend import limits
+from glpend.errors import InputError
+from glpend.measure.guess import slowing
+from glpend.measure.hints import Hints
+from glpend.measure.losses import losses_of, needed
+from glpend.measure.noise import phase_noise, size_noise
+from glpend.measure.result import Loss
+from glpend.measure.scales import scaled_fit
+from glpend.measure.solver import GRAVITY, LOSSES, SCALE, UNKNOWNS, State, fitted
+from glpend.measure.span import Span, core_of, from_earlier, series_in, widened
+from glpend.measure.traces import Trace
+from glpend.physics.free_swing import Array
+
+_FINEST = 1e-6  # of the period: RK4's own error
+
+
+class Solution(NamedTuple):
+    state: State
+    span: Span  # that is fitted
+    free: Span  # in which it swings freely
+    unit_words: str
+    unit_caution: str
+    period: float
+    period_error: float
+    scale_error: float  # as a share
+    swings: float
+    losses: dict[str, Loss]
+    quality: float | None
+    quality_error: float | None
+
+
+def solve(trace: Trace, hints: Hints) -> Solution:
+    core, belief, words, caution = scaled_fit(trace, core_of(trace), hints)
+    span, free = widened(trace, core, hints)
+    trial = from_earlier(core, trace.stretches[0].time[0] - span.start)
+    full = fitted(series_in(trace, core.series.kind, span, core.series.step), trial, belief)
+
+    noise = size_noise(full)
+    kept, supported = needed(full, belief, size_noise(full, order=2))
+    trial = full.trial.moved(full.step(belief, kept)[0])
+    swing = trial.swing._replace(**{name: 0.0 for name in LOSSES if name not in kept})
+    state = fitted(full.series, trial._replace(swing=swing), belief, kept)
+
+    # The error allows for every loss, since the choice among them is uncertain too.
+    gravity, scale = (
+        phase_noise(state, bool(belief.error)) * state.error_of(nudge, belief, LOSSES)
+        for nudge in np.eye(len(UNKNOWNS))[[GRAVITY, SCALE]]
+    )
+    period = math.tau / math.sqrt(state.trial.swing.gravity)
+    error = period * math.hypot(gravity / state.trial.swing.gravity / 2, _FINEST)
+    time = np.linspace(0, min(state.series.time[-1], state.motion.end), 200)
+    swings = float(time[-1] * np.mean(1 / slowing(amplitudes_at(state, time))) / period)
+    if swings < limits.SWINGS[0] - 0.1:
+        raise InputError(
+            f"it has {swings:.1f} free swings, and a fit needs two. Record the pendulum for longer."
+        )
+    losses = losses_of(state, belief, noise, kept, supported)
+    return Solution(state, span, free, words, caution, period, error, scale, swings, *losses)
+
+
+def amplitudes_at(state: State, time: Array) -> Array:
+    """What the model's energy at each time would swing it to."""
+    angle, velocity = state.motion.angle(time), state.motion.angle(time, 1)
+    height = np.sin(angle / 2) ** 2 + velocity**2 / (4 * state.trial.swing.gravity)
+    amplitudes: Array = 2 * np.arcsin(np.sqrt(np.minimum(height, 1 - 1e-9)))
+    return amplitudes
