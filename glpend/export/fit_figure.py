@@ -93,4 +93,7 @@ def _draw_slowing(plot: Axes, colors: Palette, found: Fitted) -> None:
     plot.plot(*places, "o", color=colors.bob, ms=3.6, mew=0, label="timed from the data")
     plot.set(xlabel="amplitude (°)", ylabel="period (s)", xlim=(0, None))
     plot.ticklabel_format(axis="y", useOffset=False)
-    plot.legend(loc="best", handlelength=1.5)
+    low, high = plot.get_ylim()
+    under_key = [s.periods[s.amplitudes < 0.72 * found.amplitude] for s in (timed, theory)]
+    plot.set_ylim(low, max(high, low + (np.concatenate(under_key).max() - low) / 0.64))
+    plot.legend(loc="upper left", handlelength=1.5)

@@ -1,5 +1,6 @@
 """Chooses the motion to fit, among a file's sheets and columns."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -9,11 +10,12 @@ from pathlib import PurePath
 from glpend.errors import InputError, either, shown
 from glpend.files import PathLike
 from glpend.measure.columns import Columns, listed
+from glpend.measure.guess import first_guess, likeliest_scale
 from glpend.measure.headings import Role
 from glpend.measure.hints import Hints
 from glpend.measure.source import read_grids
 from glpend.measure.table import Column, table_in
-from glpend.measure.traces import Trace
+from glpend.measure.traces import Kind, Trace
 
 Finder = Callable[[Columns], Iterable[Trace | None]]
 
@@ -29,7 +31,7 @@ def read_trace(path: PathLike, hints: Hints) -> Trace:
     for find in flagged or (_arcs, _angles, _rates, _positions, _unnamed):
         if found := _found(find, sheets):
             return _best(found)
-    raise _no_swing(sheets, hints)
+    raise next((e for sheet in sheets for e in sheet.refusals), None) or _no_swing(sheets, hints)
 
 
 def _sheets(path: PathLike, hints: Hints) -> list[Columns]:
@@ -109,6 +111,8 @@ def _unnamed(columns: Columns) -> Iterable[Trace | None]:
     unknown = columns.having(Role.UNKNOWN, Role.Y)
     if arcs := list(_on_circles(columns, pairwise(unknown))):
         return arcs
+    if any(columns.tracer(x).are_on_a_circle(x, y) for x, y in pairwise(unknown)):
+        return []  # too few swings, though the height has twice as many
     traces = []
     for column in unknown:
         tracer, is_place = columns.tracer(column), column.unit and column.role is Role.Y
@@ -133,7 +137,7 @@ def _best(traces: list[Trace]) -> Trace:
     rivals = [trace for trace in traces if trace.stretches[0].worth >= _RIVAL * most]
     best = next(trace for trace in rivals if trace.stretches[0].worth >= _AS_GOOD * most)
     periods = [trace.stretches[0].period for trace in rivals]
-    if max(periods) > (1 + _SAME_PERIOD) * min(periods):
+    if _differ(periods) and _differ(list(map(_small_period, rivals))):
         choices = (
             f"{trace.flags} ({_heading(trace)}a swing of {period:.3g} s)"
             for trace, period in zip(rivals[:_NAMED], periods, strict=False)
@@ -145,13 +149,26 @@ def _best(traces: list[Trace]) -> Trace:
     return best
 
 
+def _differ(periods: list[float]) -> bool:
+    return max(periods) > (1 + _SAME_PERIOD) * min(periods)
+
+
+def _small_period(trace: Trace) -> float:
+    """Runs of one pendulum share it, however wide their swings."""
+    kind, stretch, unit = trace.kind, trace.stretches[0], trace.unit
+    is_known = unit and unit.size and kind is not Kind.POSITION
+    scale = 1 / unit.size if unit and is_known else likeliest_scale(kind, stretch)
+    return math.tau / math.sqrt(first_guess(kind, stretch, scale).gravity)
+
+
 def _heading(trace: Trace) -> str:
     return f"{shown(name)}, with " if (name := trace.columns[0].name) else ""
 
 
 def _no_swing(sheets: list[Columns], hints: Hints) -> InputError:
     def unsuited(columns: Columns) -> Iterator[Trace | None]:
-        return (columns.tracer(column).angle(column) for column in columns.having(*Role))
+        if not columns.having(Role.ANGLE, Role.RATE, Role.X):  # or else those are too short
+            yield from (columns.tracer(column).angle(column) for column in columns.having(*Role))
 
     if not hints.names_the_motion and (traces := _found(unsuited, sheets)):
         return InputError(

@@ -53,9 +53,12 @@ def circle_through(places: Places) -> Circle | None:
         if not math.isfinite(radius):
             return None
     spokes = (near - center) / np.abs(near - center)
-    scatter = float(np.std(np.abs(near - center)))
+    misses = np.abs(near - center) - radius
+    scatter = float(np.std(misses))
+    memory = float(np.clip(misses[1:] @ misses[:-1] / (misses @ misses or 1), 0, 0.98))
     design = np.column_stack([np.ones(len(near)), spokes.real, spokes.imag])
     error = scatter * float(np.linalg.norm(np.linalg.pinv(design, 1e-14)[0])) / radius
+    error *= math.sqrt((1 + memory) / (1 - memory))  # neighbours that err alike count for less
     # Over the top of a wide swing there are no points, though their mean may lie that way.
     turns = np.sort(np.angle(spokes))
     gaps = np.diff(turns, append=turns[0] + math.tau)

@@ -18,6 +18,10 @@ _STRAY = 10  # steps out of line
 _LATE_START = 10_000  # s; a clock that starts later than this is counted from its first row
 
 
+class PeriodError(InputError):
+    """A column oscillates too quickly or too slowly for a pendulum. Another may not."""
+
+
 class Clock(NamedTuple):
     column: Column | None  # None if the rows are just counted
     rows: NDArray[np.intp]  # those with a time, in its order
@@ -114,7 +118,7 @@ def timing_of(clock: Clock, period: float | None, hints: Hints) -> Timing:
             )
     assert unit is not None
     if period and not _is_within(period, unit, _POSSIBLE_PERIODS):
-        raise InputError(
+        raise PeriodError(
             f"with the times in {unit.name}, a swing takes {period * unit.size:.3g} s, and no "
             "pendulum does. Give another --unit."
         )
@@ -128,7 +132,7 @@ def _guessed_unit(column: Column, period: float, hints: Hints) -> Unit:
     units = (UNITS[name] for name in ("s", "ms", "µs", "ns", "days"))
     if unit := next((unit for unit in units if _is_within(period, unit, _USUAL_PERIODS)), None):
         return unit
-    raise InputError(
+    raise PeriodError(
         f"a swing takes {period:.3g} in the unit of {column}, and that suits no usual one. "
         f"Give --unit s, ms, us or min, or the rows a second with {hints.fps_flag}."
     )

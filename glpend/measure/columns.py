@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from glpend.errors import InputError, shown
-from glpend.measure.clock import clock_of, time_columns
+from glpend.measure.clock import PeriodError, clock_of, time_columns
 from glpend.measure.headings import Role
 from glpend.measure.hints import Hints
 from glpend.measure.table import Column, Table
@@ -21,6 +21,7 @@ class Columns:
         self.table, self._hints = table, hints
         self._times = [self.named(hints.time, "--time")] if hints.time else time_columns(table)
         self._tracers: dict[Column | None, Tracer] = {}
+        self.refusals: list[PeriodError] = []  # which matter if no column serves
         self._others = [column for column in table.columns if column not in self._times]
         if self._times and self._times[0].role in (Role.X, Role.Y):  # a chart's axes
             self._others = [_as(c, Role.UNKNOWN, Role.X, Role.Y) for c in self._others]
@@ -52,7 +53,8 @@ class Columns:
 
     def tracer(self, column: Column) -> Tracer:
         if (time := self._time_of(column)) not in self._tracers:
-            self._tracers[time] = Tracer(clock_of(time, len(column.values)), self._hints)
+            clock = clock_of(time, len(column.values))
+            self._tracers[time] = Tracer(clock, self._hints, self.refusals)
         return self._tracers[time]
 
     def named(self, name: str, flag: str) -> Column:

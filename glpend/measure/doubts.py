@@ -11,7 +11,7 @@ from glpend.measure.solution import Solution
 from glpend.measure.solver import State, signal
 from glpend.measure.traces import Trace
 
-_POOR, _HOPELESS = 0.05, 0.6  # the residuals' rms, as a share of the swing's
+_POOR, _HOPELESS, _ALL_NOISE = 0.05, 0.6, 0.9  # the residuals' rms, as a share of the swing's
 _MANY_GLITCHES = 0.1
 _RIVAL = 0.3  # of the best stretch's worth
 _VAGUE_PERIOD, _VAGUE_SCALE = 0.005, 0.25
@@ -23,7 +23,7 @@ def doubts_about(trace: Trace, solution: Solution) -> Iterator[str]:
     yield from trace.cautions
     if solution.unit_caution:
         yield solution.unit_caution
-    yield from _misfit(state)
+    yield from _misfit(state, solution.swings)
     slack = solution.period / 2
     if span.start < free.start - slack or span.end > free.end + slack:
         yield (
@@ -64,13 +64,14 @@ def doubts_about_gravity(gravity: float, length: float, equivalent: float) -> It
     )
 
 
-def _misfit(state: State) -> Iterator[str]:
+def _misfit(state: State, swings: float) -> Iterator[str]:
     series, is_kept = state.series, state.is_kept
     model = state.trial.scale * signal(series.kind, state.motion, series.time[is_kept])
     share = state.rms / (float(np.std(model + state.residuals[is_kept])) or 1)
     noise = spread_of(np.diff(state.residuals)) / math.sqrt(2)
     is_systematic = state.rms > 2 * noise
-    if share > _HOPELESS and (is_systematic or share > 0.9):
+    # A drifting sensor passes for a few rough swings, though never for many.
+    if share > (min(_POOR * swings, _HOPELESS) if is_systematic else _ALL_NOISE):
         raise InputError(
             f"it oscillates, but not as a free pendulum does: the best fit misses by {share:.0%} "
             "of the swing. Choose a free part with --start and --end, or another column."

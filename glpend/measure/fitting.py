@@ -20,7 +20,7 @@ from glpend.measure.traces import Kind, Trace
 from glpend.physics.free_swing import Array
 from glpend.scene.schema import Settings
 
-_GROUPS = 30  # of swings, that are timed together
+_GROUPS = (30, 12, 6)  # of swings that are timed together; fewer and longer if they scatter
 
 
 def fitted_to(path: PathLike, hints: Hints) -> Fitted:
@@ -71,7 +71,7 @@ def _found(trace: Trace, solution: Solution, hints: Hints, name: str) -> Fitted:
         _curve=np.column_stack(
             [fine + solution.span.start, state.motion.angle(fine, int(is_rate))]
         ),
-        _timed=_timed(trace, state),
+        _timed=_timed(trace, solution),
         _theory=Slowing(amplitudes, period * slowing(amplitudes)),
         _replay=replay_of(solution, time[is_kept], misses),
     )
@@ -104,13 +104,18 @@ def _read_as(trace: Trace, solution: Solution) -> dict[str, str]:
     return {"unit": f"{solution.unit_words}; rest is at {zero:z.6g}", "span": words}
 
 
-def _timed(trace: Trace, state: State) -> Slowing:
+def _timed(trace: Trace, solution: Solution) -> Slowing:
     """As a stopwatch would have it, from when the half swings pass their middles."""
-    stretch = trace.stretches[0]
-    amplitudes = amplitudes_of(state.series.kind, stretch, state.trial.scale)
-    size = 2 * max(len(amplitudes) // (2 * _GROUPS), 1)  # even, so that a wrong zero cancels
-    groups = [slice(first, first + size + 1) for first in range(0, len(amplitudes) - size, size)]
-    return Slowing(
-        np.array([np.sqrt(np.mean(amplitudes[group] ** 2)) for group in groups]),
-        np.array([2 * np.polyfit(stretch.number[g], stretch.time[g], 1)[0] for g in groups]),
-    )
+    stretch, state, (start, end) = trace.stretches[0], solution.state, solution.span
+    is_free = (start <= stretch.time) & (stretch.time <= end)
+    time, number = stretch.time[is_free], stretch.number[is_free]
+    amplitudes = amplitudes_of(state.series.kind, stretch, state.trial.scale)[is_free]
+    for count in _GROUPS:
+        size = 2 * max(len(time) // (2 * count), 1)  # even, so that a wrong zero cancels
+        groups = [slice(first, first + size + 1) for first in range(0, len(time) - size, size)]
+        means = np.array([np.sqrt(np.mean(amplitudes[group] ** 2)) for group in groups])
+        periods = np.array([2 * np.polyfit(number[group], time[group], 1)[0] for group in groups])
+        excess = solution.period * (slowing(means) - 1)
+        if not groups or np.std(periods - excess) < 0.1 * excess.max():
+            break
+    return Slowing(means, periods)

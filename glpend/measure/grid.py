@@ -16,6 +16,9 @@ _STAMP = re.compile(r"(?<=\d) -> ")  # after the time that Arduino's serial moni
 _COMMA_NUMBER = r"(?:-?\d+,\d+(?:[eE][+-]?\d+)?)?"
 _COMMA_PAIRS = re.compile(rf"{_COMMA_NUMBER}(?:,{_COMMA_NUMBER})*")
 _PAIR = re.compile(r"(?:^|,)(-?\d+,\d+(?:[eE][+-]?\d+)?|[^,]*)")
+_TUPLE = re.compile(
+    r"[(\[] *([-+.\deE]{1,30}(?:,? +[-+.\deE]{1,30}){1,9}) *[)\]]"
+)  # as Python prints
 _WORD = re.compile(r'"[^"]*"|\S+(?: [(\[][^\d\s][^)\]]*[)\]]:?)?')  # keeps "Time (s)" together
 
 
@@ -29,6 +32,8 @@ class Grid(NamedTuple):
 
 
 def split_text(name: str, text: str) -> Grid:
+    if _TUPLE.search(text, len(text) // 2, len(text) // 2 + _LONGEST_LINE):
+        text = _TUPLE.sub(r"\1", text)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     sample = [line[:_LONGEST_LINE] for line in lines[:: len(lines) // _SAMPLE + 1]]
     sample = [line for line in sample if re.search(r"\d", line)]

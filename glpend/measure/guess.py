@@ -6,6 +6,7 @@ It must keep in step over hundreds of swings, so it uses the exact period at eac
 import math
 
 import numpy as np
+from scipy.ndimage import median_filter
 from scipy.optimize import nnls
 from scipy.special import ellipe, ellipk
 
@@ -88,7 +89,8 @@ def first_guess(kind: Kind, stretch: Stretch, scale: float) -> Swing:
 def _filled(kind: Kind, stretch: Stretch, scale: float) -> Array:
     """The amplitudes of all the half swings, seen or not."""
     numbers = np.arange(stretch.number[-1] + 1)
-    return np.interp(numbers, stretch.number, amplitudes_of(kind, stretch, scale))
+    calm = median_filter(amplitudes_of(kind, stretch, scale), 5, mode="nearest")  # of glitches
+    return np.interp(numbers, stretch.number, calm)
 
 
 def _rhythm(stretch: Stretch, amplitudes: Array) -> tuple[float, float, float]:

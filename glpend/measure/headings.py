@@ -27,14 +27,14 @@ class Unit(NamedTuple):
 
 _DEGREE = math.pi / 180
 _SPELLINGS = {
-    Unit("s", Role.TIME, 1): r"s|secs?|seconds?|seg|segundos?|sek|sekunden?|secondes?|秒",
-    Unit("ms", Role.TIME, 1e-3): r"ms|msec|millis|millisec(ond)?s?",
+    Unit("s", Role.TIME, 1): r"s|secs?|seconds?|seg|segundos?|sek|sekunden?|secondes?|秒|с",
+    Unit("ms", Role.TIME, 1e-3): r"ms|msec|millis|millisec(ond)?s?|мс",
     Unit("µs", Role.TIME, 1e-6): r"[uµμ]s|usec|micros|microsec(ond)?s?",
     Unit("ns", Role.TIME, 1e-9): r"ns|nanos|nanosec(ond)?s?",
     Unit("min", Role.TIME, 60): r"min|minutes?",
     Unit("days", Role.TIME, 86400): r"days?",
-    Unit("rad", Role.ANGLE, 1): r"rads?|radian[ste]?s?",
-    Unit("deg", Role.ANGLE, _DEGREE): r"degs?|degrees?|[°º˚]|gra(d|dos?|us|di|den)|degres?|度",
+    Unit("rad", Role.ANGLE, 1): r"rads?|radian[ste]?s?|рад",
+    Unit("deg", Role.ANGLE, _DEGREE): r"degs?|degrees?|[°º˚]|gra(d|dos?|us|di|den)|degres?|度|град",
     Unit("turn", Role.ANGLE, math.tau): r"turns?|revs?|revolutions?",
     Unit("rad/s", Role.RATE, 1): r"rad(ians)?(/s|/sec|s-1|_s)",
     Unit("deg/s", Role.RATE, _DEGREE): r"(deg|degrees|grad|[°º˚])(/s|/sec|s-1|_s)|dps",
@@ -59,6 +59,7 @@ _WORDS = (
     (Role.OTHER, r"temperat|confiden|likelih|residu|\bθ [vap]\b|\b(d ?t|δ ?\w*|delta \w+)\b"),
     (Role.RATE, r"gyr|gir[oa]|陀螺|\b(omega|ω|w ?[xyz]?|g ?[xyz]|gy [xyz]|rate)\b|drehrate"),
     (Role.RATE, rf"({_TURNING}|\bang\b).*({_SPEED}|\bvel\b)|({_SPEED}|\bvel\b).*(ang|{_TURNING})"),
+    (Role.ANGLE, r"\b(θ|theta) r\b"),  # Tracker's, of the position vector
     (Role.OTHER, rf"{_SPEED}|\b(vel|[vp] ?[xy]?|a|r)\b"),
     (Role.FRAME, r"\b(frames?|step|bild|cuadro|fotograma|quadro|sample|index|idx|n|i|nr?|no)\b$"),
     (Role.TIME, r"time|zeit|tiemp|temp[os]|tijd|czas|zaman|时间|時間|врем|\b(t|tid|cas|elapsed)\b"),

@@ -10,7 +10,7 @@ import math
 import numpy as np
 from scipy.special import fdtrc, stdtrit
 
-from glpend.measure.solver import SCALE, STEP, State, signal, triangle_of
+from glpend.measure.solver import SCALE, State, signal, triangle_of
 from glpend.physics.free_swing import Array
 
 _WAVES = (8, 32)
@@ -32,7 +32,7 @@ def size_noise(state: State, order: int = 1) -> float:
 
 def _noise(state: State, carrier: Array, frees_the_scale: bool, order: int = 1) -> float:
     time, slopes = state.series.time[state.is_kept], state.slopes[:, : SCALE + frees_the_scale]
-    swings = time[-1] * STEP / (math.tau * state.series.step)
+    swings = state.series.swings
     count = max(min(int(np.clip(2 * swings, *_WAVES)), len(time) - slopes.shape[1]), 1)
     orders = np.arange(count) + 2 + frees_the_scale  # the fit itself has taken the first
     waves = carrier[:, None] * np.cos(np.outer(math.pi * time / time[-1], orders))

@@ -14,7 +14,17 @@ from glpend.measure.guess import WIDEST, amplitudes_of, first_guess, likeliest_s
 from glpend.measure.headings import UNITS, Role, Unit
 from glpend.measure.hints import Hints
 from glpend.measure.noise import phase_noise
-from glpend.measure.solver import LOSSES, SCALE, UNKNOWNS, Belief, Series, State, Trial, fitted
+from glpend.measure.solver import (
+    LOSSES,
+    SCALE,
+    UNKNOWNS,
+    Belief,
+    Series,
+    State,
+    Trial,
+    fitted,
+    fitted_gradually,
+)
 from glpend.measure.traces import Kind, Trace
 from glpend.scene.schema import Settings
 
@@ -22,6 +32,7 @@ _USUAL = {Kind.ANGLE: ("rad", "deg"), Kind.RATE: ("rad/s", "deg/s"), Kind.POSITI
 _NAMES = {Kind.ANGLE: "an angle", Kind.RATE: "a rate", Kind.POSITION: "a sideways place"}
 _NARROWEST = 0.008  # rad; under half a degree, a guess at the unit is unlikely
 _UNKNOWN_AMPLITUDE = (0.2, 3.0)  # rad, and its error as a share: anything up to 30° or so
+_TOUCHY = 1.7  # rad; beyond this, a slight error in the first guess loses count of the swings
 _RADIUS_ERRORS = {True: 0.02, False: 0.1}  # by whether the length is given
 
 
@@ -99,9 +110,12 @@ def _free(trace: Trace, series: Series, words: str) -> Scaled:
     """A column with no telling heading may be of any kind."""
     stretch, (amplitude, error), tries = trace.stretches[0], _UNKNOWN_AMPLITUDE, []
     for kind in Kind if trace.columns[0].role in (Role.UNKNOWN, Role.Y) else [trace.kind]:
-        state = _fit_at(trace, series._replace(kind=kind), likeliest_scale(kind, stretch))
+        scale = likeliest_scale(kind, stretch)
+        is_touchy = amplitudes_of(kind, stretch, scale)[0] > _TOUCHY
+        state = _fit_at(trace, series._replace(kind=kind), scale, float(is_touchy))
         belief = Belief(scale_for(kind, stretch, amplitude), error, phase_noise(state, True))
-        state = fitted(state.series, state.trial, belief)
+        if not is_touchy:
+            state = fitted(state.series, state.trial, belief)
         if state.trial.scale < belief.scale / 2.5:  # so wide that the motion can speak for itself
             belief = belief._replace(scale=state.trial.scale, error=0.5)
             state = fitted(state.series, state.trial, belief)
@@ -112,10 +126,16 @@ def _free(trace: Trace, series: Series, words: str) -> Scaled:
     return Scaled(state, belief, f"{words}the amplitude is found from the motion itself{other}")
 
 
-def _fit_at(trace: Trace, series: Series, scale: float) -> State:
-    stretch = trace.stretches[0]
+def _fit_at(trace: Trace, series: Series, scale: float, error: float = 0.0) -> State:
+    stretch, belief = trace.stretches[0], Belief(scale, error)
     swing = first_guess(series.kind, stretch, scale)
-    return fitted(series, Trial(swing, float(np.median(stretch.middle)), 0.0, scale), Belief(scale))
+    trial = Trial(swing, float(np.median(stretch.middle)), 0.0, scale)
+    state = fitted(series, trial, belief)
+    is_wide = amplitudes_of(series.kind, stretch, scale)[0] > _TOUCHY
+    if is_wide and state.rms > 2 * stretch.noise + 0.01 * stretch.size[0]:
+        gradual = fitted_gradually(series, trial, belief, 2 * stretch.periods[0])
+        return min(state, gradual, key=lambda each: float(np.abs(each.residuals).mean()))
+    return state
 
 
 def _is_refuted(state: State, tolerance: float) -> bool:

@@ -14,7 +14,7 @@ from glpend.measure.noise import phase_noise, size_noise
 from glpend.measure.result import Loss
 from glpend.measure.scales import scaled_fit
 from glpend.measure.solver import GRAVITY, LOSSES, SCALE, UNKNOWNS, State, fitted
-from glpend.measure.span import Span, core_of, from_earlier, series_in, widened
+from glpend.measure.span import Span, core_of, restarted, series_in, widened
 from glpend.measure.traces import Trace
 from glpend.physics.free_swing import Array
 
@@ -39,7 +39,7 @@ class Solution(NamedTuple):
 def solve(trace: Trace, hints: Hints) -> Solution:
     core, belief, words, caution = scaled_fit(trace, core_of(trace), hints)
     span, free = widened(trace, core, hints)
-    trial = from_earlier(core, trace.stretches[0].time[0] - span.start)
+    trial = restarted(core, span.start - trace.stretches[0].time[0])
     full = fitted(series_in(trace, core.series.kind, span, core.series.step), trial, belief)
 
     noise = size_noise(full)

@@ -19,6 +19,7 @@ LOSSES = Swing._fields[3:]
 GRAVITY, SCALE = UNKNOWNS.index("gravity"), UNKNOWNS.index("scale")
 STEP = 0.1  # rad of a small swing's phase; RK4 then makes the period too long by 8e-7
 _GLITCH = 6  # times the residuals around it
+_TO_TELL_A_DRIFT = 4  # swings; in fewer, it looks like a loss
 _ROUNDS, _HALVINGS = 40, 6
 _SETTLED = 0.01  # in chi-squared
 
@@ -28,6 +29,11 @@ class Series(NamedTuple):
     time: Array  # since the swing's start
     values: Array
     step: float  # RK4's, in seconds
+
+    @property
+    def swings(self) -> float:
+        """Roughly."""
+        return float(self.time[-1] * STEP / (math.tau * self.step))
 
 
 class Trial(NamedTuple):
@@ -91,13 +97,14 @@ class State:
         """The best that leaves no loss negative and the other losses at 0; and what it gains."""
         design, target = self._system(belief)
         step, low, high = np.zeros((3, len(UNKNOWNS))) + np.array([[0], [-np.inf], [np.inf]])
-        is_free = _free(belief, losses)
+        is_free = self._free(belief, losses)
         for name in LOSSES:
             place = UNKNOWNS.index(name)
             low[place] = -self.trial.swing[place]
             step[place] = 0 if name in losses else low[place]
         low[SCALE], high[SCALE] = -0.75, 0.3
-        norms = np.linalg.norm(design[:, is_free], axis=0) + 1e-300
+        low[GRAVITY], high[GRAVITY] = np.array([-0.25, 0.25]) * self.trial.swing.gravity
+        norms = _norms(design[:, is_free])
         bounds = low[is_free] * norms, high[is_free] * norms
         solved = lsq_linear(
             design[:, is_free] / norms, target - design @ step, bounds, "bvls", 1e-14
@@ -107,12 +114,17 @@ class State:
 
     def error_of(self, gradient: Array, belief: Belief, losses: Collection[str]) -> float:
         """Of a function of the unknowns, if the noise were white and 1."""
-        is_free = _free(belief, losses)
+        is_free = self._free(belief, losses)
         design = self._system(belief)[0][:, is_free]
-        norms = np.linalg.norm(design, axis=0) + 1e-300
+        norms = _norms(design)
         return float(
             np.linalg.norm(gradient[is_free] / norms @ np.linalg.pinv(design / norms, 1e-13))
         )
+
+    def _free(self, belief: Belief, losses: Collection[str]) -> NDArray[np.bool_]:
+        free = dict.fromkeys(UNKNOWNS, True) | {name: name in losses for name in LOSSES}
+        free |= {"scale": belief.error > 0, "drift": self.series.swings > _TO_TELL_A_DRIFT}
+        return np.array(list(free.values()))
 
     def _system(self, belief: Belief) -> tuple[Array, Array]:
         miss, slope = belief.miss(self.trial.scale)
@@ -131,6 +143,16 @@ def fitted(series: Series, trial: Trial, belief: Belief, losses: Collection[str]
     return state
 
 
+def fitted_gradually(series: Series, trial: Trial, belief: Belief, seconds: float) -> State:
+    """To the first `seconds`, then to twice as much, and so on. It is slower, but keeps in step."""
+    while seconds < series.time[-1]:
+        rows = slice(max(np.searchsorted(series.time, seconds), 2 * len(UNKNOWNS)))
+        part = series._replace(time=series.time[rows], values=series.values[rows])
+        trial = fitted(part, trial, belief).trial
+        seconds *= 2
+    return fitted(series, trial, belief)
+
+
 def signal(kind: Kind, motion: Motion, time: Array) -> Array:
     """What a trace of that kind would be, with a scale of 1."""
     values: Array = motion.angle(time, int(kind is Kind.RATE))
@@ -143,9 +165,10 @@ def triangle_of(*columns: Array) -> Array:
     return np.pad(triangle, ((0, triangle.shape[1] - len(triangle)), (0, 0)))
 
 
-def _free(belief: Belief, losses: Collection[str]) -> NDArray[np.bool_]:
-    held = {*LOSSES, "" if belief.error else "scale"} - set(losses)
-    return np.array([name not in held for name in UNKNOWNS])
+def _norms(design: Array) -> Array:
+    """Of its columns. One that has no effect is left as it is."""
+    norms = np.linalg.norm(design, axis=0)
+    return np.where(norms > 1e-100, norms, 1.0)
 
 
 def _better(state: State, step: Array, belief: Belief) -> State | None:
@@ -154,11 +177,9 @@ def _better(state: State, step: Array, belief: Belief) -> State | None:
 
     for halvings in range(_HALVINGS):
         trial = state.trial.moved(step / 3**halvings)
-        if trial.swing.gravity > 0:
-            motion, residuals = _run(state.series, trial)
-            is_lower = cost(trial, residuals) < cost(state.trial, state.residuals)
-            if is_lower and motion.is_sound:
-                return _state(state.series, trial, motion, residuals)
+        motion, residuals = _run(state.series, trial)
+        if motion.is_sound and cost(trial, residuals) < cost(state.trial, state.residuals):
+            return _state(state.series, trial, motion, residuals)
     return None
 
 
@@ -169,8 +190,7 @@ def _run(series: Series, trial: Trial) -> tuple[Motion, Array]:
 
 
 def _state(series: Series, trial: Trial, motion: Motion, residuals: Array) -> State:
-    period = math.tau * series.step / STEP
-    rows = min(max(int(len(residuals) * period / series.time[-1]), 31), len(residuals))
+    rows = min(max(int(len(residuals) / series.swings), 31), len(residuals))
     usual = 1.4826 * median_filter(np.abs(residuals), rows, mode="reflect")
     is_kept = np.abs(residuals) <= _GLITCH * np.maximum(usual, spread_of(residuals))
     time = series.time[is_kept]

@@ -1,21 +1,24 @@
 """The part of a trace to fit: its best stretch, and as far each way as the model holds."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from glpend import limits
 from glpend.errors import InputError
+from glpend.measure.halves import spread_of
 from glpend.measure.hints import Hints
-from glpend.measure.solver import STEP, Series, State, Trial, signal
+from glpend.measure.solver import STEP, UNKNOWNS, Series, State, Trial, signal
 from glpend.measure.traces import Kind, Trace
-from glpend.physics.free_swing import Motion
+from glpend.physics.free_swing import Array, Motion
 
 _MOST_ROWS = 200_000
 _FEWEST_A_SWING = 3.2  # rows
 _FEWEST_ROWS = 12  # there are nine unknowns
 _QUARTERS = 6  # that may be added at each end, or else a quarter of the stretch
+_DOUBTED = 3  # half swings at each end of the stretch
 
 
 class Span(NamedTuple):
@@ -56,49 +59,62 @@ def series_in(trace: Trace, kind: Kind, span: Span, step: float) -> Series:
 
 def widened(trace: Trace, core: State, hints: Hints) -> tuple[Span, Span]:
     """The span to fit, and the one in which it swings freely. Only flags make them differ."""
-    stretch, trial = trace.stretches[0], core.trial
-    (first, last), periods = stretch.time[[0, -1]].tolist(), stretch.periods
-    quarters = max(_QUARTERS, stretch.number[-1] // 2)
-
-    def reach(origin: float, way: int, quarter: float) -> float:
-        """By quarter swings, since a release is at the end of one."""
-        steps = way * (trace.time - origin) / quarter
-        rows = np.flatnonzero((steps > 0) & (steps <= quarters))[::way]
-        if not len(rows):
-            return origin
-        time = trace.time[rows] - first
-        motion = Motion(
-            trial.swing if way > 0 else trial.swing.reversed(), abs(time[-1]), core.series.step
-        )
-        model = signal(core.series.kind, motion, way * time) * (
-            way if core.series.kind is Kind.RATE else 1
-        )
-        misses = np.abs(
-            trace.values[rows] - trial.scale * model - trial.offset - trial.drift * time
-        )
-        is_near = np.abs(core.series.time + first - origin) < 8 * quarter
-        usual = np.abs(core.residuals[is_near if is_near.any() else slice(None)])
-        allowed = 3 * max(np.percentile(usual, 75), core.rms) + 0.01 * stretch.size[-(way > 0)]
-        ends = np.flatnonzero(np.diff(np.ceil(steps[rows]), append=np.inf)) + 1
-        for begin, end in zip([0, *ends], ends, strict=False):
-            if np.percentile(misses[begin:end], 70) > allowed or abs(time[end - 1]) > motion.end:
-                return float(trace.time[rows[begin - 1]]) if begin else origin
-        return float(trace.time[rows[-1]])
-
-    free = Span(reach(first, -1, periods[0] / 4), reach(last, 1, periods[-1] / 4))
+    free = Span(_free_until(trace, core, -1), _free_until(trace, core, 1))
     start = free.start if hints.start is None else float(trace.time[0])
     return Span(start, free.end if hints.end is None else float(trace.time[-1])), free
 
 
-def from_earlier(core: State, seconds: float) -> Trial:
-    """The same motion, started that much earlier."""
-    trial = core.trial
-    past = Motion(trial.swing.reversed(), seconds, core.series.step)
-    if not past.is_sound:
+def _free_until(trace: Trace, core: State, way: int) -> float:
+    """By quarter swings, since a release is at the end of one.
+
+    It sets out from within the stretch, whose last half swings may be a hand's and yet in time.
+    """
+    stretch, end = trace.stretches[0], -1 if way > 0 else 0
+    inward = min(_DOUBTED, len(stretch.time) // 4)
+    first, origin = float(stretch.time[0]), float(stretch.time[end - way * inward])
+    steps = way * (trace.time - origin) / (stretch.periods[end] / 4)
+    rows = np.flatnonzero(
+        (steps > 0) & (steps <= 2 * inward + max(_QUARTERS, stretch.number[-1] / 2))
+    )
+    if not len(rows := rows[::way]):
+        return origin
+    misses = np.abs(trace.values[rows] - _foretold(core, trace.time[rows] - first))
+    behind = way * (origin - first - core.series.time)
+    is_near = (behind >= 0) & (behind < 2 * stretch.periods[end])
+    usual = np.percentile(np.abs(core.residuals[is_near if is_near.any() else slice(None)]), 75)
+    count = len(core.residuals)  # if they are few, the fit has made them look small
+    allowed = 3 * max(usual, spread_of(core.residuals)) * (count / (count - len(UNKNOWNS))) ** 1.5
+    allowed += 0.01 * stretch.size[end]
+    edges = [0, *(np.flatnonzero(np.diff(np.ceil(steps[rows]), append=np.inf)) + 1)]
+    quarters = [np.percentile(misses[a:b], 70) <= allowed for a, b in pairwise(edges)]
+    # One bad quarter is a glitch, if the two after it are good.
+    for index, is_good in enumerate(quarters):
+        if not is_good and quarters[index + 1 : index + 3] != [True, True]:
+            return float(trace.time[rows[edges[index] - 1]]) if index else origin
+    return float(trace.time[rows[-1]])
+
+
+def _foretold(core: State, time: Array) -> Array:
+    """NaN where the motion has come to a stop, or would have come over the top."""
+    trial, kind, model = core.trial, core.series.kind, np.full(len(time), np.nan)
+    for way, swing in ((1, trial.swing), (-1, trial.swing.reversed())):
+        motion = Motion(swing, max(float((way * time).max()), 0), core.series.step)
+        is_reached = (way * time >= 0) & (way * time <= motion.end)
+        values = signal(kind, motion, way * time[is_reached])
+        model[is_reached] = values * (way if kind is Kind.RATE else 1)
+    return trial.scale * model + trial.offset + trial.drift * time
+
+
+def restarted(core: State, later: float) -> Trial:
+    """The same motion, started that much later, or earlier."""
+    trial, way = core.trial, math.copysign(1, later)
+    motion = Motion(
+        trial.swing if way > 0 else trial.swing.reversed(), abs(later), core.series.step
+    )
+    if motion.end < abs(later):
         raise InputError(
             "it does not swing freely as early as --start. Give a later one, or leave it out."
         )
-    swing = trial.swing._replace(
-        angle=float(past.angle(seconds)), velocity=-float(past.angle(seconds, 1))
-    )
-    return trial._replace(swing=swing, offset=trial.offset - trial.drift * seconds)
+    angle, velocity = (float(motion.angle(abs(later), order)) for order in (0, 1))
+    swing = trial.swing._replace(angle=angle, velocity=way * velocity)
+    return trial._replace(swing=swing, offset=trial.offset + trial.drift * later)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from glpend.errors import InputError
 from glpend.measure.circle import Circle, along_the_swing, circle_through
-from glpend.measure.clock import Clock, timing_of
+from glpend.measure.clock import Clock, PeriodError, timing_of
 from glpend.measure.halves import tamed
 from glpend.measure.headings import UNITS, Role, Unit
 from glpend.measure.hints import Hints
@@ -53,8 +53,8 @@ class Trace:
 class Tracer:
     """Makes traces on one clock. Each method gives None if its columns don't swing."""
 
-    def __init__(self, clock: Clock, hints: Hints) -> None:
-        self._clock, self._hints = clock, hints
+    def __init__(self, clock: Clock, hints: Hints, refusals: list[PeriodError]) -> None:
+        self._clock, self._hints, self._refusals = clock, hints, refusals
 
     def angle(self, column: Column) -> Trace | None:
         rows, (values,) = self._rows(column)
@@ -76,15 +76,20 @@ class Tracer:
         places, read_as = across + 1j * up, {"x": str(x), "y": str(y)}
         no_pivot = {"pivot": "not found, as the arc is too flat; its sideways part is used"}
         flat = self._trace(Kind.POSITION, rows, along_the_swing(places), [x, y], read_as | no_pivot)
-        circle = circle_through(places[flat.is_swinging(rows)]) if flat else None
-        if not (circle := circle or circle_through(places)):
-            return flat
-        angles = circle.angles(places)
-        is_on = np.isfinite(angles)
-        read_as["pivot"] = _pivot_words(circle, x.unit, int((~is_on).sum()))
-        if trace := self._trace(Kind.ANGLE, rows[is_on], angles[is_on], [x, y], read_as):
-            return replace(trace, unit=UNITS["rad"], radius_error=circle.error)
+        # The handling may leave the circle, so the swinging alone is tried first.
+        for part in [places[flat.is_swinging(rows)], places] if flat else [places]:
+            if not (circle := circle_through(part)):
+                continue
+            angles = circle.angles(places)
+            is_on = np.isfinite(angles)
+            read_as["pivot"] = _pivot_words(circle, x.unit, int((~is_on).sum()))
+            if trace := self._trace(Kind.ANGLE, rows[is_on], angles[is_on], [x, y], read_as):
+                return replace(trace, unit=UNITS["rad"], radius_error=circle.error)
         return flat
+
+    def are_on_a_circle(self, x: Column, y: Column) -> bool:
+        rows, (across, up) = self._rows(x, y)
+        return bool(len(rows) and circle_through(across + 1j * up))
 
     def rate(self, *axes: Column) -> Trace | None:
         """About the axis that it swings round, which a twist or the handling must not choose."""
@@ -131,7 +136,11 @@ class Tracer:
         is_cut = len(rows) and (hints.start is not None or hints.end is not None)
         if not (stretches or is_cut):
             return None
-        timing = timing_of(self._clock, stretches[0].period if stretches else None, hints)
+        try:
+            timing = timing_of(self._clock, stretches[0].period if stretches else None, hints)
+        except PeriodError as error:
+            self._refusals.append(error)
+            return None
         if is_cut:
             is_wanted = _is_wanted(timing.seconds[rows], hints)
             rows, values = rows[is_wanted], values[is_wanted]
