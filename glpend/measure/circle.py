@@ -18,7 +18,7 @@ _MOST_DOUBT = 0.15  # in the radius, as a share of it
 class Circle(NamedTuple):
     center: complex
     radius: float
-    error: float  # of the radius, as a share of it
+    error: float  # of the centre or the radius, as a share of the radius
     scatter: float  # of the points about it
     down: complex  # a unit step from the centre to the middle of the arc
 
@@ -57,7 +57,7 @@ def circle_through(places: Places) -> Circle | None:
     scatter = float(np.std(misses))
     memory = float(np.clip(misses[1:] @ misses[:-1] / (misses @ misses or 1), 0, 0.98))
     design = np.column_stack([np.ones(len(near)), spokes.real, spokes.imag])
-    error = scatter * float(np.linalg.norm(np.linalg.pinv(design, 1e-14)[0])) / radius
+    error = scatter * float(np.linalg.norm(np.linalg.pinv(design, 1e-14), axis=1).max()) / radius
     error *= math.sqrt((1 + memory) / (1 - memory))  # neighbours that err alike count for less
     # Over the top of a wide swing there are no points, though their mean may lie that way.
     turns = np.sort(np.angle(spokes))

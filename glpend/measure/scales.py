@@ -133,7 +133,8 @@ def _fit_at(trace: Trace, series: Series, scale: float, error: float = 0.0) -> S
     state = fitted(series, trial, belief)
     is_wide = amplitudes_of(series.kind, stretch, scale)[0] > _TOUCHY
     if is_wide and state.rms > 2 * stretch.noise + 0.01 * stretch.size[0]:
-        gradual = fitted_gradually(series, trial, belief, 2 * stretch.periods[0])
+        trial = trial._replace(swing=first_guess(series.kind, stretch.opening, scale))
+        gradual = fitted_gradually(series, trial, belief, 3 * stretch.periods[0])
         return min(state, gradual, key=lambda each: float(np.abs(each.residuals).mean()))
     return state
 

@@ -44,6 +44,12 @@ class Stretch(NamedTuple):
         return np.asarray(2 * (late - early) / reach)
 
     @property
+    def opening(self) -> "Stretch":
+        """Its first few half swings."""
+        number, time, size, middle = (array[:_RECENT] for array in self[:4])
+        return self._replace(number=number, time=time, size=size, middle=middle)
+
+    @property
     def worth(self) -> float:
         """Long and clean is best. Past 50 times the noise, all are clean alike."""
         return float(np.log(np.clip(self.size / (self.noise or 1e-300), 2, 50)).sum())
