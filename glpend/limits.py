@@ -27,6 +27,7 @@ SWEEP_VALUES = (2, 20_000)
 SECTION_NUMBERS = 60_000_000  # values × points × columns
 VIDEO_SIDE = 4096  # the hardware decoders behind browsers and slide programs stop here
 LAB_BYTES = 128_000_000  # of a lab file, and of what an archive unpacks to
+LAB_ROWS = 10_000_000
 LAB_COLUMNS = 256
 LAB_SHEETS = 64
 SWINGS = (2, 10_000)  # in a fit; each is a whole period

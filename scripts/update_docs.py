@@ -5,6 +5,7 @@ Usage: .venv/bin/python -m scripts.update_docs
 
 import re
 from contextlib import chdir
+from functools import cache
 from pathlib import Path
 
 from PIL import Image
@@ -12,6 +13,7 @@ from PIL import Image
 import glpend
 from glpend.apps.keys import BINDINGS, EXPLORER_KEYS
 from glpend.cli.main import main
+from glpend.results import Fit
 from glpend.scene.paths import settings_by_path
 from glpend.scene.units import UNITS
 from glpend.scene.writing import literal
@@ -22,6 +24,11 @@ DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 def table(header: list[str], rows: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
+
+
+@cache
+def example_fit() -> Fit:
+    return glpend.fit(DOCS / "simulated-swing.csv", length="85cm", length_error="2mm")
 
 
 def tables() -> dict[str, str]:
@@ -35,6 +42,7 @@ def tables() -> dict[str, str]:
         "settings": table(["Path", "Default", "Meaning", "Allowed"], settings),
         "units": table(["SI unit", "Also"], units),
         "keys": table(["Key", "Does"], keys),
+        "fit": f"```text\n{example_fit()}\n```\n",
         "explorer": table(["Key", "Does"], [[f"`{b.label}`", b.meaning] for b in EXPLORER_KEYS]),
         "gallery": table(["Picture", "Command", "What to watch for"], gallery.rows()),
     }
@@ -53,8 +61,12 @@ def draw_studies(folder: Path) -> None:
         for line in re.findall(r"^glpend (.*\.png)$", (DOCS / "chaos.md").read_text("utf-8"), re.M):
             main(line.split())
     for path in folder.iterdir():
-        picture = Image.open(path).convert("RGB").reduce(2)
-        picture.quantize(128, dither=Image.Dither.NONE).save(path, optimize=True)
+        shrink(path)
+
+
+def shrink(figure: Path) -> None:
+    picture = Image.open(figure).convert("RGB").reduce(2)
+    picture.quantize(128, dither=Image.Dither.NONE).save(figure, optimize=True)
 
 
 if __name__ == "__main__":
@@ -71,3 +83,5 @@ if __name__ == "__main__":
     )
     gallery.draw_pictures(DOCS / "gallery")
     draw_studies(DOCS / "chaos")
+    example_fit().save(DOCS / "fit.png")
+    shrink(DOCS / "fit.png")

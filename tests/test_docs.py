@@ -34,6 +34,7 @@ def test_scene_examples_load():
 
 
 def test_python_examples_run():
+    Path("docs").symlink_to(ROOT / "docs")  # as in a clone
     for example in examples("python"):
         with python("-c", example) as process:
             result = finished(process)

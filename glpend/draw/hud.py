@@ -7,7 +7,7 @@ from glpend.draw.camera import Camera, Point
 from glpend.draw.gui import Gui
 from glpend.draw.layout import Layout
 from glpend.draw.proportions import Proportions
-from glpend.draw.readouts import force_label, most_rows, readouts, remarks
+from glpend.draw.readouts import MEASURED, force_label, most_rows, readouts, remarks
 from glpend.draw.theme import Palette
 from glpend.run.snapshot import Snapshot
 from glpend.scene.schema import is_rigid
@@ -40,7 +40,10 @@ def draw_readouts(
         gui.text(row.unit, em, (unit_start, y), colors.muted)
     if line := "   ".join(remarks(moment, speed)):
         fitted = min(em, int(em * (right - left) / gui.measure(line, em)[0]))
-        gui.text(line, fitted, (left, top + len(rows) * pitch), colors.muted)
+        others, measured, _ = line.partition(MEASURED)
+        y = top + len(rows) * pitch
+        gui.text(others, fitted, (left, y), colors.muted)
+        gui.text(measured, fitted, (left + gui.measure(others, fitted)[0], y), colors.measured)
     # The arrow's label needs room beside, and below too where plots make the pendulum small.
     return *corners, (right + 1.5 * em, top + most_rows(moment) * pitch + em * bool(layout.plots))
 

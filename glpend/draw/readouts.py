@@ -8,7 +8,7 @@ from glpend.draw.proportions import typical_force
 from glpend.run.snapshot import Period, Snapshot
 
 _PREFIXES = {-12: "p", -9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
-
+MEASURED = "○ measured"
 
 KeyRows = Sequence[tuple[str, str]]  # keys, and what they do
 
@@ -65,7 +65,7 @@ def remarks(moment: Snapshot, speed: float, shows_members: bool = True) -> list[
     if moment.settings.view.linearised:
         said.append("○ linearised" if moment.ghost else "linearised: ran away")
     if moment.has_data:
-        said.append("measured: no data" if moment.measured is None else "◯ measured")
+        said.append("measured: no data" if moment.measured is None else MEASURED)
     return said
 
 

@@ -39,6 +39,11 @@ class Palette:
         return mix(self.background, self.text, 0.035)
 
     @property
+    def measured(self) -> Color:
+        """A lab file's ghost."""
+        return self.tension
+
+    @property
     def gradient(self) -> tuple[Color, Color, Color]:
         """From an ensemble's first member to its last."""
         return self.bob, self.loss, self.tension

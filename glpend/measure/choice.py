@@ -176,6 +176,8 @@ def _no_swing(sheets: list[Columns], hints: Hints) -> InputError:
             f"height, a speed or an acceleration ({listed([t.columns[0] for t in traces])}). "
             "If one is what a fit needs, name it with --angle, --x or --rate."
         )
+    if not any(sheet.having(*Role) for sheet in sheets):
+        return InputError("it has times, but no motion. Export the angle, or x and y, with them.")
     subject = "the chosen data does not oscillate" if hints.narrows else "no column oscillates"
     return InputError(
         f"{subject}, or not for the two whole swings that a fit needs. "

@@ -31,7 +31,7 @@ class Clock(NamedTuple):
     @property
     def counts_frames(self) -> bool:
         if self.column is None or self.column.role is Role.FRAME:
-            return True
+            return _step(self.ticks) >= 1
         return self.column.role is not Role.TIME and _step(self.ticks) == 1
 
 

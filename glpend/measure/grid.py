@@ -7,6 +7,8 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from glpend import limits
+from glpend.errors import InputError
 from glpend.measure.cells import is_number
 
 Splitter = Callable[[str], list[str]]
@@ -32,6 +34,10 @@ class Grid(NamedTuple):
 
 
 def split_text(name: str, text: str) -> Grid:
+    if (count := max(text.count("\n"), text.count("\r"))) > limits.LAB_ROWS:
+        raise InputError(
+            f"it has {count:,} lines, and the limit is {limits.LAB_ROWS:,}. Export a shorter part."
+        )
     if _TUPLE.search(text, len(text) // 2, len(text) // 2 + _LONGEST_LINE):
         text = _TUPLE.sub(r"\1", text)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

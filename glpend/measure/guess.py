@@ -51,9 +51,14 @@ def scale_for(kind: Kind, stretch: Stretch, amplitude: float) -> float:
 def likeliest_scale(kind: Kind, stretch: Stretch) -> float:
     """By how the swings quicken as they shrink."""
     scales = [scale_for(kind, stretch, amplitude) for amplitude in _TRIES]
-    misses = [_rhythm(stretch, _filled(kind, stretch, scale))[2] for scale in scales]
+    misses = [off_beat(kind, stretch, scale) for scale in scales]
     is_near = np.array(misses) <= min(misses) * (1 + 4 / len(stretch.time))
     return scales[int(is_near.argmax())]
+
+
+def off_beat(kind: Kind, stretch: Stretch, scale: float) -> float:
+    """How badly the half swings' times suit their sizes at that scale, as a sum of squares."""
+    return _rhythm(stretch, _filled(kind, stretch, scale))[2]
 
 
 def first_guess(kind: Kind, stretch: Stretch, scale: float) -> Swing:

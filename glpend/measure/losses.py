@@ -32,18 +32,18 @@ def _drag_weights(state: State) -> Array:
 
 
 def losses_of(
-    state: State, belief: Belief, noise: float, kept: tuple[str, ...], supported: set[str]
+    state: State, belief: Belief, noise: float, supported: set[str]
 ) -> tuple[dict[str, Loss], float | None, float | None]:
-    """With Q and its error. A loss's error is for a fit with no others than those `kept`."""
+    """With Q and its error. The errors allow for the losses that the fit does without."""
     swing, weights = state.trial.swing, _drag_weights(state)
     drag = float(weights[: len(swing)] @ swing)
     losses = {}
     for name in LOSSES:
         place = UNKNOWNS.index(name)
-        error = noise * state.error_of(np.eye(len(UNKNOWNS))[place], belief, {*kept, name})
+        error = noise * state.error_of(np.eye(len(UNKNOWNS))[place], belief, LOSSES)
         share = float(weights[place] * swing[place] / (drag or 1))
         losses[name] = Loss(swing[place], error, share, name in supported)
     if not drag:
         return losses, None, None
     quality = math.sqrt(swing.gravity) / drag
-    return losses, quality, quality * noise * state.error_of(weights, belief, kept) / drag
+    return losses, quality, quality * noise * state.error_of(weights, belief, LOSSES) / drag

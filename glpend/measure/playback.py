@@ -16,7 +16,6 @@ from glpend.scene.scene import Scene
 
 _PER_SWING = 200  # angles in a replay
 _MOST_ANGLES = 500_000
-_STEPS_WITH_FRICTION = 1000  # in a swing, since each reversal costs RK4 an error of a step
 
 
 def scene_of(solution: Solution, length: float, title: str) -> Scene:

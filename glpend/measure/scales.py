@@ -10,7 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from glpend.errors import InputError
-from glpend.measure.guess import WIDEST, amplitudes_of, first_guess, likeliest_scale, scale_for
+from glpend.measure.guess import (
+    WIDEST,
+    amplitudes_of,
+    first_guess,
+    likeliest_scale,
+    off_beat,
+    scale_for,
+)
 from glpend.measure.headings import UNITS, Role, Unit
 from glpend.measure.hints import Hints
 from glpend.measure.noise import phase_noise
@@ -33,6 +40,7 @@ _NAMES = {Kind.ANGLE: "an angle", Kind.RATE: "a rate", Kind.POSITION: "a sideway
 _NARROWEST = 0.008  # rad; under half a degree, a guess at the unit is unlikely
 _UNKNOWN_AMPLITUDE = (0.2, 3.0)  # rad, and its error as a share: anything up to 30° or so
 _TOUCHY = 1.7  # rad; beyond this, a slight error in the first guess loses count of the swings
+_LONG, _HOPELESS = 20, 10  # half swings; and times the best unit's miss
 _RADIUS_ERRORS = {True: 0.02, False: 0.1}  # by whether the length is given
 
 
@@ -75,11 +83,17 @@ def scaled_fit(trace: Trace, series: Series, hints: Hints) -> Scaled:
 
 def _guessed(trace: Trace, series: Series, hints: Hints) -> Scaled:
     units = [UNITS[name] for name in _USUAL[trace.kind]]
-    tries = [
-        _in_unit(trace, series, unit, hints, f"{unit.name} (a guess, from the size of the swing)")
+    misses = {
+        unit: off_beat(trace.kind, trace.stretches[0], scale)
         for unit in units
         if _can_be(trace, scale := _scale(trace, unit, hints))
         and (unit is units[0] or _amplitude(trace, scale) > _NARROWEST)
+    }
+    is_long = len(trace.stretches[0].time) > _LONG  # and then a hopeless try is a slow one
+    tries = [
+        _in_unit(trace, series, unit, hints, f"{unit.name} (a guess, from the size of the swing)")
+        for unit, miss in misses.items()
+        if not (is_long and miss > _HOPELESS * min(misses.values()))
     ]
     if len(tries) > 1:
         wide, narrow = (each.state for each in tries)

@@ -61,7 +61,7 @@ def solve(trace: Trace, hints: Hints) -> Solution:
         raise InputError(
             f"it has {swings:.1f} free swings, and a fit needs two. Record the pendulum for longer."
         )
-    losses = losses_of(state, belief, noise, kept, supported)
+    losses = losses_of(state, belief, noise, supported)
     return Solution(state, span, free, words, caution, period, error, scale, swings, *losses)
 
 

@@ -18,6 +18,7 @@ from glpend.measure.headings import Role, Unit, understood, unit_named
 FEWEST_ROWS = 8
 _SAMPLE, _PREAMBLE, _CHUNK = 300, 1000, 20_000  # rows
 _HEADER_ROWS, _RUN = 4, 5
+_BLANK = re.compile(r"(?i)[-–—?]*(nan|n/?a|null|none|inf|ovf|#n/a|#.*[!?])?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,7 @@ def _at(row: Sequence[str], place: int) -> str:
 
 def _counts(row: Sequence[str], places: Sequence[int]) -> tuple[int, int]:
     """Of its numbers, and of its other cells that are not blank."""
-    cells = [cell for place in places if (cell := _at(row, place))]
+    cells = [cell for place in places if not _BLANK.fullmatch(cell := _at(row, place))]
     numbers = sum(map(is_number, cells))
     return numbers, len(cells) - numbers
 

@@ -20,6 +20,10 @@ from glpend.measure.wraps import unwrapped
 from glpend.physics.free_swing import Array
 
 Rows = NDArray[np.intp]  # of the clock
+_TWO_AXES = (
+    "only two of the gyroscope's axes are used. If the third turns too, the swing seems too "
+    "narrow and its period too long."
+)
 
 
 class Kind(Enum):
@@ -99,8 +103,8 @@ class Tracer:
 
         def about(way: Array) -> Trace | None:
             way, words = way * np.sign(max(way, key=abs)), "; ".join(map(str, axes))
-            if len(axes) > 1:
-                words += f"; about the axis ({', '.join(f'{part:z.2f}' for part in way)})"
+            parts = ", ".join(f"{part:z.2f}" for part in way)
+            words += f"; about the axis ({parts})" if len(axes) > 1 else ", about the swing's axis"
             return self._trace(Kind.RATE, rows, way @ values, axes, {"rate": words})
 
         calm = np.array([tamed(axis) for axis in values])
@@ -114,7 +118,8 @@ class Tracer:
         time = trace.time[trace.is_swinging(trace.rows)]
         beat = np.sin(np.pi * np.interp(time, best.time, best.number))
         shares = np.array([tamed(axis) - axis.mean() for axis in values[:, is_swinging]]) @ beat
-        return about(shares / np.linalg.norm(shares)) or trace
+        trace = about(shares / np.linalg.norm(shares)) or trace
+        return replace(trace, cautions=trace.cautions + [_TWO_AXES] * (len(axes) == 2))
 
     def _rows(self, *columns: Column) -> tuple[Rows, Array]:
         """Those in which they all have numbers, and those numbers."""
