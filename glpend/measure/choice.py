@@ -111,7 +111,7 @@ def _unnamed(columns: Columns) -> Iterable[Trace | None]:
     unknown = columns.having(Role.UNKNOWN, Role.Y)
     if arcs := list(_on_circles(columns, pairwise(unknown))):
         return arcs
-    if any(columns.tracer(x).are_on_a_circle(x, y) for x, y in pairwise(unknown)):
+    if _has_a_circle(columns):
         return []  # too few swings, though the height has twice as many
     traces = []
     for column in unknown:
@@ -125,6 +125,11 @@ def _unnamed(columns: Columns) -> Iterable[Trace | None]:
         for trace, own in zip(traces, periods, strict=True)
         if not any(abs(period / own - times) < 0.1 for period in periods for times in (2, 3))
     ]
+
+
+def _has_a_circle(columns: Columns) -> bool:
+    pairs = pairwise(columns.having(Role.UNKNOWN, Role.Y))
+    return any(columns.tracer(x).are_on_a_circle(x, y) for x, y in pairs)
 
 
 def _on_circles(columns: Columns, pairs: Iterable[tuple[Column, Column]]) -> Iterator[Trace]:
@@ -167,7 +172,8 @@ def _heading(trace: Trace) -> str:
 
 def _no_swing(sheets: list[Columns], hints: Hints) -> InputError:
     def unsuited(columns: Columns) -> Iterator[Trace | None]:
-        if not columns.having(Role.ANGLE, Role.RATE, Role.X):  # or else those are too short
+        is_too_short = columns.having(Role.ANGLE, Role.RATE, Role.X) or _has_a_circle(columns)
+        if not is_too_short:
             yield from (columns.tracer(column).angle(column) for column in columns.having(*Role))
 
     if not hints.names_the_motion and (traces := _found(unsuited, sheets)):

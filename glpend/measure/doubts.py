@@ -11,7 +11,8 @@ from glpend.measure.solution import Solution
 from glpend.measure.solver import State, signal
 from glpend.measure.traces import Trace
 
-_POOR, _HOPELESS, _ALL_NOISE = 0.05, 0.6, 0.9  # the residuals' rms, as a share of the swing's
+_POOR, _HOPELESS = 0.05, 0.6  # the residuals' rms, as a share of the swing's
+_IF_NOISE = 1.5  # times as much is borne
 _MANY_GLITCHES = 0.1
 _RIVAL = 0.3  # of the best stretch's worth
 _VAGUE_PERIOD, _VAGUE_SCALE = 0.005, 0.25
@@ -71,7 +72,7 @@ def _misfit(state: State, swings: float) -> Iterator[str]:
     noise = spread_of(np.diff(state.residuals)) / math.sqrt(2)
     is_systematic = state.rms > 2 * noise
     # A drifting sensor passes for a few rough swings, though never for many.
-    if share > (min(_POOR * swings, _HOPELESS) if is_systematic else _ALL_NOISE):
+    if share > min(_POOR * swings, _HOPELESS) * (1 if is_systematic else _IF_NOISE):
         raise InputError(
             f"it oscillates, but not as a free pendulum does: the best fit misses by {share:.0%} "
             "of the swing. Choose a free part with --start and --end, or another column."

@@ -1,11 +1,12 @@
 """Splits text into rows of cells, by the separator that leaves the most numbers whole."""
 
 import csv
+import random
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from glpend import limits
 from glpend.errors import InputError
@@ -13,7 +14,7 @@ from glpend.measure.cells import is_number
 
 Splitter = Callable[[str], list[str]]
 
-_SAMPLE, _LONGEST_LINE = 200, 20_000
+_SAMPLE, _LONGEST_LINE = 300, 20_000
 _STAMP = re.compile(r"(?<=\d) -> ")  # after the time that Arduino's serial monitor adds
 _COMMA_NUMBER = r"(?:-?\d+,\d+(?:[eE][+-]?\d+)?)?"
 _COMMA_PAIRS = re.compile(rf"{_COMMA_NUMBER}(?:,{_COMMA_NUMBER})*")
@@ -26,11 +27,23 @@ _WORD = re.compile(r'"[^"]*"|\S+(?: [(\[][^\d\s][^)\]]*[)\]]:?)?')  # keeps "Tim
 
 class Grid(NamedTuple):
     name: str  # of the sheet, or empty if the file has just the one
-    length: int
-    rows: Callable[[int], Iterator[list[str]]]  # every row, or every so many
+    lines: Sequence[Any]
+    split: Callable[[Any], list[str]]  # a line into its cells
     layout: str
     has_points: bool = False  # as its decimal mark, wherever there is doubt
     has_loose_header: bool = False  # whose words may not line up with the columns
+
+    def rows(self) -> Iterator[list[str]]:
+        return map(self.split, self.lines)
+
+    def sample(self) -> list[list[str]]:
+        return list(map(self.split, _some(self.lines)))
+
+
+def _some(lines: Sequence[Any]) -> list[Any]:
+    """Not at even steps, which might meet only the blank lines of a double-spaced file."""
+    places = random.Random(0).sample(range(len(lines)), min(len(lines), _SAMPLE))
+    return [lines[place] for place in sorted(places)]
 
 
 def split_text(name: str, text: str) -> Grid:
@@ -41,7 +54,7 @@ def split_text(name: str, text: str) -> Grid:
     if _TUPLE.search(text, len(text) // 2, len(text) // 2 + _LONGEST_LINE):
         text = _TUPLE.sub(r"\1", text)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    sample = [line[:_LONGEST_LINE] for line in lines[:: len(lines) // _SAMPLE + 1]]
+    sample = [line[:_LONGEST_LINE] for line in _some(lines)]
     sample = [line for line in sample if re.search(r"\d", line)]
     ways: dict[str, Splitter] = {
         "tabs": partial(_split, "\t"),
@@ -56,8 +69,8 @@ def split_text(name: str, text: str) -> Grid:
         way = max(scores, key=scores.__getitem__)
     return Grid(
         name,
-        len(lines),
-        lambda stride: (ways[way](line[:_LONGEST_LINE]) for line in lines[::stride]),
+        lines,
+        lambda line: ways[way](line[:_LONGEST_LINE]),
         f"text, separated by {way}" if scores[way] else "text, in one column",
         has_loose_header=way == "spaces",
     )

@@ -60,7 +60,7 @@ _WORDS = (
     (Role.RATE, r"gyr|gir[oa]|陀螺|\b(omega|ω|w ?[xyz]?|g ?[xyz]|gy [xyz]|rate)\b|drehrate"),
     (Role.RATE, rf"({_TURNING}|\bang\b).*({_SPEED}|\bvel\b)|({_SPEED}|\bvel\b).*(ang|{_TURNING})"),
     (Role.ANGLE, r"\b(θ|theta) r\b"),  # Tracker's, of the position vector
-    (Role.OTHER, rf"{_SPEED}|\b(vel|[vp] ?[xy]?|a|r)\b"),
+    (Role.OTHER, rf"{_SPEED}|\b(vel|[vp] ?[xy])\b"),
     (Role.FRAME, r"\b(frames?|step|bild|cuadro|fotograma|quadro|sample|index|idx|n|i|nr?|no)\b$"),
     (Role.TIME, r"time|zeit|tiemp|temp[os]|tijd|czas|zaman|时间|時間|врем|\b(t|tid|cas|elapsed)\b"),
     (Role.ANGLE, rf"angle|{_TURNING}|theta|vinkel|угол|\b(θ|φ|phi|ang|pitch|roll|encoder|kat)\b"),
@@ -68,7 +68,11 @@ _WORDS = (
     (Role.X, r"\b([cp]?x|xpos|posx|horizontal)\b"),
     (Role.Y, r"\b([cp]?y|ypos|posy|vertical|height|hohe|altura)\b"),
     (Role.POSITION, r"posi|\bpos\b|distan|displace|abstand|auslenk|位置"),
+    (Role.OTHER, r"\b[vpar]\b"),
 )
+_LABELS = re.compile(
+    r"\b(?i:mass[ae]?)[ _]?[A-Z](?![a-z])|\bA\d\b"
+)  # a track's, and an analog pin's
 _NOT_UNITS = {"g", "n", "j", "v", "m", "s", "min", "other"}  # unless set apart, as in brackets
 
 
@@ -80,6 +84,7 @@ def unit_named(text: str) -> Unit | None:
 def understood(heading: str) -> tuple[Role, Unit | None]:
     heading = unicodedata.normalize("NFKC", heading.replace("º", "°"))
     unit, name = _unit_and_rest(heading)
+    name = _LABELS.sub(" ", name)
     words = " ".join(re.findall(r"[^\W\d_]+", _plain(re.sub("(?<=[a-z])(?=[A-Z])", " ", name))))
     role = next((role for role, pattern in _WORDS if re.search(pattern, words)), Role.UNKNOWN)
     if role is Role.OTHER and re.search(_SPEED + r"|\b(vel|v)\b", words) and unit:

@@ -40,7 +40,7 @@ _NAMES = {Kind.ANGLE: "an angle", Kind.RATE: "a rate", Kind.POSITION: "a sideway
 _NARROWEST = 0.008  # rad; under half a degree, a guess at the unit is unlikely
 _UNKNOWN_AMPLITUDE = (0.2, 3.0)  # rad, and its error as a share: anything up to 30° or so
 _TOUCHY = 1.7  # rad; beyond this, a slight error in the first guess loses count of the swings
-_LONG, _HOPELESS = 20, 10  # half swings; and times the best unit's miss
+_TO_JUDGE, _HOPELESS = 10, 10  # half swings; and times the best unit's miss
 _RADIUS_ERRORS = {True: 0.02, False: 0.1}  # by whether the length is given
 
 
@@ -66,14 +66,15 @@ def scaled_fit(trace: Trace, series: Series, hints: Hints) -> Scaled:
         return _guessed(trace, series, hints)
     if not unit.size:
         return _free(trace, series, f"{unit.name}; ")
-    scale = _scale(trace, unit, hints)
-    stated = _in_unit(trace, series, unit, hints, unit.name) if _can_be(trace, scale) else None
-    if stated and (hints.unit or not _is_refuted(stated.state, 0.5)):
-        return stated
-    if hints.unit:
+    can_be = _can_be(trace, _scale(trace, unit, hints))
+    if hints.unit and not can_be:
         raise InputError(
             f"in {unit.name}, the swing would go over the top. Give another --unit, or none."
         )
+    if hints.unit or (can_be and not _is_outdone(trace, unit, hints)):
+        stated = _in_unit(trace, series, unit, hints, unit.name)
+        if hints.unit or not _is_refuted(stated.state, 0.5):
+            return stated
     caution = (
         f"the heading says {unit.name}, but the motion does not suit that, and it is overruled. "
         f"If it is right, give --unit {unit.name}."
@@ -82,18 +83,9 @@ def scaled_fit(trace: Trace, series: Series, hints: Hints) -> Scaled:
 
 
 def _guessed(trace: Trace, series: Series, hints: Hints) -> Scaled:
-    units = [UNITS[name] for name in _USUAL[trace.kind]]
-    misses = {
-        unit: off_beat(trace.kind, trace.stretches[0], scale)
-        for unit in units
-        if _can_be(trace, scale := _scale(trace, unit, hints))
-        and (unit is units[0] or _amplitude(trace, scale) > _NARROWEST)
-    }
-    is_long = len(trace.stretches[0].time) > _LONG  # and then a hopeless try is a slow one
     tries = [
         _in_unit(trace, series, unit, hints, f"{unit.name} (a guess, from the size of the swing)")
-        for unit, miss in misses.items()
-        if not (is_long and miss > _HOPELESS * min(misses.values()))
+        for unit in _likely_units(trace, hints)
     ]
     if len(tries) > 1:
         wide, narrow = (each.state for each in tries)
@@ -102,12 +94,35 @@ def _guessed(trace: Trace, series: Series, hints: Hints) -> Scaled:
         if abs(lead) < 9 and _amplitude(trace, wide.trial.scale) > 1:
             raise InputError(
                 f"{trace.columns[0]} swings by ±{trace.stretches[0].size[0]:.2g}, and that suits "
-                f"both {units[0].name} and {units[1].name}. Say which with --unit."
+                f"both {' and '.join(_USUAL[trace.kind])}. Say which with --unit."
             )
         tries = [tries[lead < -9]]
     if tries and not _is_refuted(tries[0].state, 0.1):
         return tries[0]
     return _free(trace, series, "none of the usual ones; ")
+
+
+def _likely_units(trace: Trace, hints: Hints) -> list[Unit]:
+    """Of the usual ones, those that suit the swing's size and its rhythm."""
+    units, stretch = [UNITS[name] for name in _USUAL[trace.kind]], trace.stretches[0]
+    misses = {
+        unit: off_beat(trace.kind, stretch, scale)
+        for unit in units
+        if _can_be(trace, scale := _scale(trace, unit, hints))
+        and (unit is units[0] or _amplitude(trace, scale) > _NARROWEST)
+    }
+    if len(stretch.time) < _TO_JUDGE:
+        return list(misses)
+    return [unit for unit, miss in misses.items() if miss <= _HOPELESS * min(misses.values())]
+
+
+def _is_outdone(trace: Trace, unit: Unit, hints: Hints) -> bool:
+    own, *others = (
+        off_beat(trace.kind, trace.stretches[0], _scale(trace, each, hints))
+        for each in (unit, *_likely_units(trace, hints))
+    )
+    is_judged = len(trace.stretches[0].time) >= _TO_JUDGE and trace.kind is not Kind.POSITION
+    return is_judged and any(own > _HOPELESS * other for other in others)
 
 
 def _in_unit(trace: Trace, series: Series, unit: Unit, hints: Hints, words: str) -> Scaled:

@@ -7,7 +7,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
@@ -120,11 +120,7 @@ def _check_sheets(names: list[str]) -> None:
 def _grid(name: str, rows: Sequence[Sequence[object]]) -> Grid:
     if len(rows[0]) == 1 and isinstance(rows[len(rows) // 2][0], str):  # pasted into one column
         return split_text(name, "\n".join(_cell(row[0]) for row in rows))
-
-    def cells(stride: int) -> Iterator[list[str]]:
-        return (list(map(_cell, row)) for row in rows[::stride])
-
-    return Grid(name, len(rows), cells, "a workbook", has_points=True)
+    return Grid(name, rows, lambda row: list(map(_cell, row)), "a workbook", has_points=True)
 
 
 def _cell(value: object) -> str:

@@ -16,7 +16,7 @@ from glpend.measure.grid import Grid
 from glpend.measure.headings import Role, Unit, understood, unit_named
 
 FEWEST_ROWS = 8
-_SAMPLE, _PREAMBLE, _CHUNK = 300, 1000, 20_000  # rows
+_PREAMBLE, _CHUNK = 1000, 20_000  # rows
 _HEADER_ROWS, _RUN = 4, 5
 _BLANK = re.compile(r"(?i)[-–—?]*(nan|n/?a|null|none|inf|ovf|#n/a|#.*[!?])?")
 
@@ -41,8 +41,8 @@ class Table(NamedTuple):
 
 
 def table_in(grid: Grid) -> Table:
-    head = list(islice(grid.rows(1), _PREAMBLE))
-    sample = [row for row in grid.rows(grid.length // _SAMPLE + 1) if any(map(is_number, row))]
+    head = list(islice(grid.rows(), _PREAMBLE))
+    sample = [row for row in grid.sample() if any(map(is_number, row))]
     cells = [list(column) for column in zip_longest(*sample, fillvalue="")]
     least = max(0.03 * len(sample), min(FEWEST_ROWS, len(sample)))
     places = [i for i, column in enumerate(cells) if sum(map(is_number, column)) >= least]
@@ -61,7 +61,7 @@ def table_in(grid: Grid) -> Table:
     if not usual and not grid.has_points:
         usual = "," * any("," in cell for i in places for cell in cells[i])
     points = {i: style.point or usual or "." for i, style in styles.items()}
-    values = _values(islice(grid.rows(1), first, None), points)
+    values = _values(islice(grid.rows(), first, None), points)
     columns = [
         _column(i, [*_around(cells, i, places), *(row[i] for row in header)], styles[i], values[i])
         for i in places

@@ -121,6 +121,25 @@ def test_studies_keep_their_columns_and_values(name):
             assert now[column].tolist() == pytest.approx(text[column].tolist(), abs=1e-3)
 
 
+def test_a_fit_keeps_its_keys_columns_and_scene(capsys):
+    lab = str(HERE / "format1-fit-data.csv")
+    main(["fit", lab, "--length", "0.72", "--json", "-o", "now.npz", "--save", "now.toml"])
+    now, stored = map(
+        json.loads, (capsys.readouterr().out, (HERE / "format1-fit.json").read_text())
+    )
+    assert now.keys() >= stored.keys() and now["read_as"].keys() >= stored["read_as"].keys()
+    assert all(now["losses"][name].keys() >= x.keys() for name, x in stored["losses"].items())
+    for key in ("period", "length", "gravity", "amplitude", "swings", "start", "end"):
+        assert now[key] == pytest.approx(stored[key], abs=2e-3)
+    text = np.genfromtxt(HERE / "format1-fit.csv", delimiter=",", names=True)
+    with np.load("now.npz") as arrays, np.load(HERE / "format1-fit.npz") as old:
+        for column in text.dtype.names:
+            assert (old[column] == text[column]).all()
+            assert arrays[column] == pytest.approx(text[column], abs=2e-3)
+    new, old = (simulate(path).angles[-1] for path in ("now.toml", HERE / "format1-fit.toml"))
+    assert new == pytest.approx(old, abs=2e-3)
+
+
 def test_a_spectrum_keeps_its_keys_and_values(capsys):
     main(["lyapunov", "hubbard", *STUDIES["lyapunov"].split(), "--json"])
     now = json.loads(capsys.readouterr().out)

@@ -2,9 +2,11 @@
 
 import math
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from scipy.integrate import solve_ivp
+from scipy.signal import lfilter
 
 PERIOD = 1.7
 
@@ -57,8 +59,6 @@ def swing(degrees=30, seconds=25, rate=30, noise=0.002, seed=0, **constants):
 
 def correlated(rng, count, memory):
     """Noise of size 1, in which each row keeps that share of the last."""
-    from scipy.signal import lfilter
-
     white = rng.normal(0, math.sqrt(1 - memory**2), count + 500)
     return lfilter([1], [1, -memory], white)[500:]
 
@@ -71,6 +71,6 @@ def text(header, *columns, separator=","):
     return "\n".join([header, *rows] if header else rows) + "\n"
 
 
-def write(folder, header, *columns, name="lab.csv", separator=","):
-    (path := folder / name).write_text(text(header, *columns, separator=separator), "utf-8")
+def write(header, *columns, name="lab.csv", separator=","):
+    (path := Path(name)).write_text(text(header, *columns, separator=separator), "utf-8")
     return path

@@ -1,0 +1,93 @@
+"""`glpend fit` as a command, and its files."""
+
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import glpend
+from glpend.cli.main import main
+from scripts import simulated_swing
+from tests.measure.recordings import PERIOD, swing, write
+from tests.support import command, files_here, finished, python, read_png
+
+EXAMPLE = str(simulated_swing.PATH)
+
+
+def test_the_example_is_the_scripts_and_gives_its_g():
+    assert simulated_swing.PATH.read_text("utf-8") == simulated_swing.simulated_text()
+    result = command("fit", EXAMPLE, "--length", "85cm", "--json", "--save", "fitted.toml")
+    found = json.loads(result.stdout)
+    assert abs(found["gravity"] - simulated_swing.GRAVITY) < 3 * found["gravity_error"] < 0.005
+    assert found["length"] == pytest.approx(simulated_swing.LENGTH, rel=2e-4)
+    assert all(words in result.stderr for words in found["read_as"].values())
+    assert glpend.Scene.load("fitted.toml") == glpend.fit(EXAMPLE, length=0.85).scene
+
+
+def test_the_summary_is_the_result_and_warnings_are_notes(capsys):
+    assert main(["fit", EXAMPLE, "--length", "1"]) == 0
+    output, notes = capsys.readouterr()
+    assert output.startswith("Read as:") and "1.849" in output
+    assert notes.startswith("warning: a g of 11.5 m/s² is implausible")
+
+
+def test_tables_hold_the_data_and_the_fit():
+    time, angle = swing(seconds=8)
+    write("t,angle", time, np.degrees(angle) + 90)
+    assert main(["fit", "lab.csv", "-o", "a.csv"]) == main(["fit", "lab.csv", "-o", "a.npz"]) == 0
+    table = np.genfromtxt("a.csv", delimiter=",", names=True)
+    with np.load("a.npz") as arrays:
+        assert all((arrays[name] == table[name]).all() for name in table.dtype.names)
+    assert table["measured"] == pytest.approx(angle, abs=5e-4)
+    assert table["fitted"] == pytest.approx(swing(seconds=8, noise=0)[1], abs=2e-3)
+
+
+def test_the_figure_has_the_data_and_the_fit_in_each_part():
+    assert main(["fit", EXAMPLE, "-o", "a.png"]) == 0
+    red, _, blue = np.moveaxis(read_png("a.png")[..., :3].astype(int), 2, 0)
+    for part in (np.s_[200:650], np.s_[1100:1550, :800], np.s_[1100:1550, 950:]):
+        assert (blue - red > 120)[part].sum() > 300 < (red - blue > 120)[part].sum()
+    assert glpend.fit(EXAMPLE)._repr_png_() == Path("a.png").read_bytes()
+
+
+def test_a_files_text_stays_text(capsys):
+    name, heading = '$\\frac{a$ <b> "q"\x1b.csv', "angle \x1b[31m$x$"
+    write(f"t,{heading}", *swing(seconds=8), name=name)
+    assert main(["fit", name, "-o", "a.svg", "--save", "a.toml"]) == 0
+    assert "\x1b" not in "".join(capsys.readouterr())
+    assert glpend.Scene.load("a.toml").title == name.replace("\x1b", "?")
+    assert ElementTree.parse("a.svg").getroot().tag.endswith("svg")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("fit lab.csv -o lab.csv", "it is the lab file"),
+        ("fit lab.csv -o link.csv", "it is the lab file"),
+        ("fit lab.csv -o a.png --save none/a.toml", "does not exist"),
+        ("fit lab.csv -o a.jpg", "end its name in"),
+        ("fit lab.csv --dark", "is for a figure"),
+        ("fit lab.csv --end 2 -o a.png --save a.toml", "two whole swings"),
+        ("render -o a.png --angle 2", "Name it with --data"),
+        ("render -o a.png --data none.csv", "no such file"),
+        ("view --data none.csv", "no such file"),
+    ],
+)
+def test_a_refusal_writes_nothing(capsys, arguments, words):
+    before = write("t,angle", *swing(seconds=8)).read_bytes()
+    Path("link.csv").symlink_to("lab.csv")
+    assert main(arguments.split()) == 2
+    output, message = capsys.readouterr()
+    assert words in message and message.count("\n") == 1 and not output
+    assert files_here() == ["lab.csv", "link.csv"] and Path("lab.csv").read_bytes() == before
+
+
+def test_standard_input_is_read_and_no_opengl_is_loaded():
+    program = (
+        "import glpend, sys; print(glpend.fit('/dev/stdin').period, 'moderngl' in sys.modules)"
+    )
+    with write("t,angle", *swing()).open() as file, python("-c", program, stdin=file) as process:
+        period, has_opengl = finished(process).stdout.split()
+    assert float(period) == pytest.approx(PERIOD, rel=1e-4) and has_opengl == "False"

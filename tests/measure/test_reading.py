@@ -1,0 +1,150 @@
+"""One recording, saved in the ways that programs and people save it."""
+
+import re
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import glpend
+from glpend.measure.cells import number_in
+from glpend.measure.headings import Role, understood
+from tests.measure.recordings import PERIOD, swing
+
+TIME, ANGLE = swing(seconds=10)
+ROWS = [(f"{t:.4f}", f"{a:.2f}") for t, a in zip(TIME, np.degrees(ANGLE), strict=True)]
+
+
+def lines(pattern):
+    return "".join(pattern.format(t, a, ms=round(1000 * float(t))) + "\n" for t, a in ROWS)
+
+
+PLAIN = "Time (s),Angle (°)\n" + lines("{},{}")
+GERMAN = PLAIN.replace(",", ";").replace(".", ",")
+SHUFFLED = [ROWS[i] for i in np.random.default_rng(0).permutation(len(ROWS))]
+TEXTS = {
+    "semicolons and decimal commas": GERMAN,
+    "tabs and decimal commas": GERMAN.replace(";", "\t"),
+    "quoted decimal commas": '"t","angle"\n' + re.sub(r"\.", ",", lines('"{}","{}"')),
+    "commas for both": lines("{},{}").replace(".", ","),
+    "bars": PLAIN.replace(",", " | "),
+    "spaces": "# t angle\n" + lines("{:>9} {:>9}"),
+    "CRLF": PLAIN.replace("\n", "\r\n"),
+    "CR": PLAIN.replace("\n", "\r"),
+    "title rows": "sep=,\nLab 3, group 12\n\nLength,0.72\n" + PLAIN + "mean,0.3\n",
+    "units on a row of their own": "Time,Angle\ns,deg\n" + lines("{},{}"),
+    "no header": lines("{},{}"),
+    "a wrong header": "t x y angle\n" + lines("{} {}"),
+    "blank rows and columns": ",t,,angle,\n" + lines(",{},,{},\n"),
+    "a first row with no numbers": PLAIN.replace("°)\n", "°)\nNaN,\n"),
+    "missing values": re.sub(r"(\.[25]000),.*", r"\1,#N/A", PLAIN),
+    "a typeset minus": PLAIN.replace("-", "−"),
+    "units in the cells": lines("{} s,{}°"),
+    "the time last": "angle,t\n" + lines("{1},{0}"),
+    "labelled values": "Starting…\nok\n" + lines("ms: {ms}\tangle: {1}"),
+    "tuples": lines("({}, {})"),
+    "times of day": "".join(f"14:07:{float(t) + 20:06.3f} -> {a}\n" for t, a in ROWS),
+    "newest first": "t,angle\n" + "".join(f"{t},{a}\n" for t, a in ROWS[::-1]),
+    "shuffled": "t,angle\n" + "".join(f"{t},{a}\n" for t, a in SHUFFLED),
+    "a mistyped time": PLAIN.replace("\n5.0000,", "\n50.000,"),
+    "a slow column beside it": "t,A0,A1\n"
+    + "".join(f"{t},{a},{np.sin(float(t) / 9):.3f}\n" for t, a in ROWS),
+}
+
+
+def assert_is_the_recording(fit):
+    assert fit.period == pytest.approx(PERIOD, rel=2e-4)
+    assert np.degrees(fit.amplitude) == pytest.approx(30, abs=0.2)
+    assert len(fit.time) > 270 and not fit.cautions
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_layouts(name):
+    Path("lab.txt").write_bytes(TEXTS[name].encode())
+    assert_is_the_recording(glpend.fit("lab.txt"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_encodings(encoding):
+    Path("lab.csv").write_bytes(GERMAN.encode(encoding))
+    assert_is_the_recording(fit := glpend.fit("lab.csv"))
+    assert "Angle (°)" in fit.read_as["angle"] and "decimal commas" in fit.read_as["file"]
+
+
+@pytest.mark.parametrize("cell", [float, str, lambda text: text.replace(".", ",")])
+def test_a_workbook_whatever_its_name(cell):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes", "none"])
+    sheet = book.create_sheet("Run 1")
+    for row in [["Pendulum"], [], [None, "t", "angle"], *([None, *map(cell, row)] for row in ROWS)]:
+        sheet.append(row)
+    book.save("lab.csv")
+    assert_is_the_recording(fit := glpend.fit("lab.csv"))
+    assert "Run 1" in fit.read_as["sheet"] and "column 3" in fit.read_as["angle"]
+    assert glpend.fit("lab.csv", sheet="run 1").period == fit.period
+    with pytest.raises(glpend.Error, match='no sheet named "Run 2". Give "Sheet" or "Run 1"'):
+        glpend.fit("lab.csv", sheet="Run 2")
+
+
+def test_an_archive():
+    with zipfile.ZipFile("lab.zip", "w") as archive:
+        archive.writestr("meta/device.csv", "property,value\nversion,1.1\n")
+        archive.writestr("Raw Data.csv", PLAIN)
+    assert_is_the_recording(glpend.fit("lab.zip"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "point", "value"),
+    [
+        ("1,234", ",", 1.234),
+        ("1,234", ".", 1234),
+        ("1.234,5", ".", 1234.5),
+        ("1 234.5", ",", 1234.5),
+        ("−2,0E-3", ",", -0.002),
+        ("(4)", ".", -4),
+        ("0:01:02.5", ".", 62.5),
+    ],
+)
+def test_numbers(cell, point, value):
+    assert number_in(cell, point) == value
+
+
+@pytest.mark.parametrize(
+    ("heading", "role", "unit"),
+    [
+        ("Time (s) Run #1", Role.TIME, "s"),
+        ("t_ms", Role.TIME, "ms"),
+        ("Winkel in Grad", Role.ANGLE, "deg"),
+        ("θ_{r}", Role.ANGLE, None),
+        ("Latest: Velocity (rad/s)", Role.RATE, "rad/s"),
+        ("Angular Acceleration (rad/s²)", Role.OTHER, "other"),
+        ("Absolute (rad/s)", Role.OTHER, "rad/s"),
+        ("VideoAnalysis: X Velocity (m/s)", Role.OTHER, "other"),
+        ("mass A x", Role.X, None),
+        ("Angle A", Role.ANGLE, None),
+        ("a", Role.OTHER, None),
+        ("y / cm", Role.Y, "cm"),
+    ],
+)
+def test_headings(heading, role, unit):
+    found, size = understood(heading)
+    assert (found, size and size.name) == (role, unit)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(st.integers(0, len(PLAIN)), st.integers(0, 9), st.binary(max_size=6))))
+def test_a_damaged_file_gives_the_period_or_a_message(edits):
+    data = bytearray(PLAIN.encode())
+    for place, length, new in edits:
+        data[place : place + length] = new
+    Path("lab.csv").write_bytes(data)
+    try:
+        fit = glpend.fit("lab.csv")
+    except glpend.Error as error:
+        assert str(error).startswith("lab.csv: ") and "\n" not in str(error)
+    else:
+        assert fit.period == pytest.approx(PERIOD, rel=0.002)

@@ -1,0 +1,100 @@
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import glpend
+from glpend import limits
+from tests.measure.recordings import PERIOD, swing, text, write
+
+TIME, ANGLE = swing(seconds=12)
+NOISE = np.random.default_rng(0).normal(0, 1, len(TIME))
+SHORT = swing(seconds=1.3 * PERIOD)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "it is empty"),
+        (b"\xef\xbb\xbf \r\n", "it is empty"),
+        (np.random.default_rng(0).bytes(5000), "binary file"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"\xd0\xcf\x11\xe0 cut short", "can't be opened"),
+        ("t,angle\n", "no columns of numbers"),
+        (text("t", TIME), "times, but no motion"),
+        (text("t,angle", TIME, NOISE), "no column oscillates"),
+        (text("t,angle", TIME, 0 * TIME), "no column oscillates"),
+        (text("t,angle", TIME, np.exp(-TIME)), "no column oscillates"),
+        (text("t,angle", *SHORT), "two whole swings"),
+        (text("t,angle", *swing(seconds=1.8 * PERIOD)), "a fit needs two"),
+        (text("", SHORT[0], np.sin(SHORT[1]), np.cos(SHORT[1])), "two whole swings"),
+        (text("t,y", TIME, -np.cos(ANGLE)), "looks like a height"),
+        (text("t,Acceleration (m/s^2)", TIME, ANGLE), "an acceleration"),
+        (text("angle", ANGLE), "no column holds the time. Give .* --fps"),
+        (text("frame,angle", np.arange(len(TIME)), ANGLE), "counts frames"),
+        (text("t,angle", 50 * TIME / PERIOD, ANGLE), "suits no usual one. Give --unit"),
+        (text("", *[TIME] * 257), "over 256 columns"),
+    ],
+    ids=lambda value: value if len(value) < 50 and isinstance(value, str) else "",
+)
+def test_files_that_hold_no_swing(content, words):
+    Path("lab.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+    with pytest.raises(glpend.Error, match=f"^lab.csv: .*{words}"):
+        glpend.fit("lab.csv")
+
+
+def test_a_drifting_sensor_is_no_pendulum():
+    for seed in range(40):
+        walk = np.cumsum(np.random.default_rng(seed).normal(0, 0.02, len(TIME)))
+        with pytest.raises(glpend.Error):
+            glpend.fit(write("t,angle", TIME, walk))
+
+
+def test_sizes_past_the_limits(monkeypatch):
+    with Path("huge.csv").open("wb") as file:
+        file.truncate(limits.LAB_BYTES + 1)
+    with pytest.raises(glpend.Error, match="is over 128 MB"):
+        glpend.fit("huge.csv")
+    with zipfile.ZipFile("lab.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write(write("t,angle", TIME, ANGLE))
+    for limit, value, words in (
+        ("SWINGS", (2, 5), "the limit is 5. Choose a part"),
+        ("LAB_ROWS", 100, "361 lines"),
+        ("LAB_SHEETS", 0, "1 tables"),
+        ("LAB_BYTES", Path("lab.zip").stat().st_size, "unpacks to over"),
+    ):
+        monkeypatch.setattr(limits, limit, value)
+        with pytest.raises(glpend.Error, match=words):
+            glpend.fit("lab.zip")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"path": "none.csv"}, "no such file"),
+        ({"path": "."}, "Give a data file"),
+        ({"path": 3}, "give its name"),
+        ({"length": -1}, "length is -1"),
+        ({"length_error": 0.01}, "needs a --length"),
+        ({"angle": "theta"}, 'names no column.*column 2, "angle"'),
+        ({"angle": 1.5}, "give a name, or a column's number"),
+        ({"angle": 2, "x": 2}, "just one of"),
+        ({"y": 2}, "--y needs --x"),
+        ({"rate": "1,2,3,4"}, "one, two or three"),
+        ({"unit": "furlong"}, "give s, ms"),
+        ({"unit": "deg,rad"}, "one unit for the time"),
+        ({"unit": "rad/s"}, "does not suit"),
+        ({"unit": "turn"}, "over the top"),
+        ({"unit": "ms"}, "no pendulum does"),
+        ({"unit": "ms", "fps": 30}, "Leave one out"),
+        ({"start": 5, "end": 4}, "later than --start"),
+        ({"start": 50}, "its times run from 0 to 11.9"),
+        ({"start": 10}, "the chosen data does not oscillate"),
+        ({"sheet": "Run 1"}, "Leave out --sheet"),
+    ],
+    ids=str,
+)
+def test_bad_arguments(arguments, words):
+    with pytest.raises(glpend.Error, match=words):
+        glpend.fit(**{"path": write("t,angle", TIME, 1.2 * ANGLE)} | arguments)
