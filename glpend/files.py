@@ -36,10 +36,10 @@ def check_output(name: PathLike, suffixes: Collection[str]) -> Path:
     return path
 
 
-def check_not_read(output: Path, source: PathLike) -> None:
+def check_not_read(output: PathLike, source: PathLike) -> None:
     """Refuse an output that would take the place of the data that it is made from."""
     with suppress(OSError, ValueError):
-        if output.samefile(os.path.expanduser(source)):  # noqa: PTH111
+        if os.path.samefile(*map(os.path.expanduser, (output, source))):  # noqa: PTH121
             raise InputError(f"cannot write {output}: it is the lab file. Choose another name.")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from glpend.analysis.chart import Chart
 from glpend.analysis.findings import Cascade, Exponents, Finding, Points, Swings
-from glpend.files import PathLike
+from glpend.files import PathLike, check_not_read
 from glpend.measure.result import Fitted
 from glpend.run.samples import Samples
 
@@ -100,3 +100,8 @@ class Spectrum(_Study, Exponents):
 
 class Fit(_Study, Fitted):
     """What `fit` returns: the `period`, `gravity`, `losses` and their errors, and a `scene`."""
+
+    def save(self, path: PathLike, *, dark: bool = False) -> None:
+        """As a table (`.csv`, `.npz`) or a figure (`.png`, `.svg`, `.pdf`), white unless `dark`."""
+        check_not_read(path, self._source)
+        super().save(path, dark=dark)

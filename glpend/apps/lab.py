@@ -72,7 +72,9 @@ def _check_together(hints: Hints) -> None:
         raise InputError(f"{hints.fps_flag} sets the times, so they need no --unit. Leave one out.")
     if hints.start is not None and hints.end is not None and hints.start >= hints.end:
         raise InputError(f"--end is {hints.end:g} s. It must be later than --start.")
-    if hints.length_error and hints.length_error >= (hints.length or 0):
+    if hints.length_error and not hints.length:
+        raise InputError("--length-error needs a --length. Give both, or neither.")
+    if hints.length and hints.length_error >= hints.length:
         raise InputError(
             "--length-error needs a --length that is larger. Both are in metres, unless they "
             "have a unit, as in 2mm."
@@ -81,7 +83,8 @@ def _check_together(hints: Hints) -> None:
 
 def _text(name: str, raw: object) -> str:
     if not isinstance(raw, str | Integral) or isinstance(raw, bool) or not str(raw).strip():
-        raise InputError(f"{name} is {shown(raw)}; give a name, or a column's number.")
+        wanted = either(UNITS) if name == "unit" else "a name, or a column's number"
+        raise InputError(f"{name} is {shown(raw)}; give {wanted}.")
     return str(raw)
 
 

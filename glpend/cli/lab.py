@@ -33,7 +33,7 @@ _IN_JSON = (
         for name in ("period", "length", "gravity", "quality")
         for part in ("", "_error")
     ),
-    *("amplitude", "swings", "rms", "unit", "read_as", "cautions"),
+    *("amplitude", "swings", "start", "end", "rms", "unit", "read_as", "cautions"),
 )
 
 
@@ -123,5 +123,4 @@ def _hints(options: Namespace, **others: object) -> Hints:
 
 def _as_json(found: Fitted) -> str:
     losses = {name: loss._asdict() for name, loss in found.losses.items()}
-    span = {"start": found.time[0], "end": found.time[-1]}
-    return json.dumps({name: getattr(found, name) for name in _IN_JSON} | span | {"losses": losses})
+    return json.dumps({name: getattr(found, name) for name in _IN_JSON} | {"losses": losses})

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import PurePath
+from typing import TypeGuard
 
 from glpend.errors import InputError, either, shown
 from glpend.files import PathLike
@@ -22,6 +23,8 @@ Finder = Callable[[Columns], Iterable[Trace | None]]
 _SAME_PERIOD = 0.015
 _RIVAL, _AS_GOOD = 0.3, 0.7  # of the best one's worth
 _NAMED = 8
+_PLAIN_DECAY = 0.05  # in less, a sensor's drift may make a swing lopsided
+_TWICE_TOO_FEW = 10  # half swings of a height, whose angle then has too few to fit
 
 
 def read_trace(path: PathLike, hints: Hints) -> Trace:
@@ -78,10 +81,17 @@ def _flagged(columns: Columns, hints: Hints) -> Iterator[Trace | None]:
         yield columns.tracer(angle).angle(angle)
     elif hints.rate:
         axes = [columns.named(name, "--rate") for name in hints.rate]
+        _check_apart(axes)
         yield columns.tracer(axes[0]).rate(*axes)
     elif hints.x:
         x, y = columns.named(hints.x, "--x"), hints.y and columns.named(hints.y, "--y")
+        _check_apart([x, y] if y else [x])
         yield columns.tracer(x).arc(x, y) if y else columns.tracer(x).position(x)
+
+
+def _check_apart(axes: list[Column]) -> None:
+    if twice := next((column for column in axes if axes.count(column) > 1), None):
+        raise InputError(f"{twice} is named twice. Give each axis a column of its own.")
 
 
 def _arcs(columns: Columns) -> Iterator[Trace | None]:
@@ -91,23 +101,22 @@ def _arcs(columns: Columns) -> Iterator[Trace | None]:
 
 def _angles(columns: Columns) -> Iterator[Trace | None]:
     traces = (columns.tracer(angle).angle(angle) for angle in columns.having(Role.ANGLE))
-    return (trace for trace in traces if trace and trace.stretches[0].sides != 1)
+    return (trace for trace in traces if trace and trace.stretches[0].lopsidedness < 0.6)
 
 
 def _rates(columns: Columns) -> Iterator[Trace | None]:
-    return (columns.tracer(axes[0]).rate(*axes) for axes in columns.axes())
+    return filter(_is_even, (columns.tracer(axes[0]).rate(*axes) for axes in columns.axes()))
 
 
 def _positions(columns: Columns) -> Iterator[Trace | None]:
     pairs = dict(columns.pairs())
     for x in columns.having(Role.X, Role.POSITION):
         trace = columns.tracer(x).arc(x, pairs[x]) if x in pairs else columns.tracer(x).position(x)
-        if trace and trace.stretches[0].sides != 1:
+        if _is_even(trace):
             yield trace
 
 
 def _unnamed(columns: Columns) -> Iterable[Trace | None]:
-    """A height swings too, at twice the rate, but it shrinks on one side only."""
     unknown = columns.having(Role.UNKNOWN, Role.Y)
     if arcs := list(_on_circles(columns, pairwise(unknown))):
         return arcs
@@ -117,7 +126,7 @@ def _unnamed(columns: Columns) -> Iterable[Trace | None]:
     for column in unknown:
         tracer, is_place = columns.tracer(column), column.unit and column.role is Role.Y
         trace = tracer.position(column) if is_place else tracer.angle(column)
-        if trace and trace.stretches[0].sides in ((2,) if column.role is Role.Y else (0, 2)):
+        if _is_even(trace) and (column.role is not Role.Y or trace.stretches[0].shrinkage > 0):
             traces.append(trace)
     periods = [trace.stretches[0].period for trace in traces]
     return [
@@ -125,6 +134,14 @@ def _unnamed(columns: Columns) -> Iterable[Trace | None]:
         for trace, own in zip(traces, periods, strict=True)
         if not any(abs(period / own - times) < 0.1 for period in periods for times in (2, 3))
     ]
+
+
+def _is_even(trace: Trace | None) -> TypeGuard[Trace]:
+    """A height or a tension swings too, at twice the rate, but it shrinks more on one side."""
+    if trace is None:
+        return False
+    best = trace.stretches[0]
+    return not best.lopsidedness or (best.lopsidedness < 0.6 and best.shrinkage < _PLAIN_DECAY)
 
 
 def _has_a_circle(columns: Columns) -> bool:
@@ -172,20 +189,23 @@ def _heading(trace: Trace) -> str:
 
 def _no_swing(sheets: list[Columns], hints: Hints) -> InputError:
     def unsuited(columns: Columns) -> Iterator[Trace | None]:
-        is_too_short = columns.having(Role.ANGLE, Role.RATE, Role.X) or _has_a_circle(columns)
-        if not is_too_short:
-            yield from (columns.tracer(column).angle(column) for column in columns.having(*Role))
+        may_be_short = columns.having(Role.ANGLE, Role.RATE, Role.X) or _has_a_circle(columns)
+        for column in columns.having(*Role):
+            trace = columns.tracer(column).angle(column)
+            if trace and not (may_be_short and trace.stretches[0].number[-1] < _TWICE_TOO_FEW):
+                yield trace
 
     if not hints.names_the_motion and (traces := _found(unsuited, sheets)):
         return InputError(
-            "it has no angle, sideways place or rate of turning. What oscillates looks like a "
+            "no angle, sideways place or rate of turning swings in it. What does looks like a "
             f"height, a speed or an acceleration ({listed([t.columns[0] for t in traces])}). "
             "If one is what a fit needs, name it with --angle, --x or --rate."
         )
     if not any(sheet.having(*Role) for sheet in sheets):
         return InputError("it has times, but no motion. Export the angle, or x and y, with them.")
-    subject = "the chosen data does not oscillate" if hints.narrows else "no column oscillates"
+    is_chosen = hints.names_the_motion or hints.is_cut
+    subject = "the chosen data does not oscillate" if is_chosen else "no column oscillates"
     return InputError(
         f"{subject}, or not for the two whole swings that a fit needs. "
-        "Record the pendulum for longer, with at least four rows a swing."
+        f"{hints.for_more_swings}, with at least four rows a swing."
     )

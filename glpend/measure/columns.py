@@ -12,6 +12,7 @@ from glpend.measure.table import Column, Table
 from glpend.measure.traces import Tracer
 
 _LISTED = 12
+_MODEL = re.compile(r"(?i)model|theor|teor|simul|predict|(?<![a-z])(fit|fitted|calc)(?![a-z])")
 _AXIS = re.compile(r"(?<![a-z])[gw]?[xyz](?![a-z])|(?<=gyro)[xyz]|(?<=gyr)[xyz]|(?<=gy)[xyz]")
 
 
@@ -30,6 +31,9 @@ class Columns:
                 replace(c, role=Role.RATE) if c.name.lower() in ("x", "y", "z") else c
                 for c in self._others
             ]
+        motions = [c for c in self._others if c.role not in (Role.OTHER, Role.TIME, Role.FRAME)]
+        if len(models := [c for c in motions if _MODEL.search(c.name)]) < len(motions):
+            self._others = [replace(c, role=Role.OTHER) if c in models else c for c in self._others]
 
     def having(self, *roles: Role) -> list[Column]:
         return [column for column in self._others if column.role in roles]

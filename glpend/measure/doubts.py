@@ -6,15 +6,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from glpend.errors import InputError
-from glpend.measure.halves import spread_of
+from glpend.measure.headings import Role
 from glpend.measure.solution import Solution
 from glpend.measure.solver import State, signal
 from glpend.measure.traces import Trace
+from glpend.scene.schema import Settings
 
 _POOR, _HOPELESS = 0.05, 0.6  # the residuals' rms, as a share of the swing's
 _IF_NOISE = 1.5  # times as much is borne
 _MANY_GLITCHES = 0.1
-_RIVAL = 0.3  # of the best stretch's worth
+_RIVAL, _SLIGHT = 0.3, 0.1  # of the best stretch's worth, and of its size
+_OTHER_LENGTH = 3  # times the arc's radius, or its inverse; a rod or a marker stays within that
 _VAGUE_PERIOD, _VAGUE_SCALE = 0.005, 0.25
 _ON_EARTH, _SLACK = (9.78, 9.833), 0.02  # m/s², from the equator to the poles
 
@@ -22,6 +24,7 @@ _ON_EARTH, _SLACK = (9.78, 9.833), 0.02  # m/s², from the equator to the poles
 def doubts_about(trace: Trace, solution: Solution) -> Iterator[str]:
     state, span, free = solution[:3]
     yield from trace.cautions
+    yield from _unlike_a_swing(trace, solution)
     if solution.unit_caution:
         yield solution.unit_caution
     yield from _misfit(state, solution.swings)
@@ -34,7 +37,8 @@ def doubts_about(trace: Trace, solution: Solution) -> Iterator[str]:
     best, *others = trace.stretches
     for other in others:
         first, last = other.time[[0, -1]]
-        if other.worth >= _RIVAL * best.worth and (first > span.end or last < span.start):
+        is_rival = other.worth >= _RIVAL * best.worth and other.size[0] > _SLIGHT * best.size[0]
+        if is_rival and (first > span.end or last < span.start):
             yield (
                 f"it also swings from {first:.1f} to {last:.1f} s, which is left out. "
                 f"To fit that, give --start {first:.1f} --end {last:.1f}."
@@ -57,6 +61,8 @@ def doubts_about_gravity(gravity: float, length: float, equivalent: float) -> It
         advice = f"--length is in metres, unless it has a unit, as in {length:g}cm"
     elif abs(length / equivalent - 1.5) < 0.06:
         advice = "If it is a uniform rod, give two thirds of its length"
+    elif abs(length / equivalent - 4) < 0.4:
+        advice = "The column may be a height or an acceleration, which swings at twice the rate"
     else:
         advice = "Measure from the pivot to the bob's centre, and check the file's clock"
     yield (
@@ -65,23 +71,42 @@ def doubts_about_gravity(gravity: float, length: float, equivalent: float) -> It
     )
 
 
+def _unlike_a_swing(trace: Trace, solution: Solution) -> Iterator[str]:
+    best = trace.stretches[0]
+    if best.lopsidedness and not trace.radius_error and trace.columns[0].role is not Role.ANGLE:
+        yield (
+            "the swing is lopsided: it shrinks more on one side. If this is a height, a tension "
+            "or an acceleration, the pendulum's period is twice as long."
+        )
+    if best.shrinkage < 0 and solution.quality is None:
+        yield (
+            "the swing grows, and a free one does not. If it is driven, this is the drive's "
+            "period: record it again with the drive off."
+        )
+    length = Settings().gravity / solution.state.trial.swing.gravity
+    if trace.radius and not 1 / _OTHER_LENGTH < length / trace.radius < _OTHER_LENGTH:
+        yield (
+            f"the arc's radius is {trace.radius:.3g} m, but the period is that of {length:.3g} m. "
+            "If the film is in slow motion, give its true frame rate with --fps. If only its "
+            "scale is wrong, no harm is done."
+        )
+
+
 def _misfit(state: State, swings: float) -> Iterator[str]:
     series, is_kept = state.series, state.is_kept
     model = state.trial.scale * signal(series.kind, state.motion, series.time[is_kept])
     share = state.rms / (float(np.std(model + state.residuals[is_kept])) or 1)
-    noise = spread_of(np.diff(state.residuals)) / math.sqrt(2)
-    is_systematic = state.rms > 2 * noise
     # A drifting sensor passes for a few rough swings, though never for many.
-    if share > min(_POOR * swings, _HOPELESS) * (1 if is_systematic else _IF_NOISE):
+    if share > min(_POOR * swings, _HOPELESS) * (1 if state.is_systematic else _IF_NOISE):
         raise InputError(
             f"it oscillates, but not as a free pendulum does: the best fit misses by {share:.0%} "
             "of the swing. Choose a free part with --start and --end, or another column."
         )
-    if share > _POOR and is_systematic:
+    if share > _POOR and state.is_systematic:
         yield (
             f"the fit is poor: it misses by {share:.0%} of the swing, which is more than noise. "
-            "Look at the residuals (-o fit.png) for a push, a twist or a moving camera, and leave "
-            "that part out with --start and --end."
+            "Look at the residuals (-o fit.png) for a push, a twist, a moving camera, dropped "
+            "frames or a sensor at its limit, and leave that part out with --start and --end."
         )
     if (glitches := 1 - is_kept.mean()) > _MANY_GLITCHES:
         yield f"{glitches:.0%} of the rows are left out as glitches. Check the tracking."

@@ -1,8 +1,9 @@
 """From a lab file to what is found in it."""
 
 import math
+import os
 from dataclasses import replace
-from pathlib import PurePath
+from pathlib import Path
 
 import numpy as np
 
@@ -26,11 +27,11 @@ _GROUPS = (30, 12, 6)  # of swings that are timed together; fewer and longer if 
 def fitted_to(path: PathLike, hints: Hints) -> Fitted:
     """Messages leave it to the caller to name the file."""
     trace = read_trace(path, hints)
-    fit = _found(trace, solve(trace, hints), hints, PurePath(path).name)
+    fit = _found(trace, solve(trace, hints), hints, Path(path))
     return replace(fit, summary=tuple(summary_of(fit, hints.length, hints.length_error)))
 
 
-def _found(trace: Trace, solution: Solution, hints: Hints, name: str) -> Fitted:
+def _found(trace: Trace, solution: Solution, hints: Hints, path: Path) -> Fitted:
     state, period, cautions = solution.state, solution.period, list(doubts_about(trace, solution))
     squared_rate, share = state.trial.swing.gravity, 2 * solution.period_error / period
     length, gravity, gravity_error = Settings().gravity / squared_rate, None, None
@@ -46,7 +47,7 @@ def _found(trace: Trace, solution: Solution, hints: Hints, name: str) -> Fitted:
     amplitude = float(amplitudes_at(state, time[:1])[0])
     amplitudes = np.linspace(0, amplitude, 100)
     return Fitted(
-        scene=scene_of(solution, hints.length or length, name),
+        scene=scene_of(solution, hints.length or length, path.name),
         step=state.series.step,
         summary=(),
         cautions=tuple(cautions),
@@ -58,6 +59,8 @@ def _found(trace: Trace, solution: Solution, hints: Hints, name: str) -> Fitted:
         gravity_error=gravity_error,
         amplitude=amplitude,
         swings=solution.swings,
+        start=float(time[0] + solution.span.start),
+        end=float(time[-1] + solution.span.start),
         quality=solution.quality,
         quality_error=solution.quality_error,
         losses=solution.losses,
@@ -74,6 +77,7 @@ def _found(trace: Trace, solution: Solution, hints: Hints, name: str) -> Fitted:
         _timed=_timed(trace, solution),
         _theory=Slowing(amplitudes, period * slowing(amplitudes)),
         _replay=replay_of(solution, time[is_kept], misses),
+        _source=Path(os.path.expanduser(path)).absolute(),  # noqa: PTH111
     )
 
 

@@ -3,6 +3,7 @@
 import csv
 import random
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
@@ -22,6 +23,7 @@ _PAIR = re.compile(r"(?:^|,)(-?\d+,\d+(?:[eE][+-]?\d+)?|[^,]*)")
 _TUPLE = re.compile(
     r"[(\[] *([-+.\deE]{1,30}(?:,? +[-+.\deE]{1,30}){1,9}) *[)\]]"
 )  # as Python prints
+_LABELLED = re.compile(r"(>?[^\W\d][^:=]{0,40}[:=])\s?-?\d[\d.,]*(?: ?[^\s\d]{1,12})? ?")
 _WORD = re.compile(r'"[^"]*"|\S+(?: [(\[][^\d\s][^)\]]*[)\]]:?)?')  # keeps "Time (s)" together
 
 
@@ -53,7 +55,7 @@ def split_text(name: str, text: str) -> Grid:
         )
     if _TUPLE.search(text, len(text) // 2, len(text) // 2 + _LONGEST_LINE):
         text = _TUPLE.sub(r"\1", text)
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = _a_row_to_a_line(text.replace("\r\n", "\n").replace("\r", "\n")).split("\n")
     sample = [line[:_LONGEST_LINE] for line in _some(lines)]
     sample = [line for line in sample if re.search(r"\d", line)]
     ways: dict[str, Splitter] = {
@@ -74,6 +76,17 @@ def split_text(name: str, text: str) -> Grid:
         f"text, separated by {way}" if scores[way] else "text, in one column",
         has_loose_header=way == "spaces",
     )
+
+
+def _a_row_to_a_line(text: str) -> str:
+    """A log may give "time: 40" and "angle: 12.5" a line each."""
+    lines = list(filter(None, text[len(text) // 4 :][:_LONGEST_LINE].split("\n")))
+    labels = Counter(match[1] for line in lines if (match := _LABELLED.fullmatch(line)))
+    usual = [label for label, count in labels.items() if count > 0.1 * len(lines)]
+    if len(usual) < 2 or labels.total() < 0.6 * len(lines):
+        return text
+    later = "|".join(map(re.escape, sorted(usual, key=text.find)[1:]))
+    return re.sub(f"\n(?={later})", "\t", text)
 
 
 def _split(separator: str, line: str) -> list[str]:

@@ -53,7 +53,8 @@ UNITS = {unit.name: unit for unit in _SPELLINGS if unit.role is not Role.OTHER}
 _SPEED = r"veloc|speed|geschw|vitesse|snelheid|速度"
 _TURNING = r"angul|angol|winkel|hoek|角"
 _WORDS = (
-    (Role.OTHER, r"\b(abs|err|error|uncert|std|sigma|acc|accel|acel|mag|temp|a ?[xyz]|α)\b"),
+    (Role.OTHER, r"\b(abs|err|error|uncert|std|sigma|acc|mag|temp|ac{0,2} ?[xyz])\b"),
+    (Role.OTHER, r"\b(α|g f[xyz]|g f ?total)\b|tension"),
     (Role.OTHER, r"absolut|betrag|magnitude|error|fehler|uncertain|incert|ac+el|beschleun|加速"),
     (Role.OTHER, r"force|kraft|energ|moment|magnet|autocor|autokor|period|frequen|amplitud"),
     (Role.OTHER, r"temperat|confiden|likelih|residu|\bθ [vap]\b|\b(d ?t|δ ?\w*|delta \w+)\b"),

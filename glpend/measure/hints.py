@@ -30,5 +30,9 @@ class Hints:
         return bool(self.angle or self.x or self.rate)
 
     @property
-    def narrows(self) -> bool:
-        return self.names_the_motion or self.start is not None or self.end is not None
+    def is_cut(self) -> bool:
+        return self.start is not None or self.end is not None
+
+    @property
+    def for_more_swings(self) -> str:
+        return "Give --start and --end a longer span" if self.is_cut else "Record for longer"

@@ -10,16 +10,15 @@ from glpend.measure.solver import LOSSES, UNKNOWNS, Belief, State
 from glpend.physics.free_swing import Array
 
 _PRICE = 9  # in chi-squared, that a loss must earn: three standard errors
-_AS_GOOD = 4
 
 
 def needed(state: State, belief: Belief, noise: float) -> tuple[tuple[str, ...], set[str]]:
     """The fewest that explain the decay, and those of them that no others could stand in for."""
     subsets = [subset for count in range(4) for subset in combinations(LOSSES, count)]
-    costs = {s: _PRICE * len(s) - state.step(belief, s)[1] / noise**2 for s in subsets}
-    best = min(costs, key=costs.__getitem__)
-    rivals = [set(subset) for subset, cost in costs.items() if cost <= costs[best] + _AS_GOOD]
-    return best, set.intersection(*rivals)
+    gains = {subset: state.step(belief, subset)[1] / noise**2 for subset in subsets}
+    best = max(subsets, key=lambda subset: gains[subset] - _PRICE * len(subset))
+    without = {name: gains[tuple(other for other in LOSSES if other != name)] for name in best}
+    return best, {name for name in best if gains[LOSSES] - without[name] > _PRICE}
 
 
 def _drag_weights(state: State) -> Array:

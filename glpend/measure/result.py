@@ -9,6 +9,8 @@ from glpend.analysis.findings import Finding
 from glpend.run.replay import Replay
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     import numpy as np
     from numpy.typing import NDArray
 
@@ -36,7 +38,9 @@ class Fitted(Finding):
     gravity: float | None  # if a length was given
     gravity_error: float | None
     amplitude: float  # at the start
-    swings: float  # whole periods
+    swings: float  # in periods
+    start: float  # of the fitted span, on the file's clock
+    end: float
     quality: float | None  # Q; None if no loss shows
     quality_error: float | None
     losses: dict[str, Loss]
@@ -51,3 +55,4 @@ class Fitted(Finding):
     _timed: Slowing  # without the model
     _theory: Slowing
     _replay: Replay
+    _source: Path

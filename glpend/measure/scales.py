@@ -41,6 +41,7 @@ _NARROWEST = 0.008  # rad; under half a degree, a guess at the unit is unlikely
 _UNKNOWN_AMPLITUDE = (0.2, 3.0)  # rad, and its error as a share: anything up to 30° or so
 _TOUCHY = 1.7  # rad; beyond this, a slight error in the first guess loses count of the swings
 _TO_JUDGE, _HOPELESS = 10, 10  # half swings; and times the best unit's miss
+_CLEARLY = 0.8  # of a usual unit's miss, for another scale to take its place
 _RADIUS_ERRORS = {True: 0.02, False: 0.1}  # by whether the length is given
 
 
@@ -61,7 +62,7 @@ def scaled_fit(trace: Trace, series: Series, hints: Hints) -> Scaled:
             f"{what}. Name the column with --angle, --x or --rate."
         )
     if trace.radius_error is not None:
-        return _with(trace, series, Belief(1.0, trace.radius_error + 1e-6), "")
+        return _about_the_pivot(trace, series, trace.radius_error)
     if not (unit := hints.unit or trace.unit):
         return _guessed(trace, series, hints)
     if not unit.size:
@@ -79,7 +80,21 @@ def scaled_fit(trace: Trace, series: Series, hints: Hints) -> Scaled:
         f"the heading says {unit.name}, but the motion does not suit that, and it is overruled. "
         f"If it is right, give --unit {unit.name}."
     )
-    return _guessed(trace, series, hints)._replace(caution=caution)
+    is_headed = unit is trace.columns[0].unit  # or else a jump suggested it
+    return _guessed(trace, series, hints)._replace(caution=caution * is_headed)
+
+
+def _about_the_pivot(trace: Trace, series: Series, error: float) -> Scaled:
+    """Part of an ellipse passes for a circle, though of another radius."""
+    circular = _with(trace, series, Belief(1.0, error + 1e-6), "")
+    if not _is_refuted(circular.state, min(max(0.02, 8 * error), 0.5)):
+        return circular
+    free = _free(trace, series, "rad about the pivot, roughly; ")
+    caution = (
+        "the arc's radius does not suit the motion, so the amplitude is found from the motion. "
+        "x and y may be on different scales, or the camera may look from one side."
+    )
+    return free._replace(caution=caution * (abs(free.state.trial.scale - 1) > 0.05))
 
 
 def _guessed(trace: Trace, series: Series, hints: Hints) -> Scaled:
@@ -97,9 +112,12 @@ def _guessed(trace: Trace, series: Series, hints: Hints) -> Scaled:
                 f"both {' and '.join(_USUAL[trace.kind])}. Say which with --unit."
             )
         tries = [tries[lead < -9]]
-    if tries and not _is_refuted(tries[0].state, 0.1):
-        return tries[0]
-    return _free(trace, series, "none of the usual ones; ")
+    guess = tries[0] if tries and not _is_refuted(tries[0].state, 0.1) else None
+    if guess and not guess.state.is_systematic:
+        return guess
+    # A unit that is far out leaves a misfit that no small change of the scale would mend.
+    free = _free(trace, series, "none of the usual ones; ")
+    return free if not guess or _miss(free.state) < _CLEARLY * _miss(guess.state) else guess
 
 
 def _likely_units(trace: Trace, hints: Hints) -> list[Unit]:
@@ -164,8 +182,13 @@ def _fit_at(trace: Trace, series: Series, scale: float, error: float = 0.0) -> S
     if is_wide and state.rms > 2 * stretch.noise + 0.01 * stretch.size[0]:
         trial = trial._replace(swing=first_guess(series.kind, stretch.opening, scale))
         gradual = fitted_gradually(series, trial, belief, 3 * stretch.periods[0])
-        return min(state, gradual, key=lambda each: float(np.abs(each.residuals).mean()))
+        return min(state, gradual, key=_miss)
     return state
+
+
+def _miss(state: State) -> float:
+    """Over all rows, since a bad fit calls many of them glitches."""
+    return float(np.abs(state.residuals).mean())
 
 
 def _is_refuted(state: State, tolerance: float) -> bool:

@@ -39,7 +39,13 @@ class Solution(NamedTuple):
 def solve(trace: Trace, hints: Hints) -> Solution:
     core, belief, words, caution = scaled_fit(trace, core_of(trace), hints)
     span, free = widened(trace, core, hints)
-    trial = restarted(core, span.start - trace.stretches[0].time[0])
+    if not (trial := restarted(core, span.start - trace.stretches[0].time[0])):
+        raise InputError(
+            "it oscillates, but not as a free pendulum does. Choose a free part with --start and "
+            "--end, or another column."
+            if hints.start is None
+            else "it does not swing freely as early as --start. Give a later one, or leave it out."
+        )
     full = fitted(series_in(trace, core.series.kind, span, core.series.step), trial, belief)
 
     noise = size_noise(full)
@@ -59,7 +65,7 @@ def solve(trace: Trace, hints: Hints) -> Solution:
     swings = float(time[-1] * np.mean(1 / slowing(amplitudes_at(state, time))) / period)
     if swings < limits.SWINGS[0] - 0.1:
         raise InputError(
-            f"it has {swings:.1f} free swings, and a fit needs two. Record the pendulum for longer."
+            f"it has {swings:.1f} free swings, and a fit needs two. {hints.for_more_swings}."
         )
     losses = losses_of(state, belief, noise, supported)
     return Solution(state, span, free, words, caution, period, error, scale, swings, *losses)

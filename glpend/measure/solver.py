@@ -19,6 +19,7 @@ LOSSES = Swing._fields[3:]
 GRAVITY, SCALE = UNKNOWNS.index("gravity"), UNKNOWNS.index("scale")
 STEP = 0.1  # rad of a small swing's phase; RK4 then makes the period too long by 8e-7
 _GLITCH = 6  # times the residuals around it
+_AROUND = 8  # swings: many more than a tracker sticks for
 _TO_TELL_A_DRIFT = 4  # swings; in fewer, it looks like a loss
 _ROUNDS, _HALVINGS = 40, 6
 _SETTLED = 0.01  # in chi-squared
@@ -92,6 +93,11 @@ class State:
     @property
     def rms(self) -> float:
         return float(np.sqrt(np.mean(self.residuals[self.is_kept] ** 2)))
+
+    @property
+    def is_systematic(self) -> bool:
+        """Whether the residuals are more than the scatter from row to row."""
+        return self.rms > 2 * spread_of(np.diff(self.residuals)) / math.sqrt(2)
 
     def step(self, belief: Belief, losses: Collection[str]) -> tuple[Array, float]:
         """The best that leaves no loss negative and the other losses at 0; and what it gains."""
@@ -190,7 +196,7 @@ def _run(series: Series, trial: Trial) -> tuple[Motion, Array]:
 
 
 def _state(series: Series, trial: Trial, motion: Motion, residuals: Array) -> State:
-    rows = min(max(int(len(residuals) / series.swings), 31), len(residuals))
+    rows = min(max(int(_AROUND * len(residuals) / series.swings), 31), len(residuals))
     usual = 1.4826 * median_filter(np.abs(residuals), rows, mode="reflect")
     is_kept = np.abs(residuals) <= _GLITCH * np.maximum(usual, spread_of(residuals))
     time = series.time[is_kept]

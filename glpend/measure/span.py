@@ -105,16 +105,14 @@ def _foretold(core: State, time: Array) -> Array:
     return trial.scale * model + trial.offset + trial.drift * time
 
 
-def restarted(core: State, later: float) -> Trial:
-    """The same motion, started that much later, or earlier."""
+def restarted(core: State, later: float) -> Trial | None:
+    """The same motion, started that much later or earlier. None if it does not reach so far."""
     trial, way = core.trial, math.copysign(1, later)
     motion = Motion(
         trial.swing if way > 0 else trial.swing.reversed(), abs(later), core.series.step
     )
     if motion.end < abs(later):
-        raise InputError(
-            "it does not swing freely as early as --start. Give a later one, or leave it out."
-        )
+        return None
     angle, velocity = (float(motion.angle(abs(later), order)) for order in (0, 1))
     swing = trial.swing._replace(angle=angle, velocity=way * velocity)
     return trial._replace(swing=swing, offset=trial.offset + trial.drift * later)

@@ -55,13 +55,22 @@ class Stretch(NamedTuple):
         return float(np.log(np.clip(self.size / (self.noise or 1e-300), 2, 50)).sum())
 
     @property
-    def sides(self) -> int:
-        """On how many the swing shrinks: 2 for an angle, 1 for a height, 0 if it hardly does."""
-        third = max(len(self.size) // 3, 1)
-        loss, shift = (x[:third].mean() - x[-third:].mean() for x in (self.size, self.middle))
-        if loss < max(0.01 * self.size[0], 3 * self.noise / third**0.5):
-            return 0
-        return 1 if 0.6 < abs(shift) / loss < 1.5 else 2
+    def shrinkage(self) -> float:
+        """As a share of its first size. It is 0 if it may be noise."""
+        return self._fall(self.size, 0.01)
+
+    @property
+    def lopsidedness(self) -> float:
+        """How far its middle moves as it shrinks: 0 for an angle and 1 for a height. For the
+        string's tension, or an accelerometer on the bob, it is a third. Any more is a drift."""
+        ratio = abs(self._fall(self.middle, 0)) / self.shrinkage if self.shrinkage > 0 else 0.0
+        return ratio if 0.22 < ratio < 1.5 else 0.0
+
+    def _fall(self, values: Array, least: float) -> float:
+        third = max(len(values) // 3, 1)
+        fall = values[:third].mean() - values[-third:].mean()
+        is_real = abs(fall) > max(least * self.size[0], 3 * self.noise / third**0.5)
+        return float(fall / self.size[0]) if is_real else 0.0
 
 
 def stretches_in(time: Array, values: Array) -> list[Stretch]:

@@ -29,6 +29,7 @@ class Column:
     unit: Unit | None
     values: NDArray[np.float64]  # NaN where there is no number
     is_clock: bool = False  # written as 12:03:04.5
+    stand_ins: tuple[float, ...] = ()  # for no reading; they are NaN among the values
 
     def __str__(self) -> str:
         return f"column {self.number}" + (f", {shown(self.name)}" if self.name else "")
@@ -147,7 +148,20 @@ def _column(place: int, headings: list[str], style: Style, values: NDArray[np.fl
     name = next((text for text in names if understood(text)[0] is not Role.UNKNOWN), "")
     name = (name or next(iter(names), "")) + unit
     role, size = (Role.TIME, unit_named("s")) if style.is_clock else understood(name)
-    return Column(place + 1, name.strip(), role, size, values, style.is_clock)
+    stand_ins = tuple(_stand_ins(values))
+    values[np.isin(values, stand_ins)] = np.nan
+    return Column(place + 1, name.strip(), role, size, values, style.is_clock, stand_ins)
+
+
+def _stand_ins(values: NDArray[np.float64]) -> Iterator[float]:
+    """Such as −999: one number again and again, well clear of all the others."""
+    values = values[np.isfinite(values)]
+    for end in (values.min(), values.max()) if len(values) else ():
+        rest = values[values != end]
+        if len(values) - len(rest) < 3 or len(np.unique(rest[:: len(rest) // 999 + 1])) < 12:
+            continue
+        if np.abs(rest - end).min() > 0.2 * np.ptp(rest):
+            yield float(end)
 
 
 def _values(rows: Iterator[list[str]], points: dict[int, str]) -> dict[int, NDArray[np.float64]]:

@@ -1,7 +1,7 @@
 """A measured motion against time, made from one column or from several."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -20,6 +20,8 @@ from glpend.measure.wraps import unwrapped
 from glpend.physics.free_swing import Array
 
 Rows = NDArray[np.intp]  # of the clock
+_TWIST, _SAME_RHYTHM = 0.25, 0.1  # as shares of the swing's size, and of its period
+_SLOWEST_USUAL = 3.5  # s: the period of 3 m of string
 _TWO_AXES = (
     "only two of the gyroscope's axes are used. If the third turns too, the swing seems too "
     "narrow and its period too long."
@@ -46,6 +48,7 @@ class Trace:
     cautions: list[str]
     unit: Unit | None  # as the file states it
     radius_error: float | None = None  # as a share, if the angles come from a circle
+    radius: float = 0.0  # of that circle in metres, if the file has a unit
 
     def is_swinging(self, rows: Rows) -> NDArray[np.bool_]:
         """Which of these are in its best stretch."""
@@ -77,8 +80,10 @@ class Tracer:
         rows, (across, up) = self._rows(x, y)
         if not len(rows):
             return None
+        if x.unit and y.unit and x.unit.size and y.unit.size:
+            up = up * y.unit.size / x.unit.size
         places, read_as = across + 1j * up, {"x": str(x), "y": str(y)}
-        no_pivot = {"pivot": "not found, as the arc is too flat; its sideways part is used"}
+        no_pivot = {"pivot": "not found, as x and y show no clear arc; the sideways part is used"}
         flat = self._trace(Kind.POSITION, rows, along_the_swing(places), [x, y], read_as | no_pivot)
         # The handling may leave the circle, so the swinging alone is tried first.
         for part in [places[flat.is_swinging(rows)], places] if flat else [places]:
@@ -88,7 +93,8 @@ class Tracer:
             is_on = np.isfinite(angles)
             read_as["pivot"] = _pivot_words(circle, x.unit, int((~is_on).sum()))
             if trace := self._trace(Kind.ANGLE, rows[is_on], angles[is_on], [x, y], read_as):
-                return replace(trace, unit=UNITS["rad"], radius_error=circle.error)
+                radius = circle.radius * (x.unit.size if x.unit else 0)
+                return replace(trace, unit=UNITS["rad"], radius_error=circle.error, radius=radius)
         return flat
 
     def are_on_a_circle(self, x: Column, y: Column) -> bool:
@@ -109,17 +115,18 @@ class Tracer:
 
         calm = np.array([tamed(axis) for axis in values])
         ways = np.linalg.eigh(np.atleast_2d(np.cov(calm)))[1].T
-        tries = [trace for way in ways if (trace := about(way))]
+        tries = {trace: axes[np.abs(way).argmax()] for way in ways if (trace := about(way))}
         trace = max(tries, key=lambda tried: float(tried.stretches[0].size.sum()), default=None)
         if not trace or len(axes) == 1:
             return trace
+        cautions = [*_twists(trace, tries), *[_TWO_AXES] * (len(axes) == 2)]
         # A twist has a rhythm of its own, so only what keeps time with the swing counts.
         best, is_swinging = trace.stretches[0], trace.is_swinging(rows)
         time = trace.time[trace.is_swinging(trace.rows)]
         beat = np.sin(np.pi * np.interp(time, best.time, best.number))
         shares = np.array([tamed(axis) - axis.mean() for axis in values[:, is_swinging]]) @ beat
         trace = about(shares / np.linalg.norm(shares)) or trace
-        return replace(trace, cautions=trace.cautions + [_TWO_AXES] * (len(axes) == 2))
+        return replace(trace, cautions=trace.cautions + cautions)
 
     def _rows(self, *columns: Column) -> tuple[Rows, Array]:
         """Those in which they all have numbers, and those numbers."""
@@ -138,7 +145,7 @@ class Tracer:
     ) -> Trace | None:
         hints, ticks = self._hints, self._clock.ticks
         stretches = stretches_in(ticks[rows], values)
-        is_cut = len(rows) and (hints.start is not None or hints.end is not None)
+        is_cut = len(rows) and hints.is_cut
         if not (stretches or is_cut):
             return None
         try:
@@ -162,10 +169,37 @@ class Tracer:
             [each._replace(time=np.interp(each.time, ticks[rows], time)) for each in stretches],
             columns,
             " ".join(f"--{name} {c.number}" for name, c in zip(names, columns, strict=False)),
-            {"time": timing.words} | read_as,
+            {"time": timing.words} | read_as | _stand_ins(columns),
             [timing.caution] * bool(timing.caution),
             unit if unit and unit.role in (kind.value, Role.UNKNOWN) else None,
         )
+
+
+def _twists(chosen: Trace, tries: dict[Trace, Column]) -> Iterator[str]:
+    """`tries` have the axis that each is nearest to. A bob on a string mostly twists slowly."""
+    best = chosen.stretches[0]
+    for trace, axis in tries.items():
+        other = trace.stretches[0]
+        is_slight = np.mean(other.size) < _TWIST * np.mean(best.size)
+        lasts = np.ptp(other.time) > 0.3 * np.ptp(best.time)
+        if is_slight or not lasts or abs(other.period / best.period - 1) < _SAME_RHYTHM:
+            continue
+        is_lesser = np.mean(other.size) < np.mean(best.size) or other.period > _SLOWEST_USUAL
+        if other.period < best.period or not is_lesser:
+            raise InputError(
+                "it turns about two axes, and either may be the swing. Choose "
+                f"--rate {tries[chosen].number} (a swing of {best.period:.3g} s) or "
+                f"--rate {axis.number} (a swing of {other.period:.3g} s)."
+            )
+        yield (
+            f"a turning of {other.period:.3g} s about another axis is taken for a twist, and left "
+            f"out. If that is the swing, give --rate {axis.number}."
+        )
+
+
+def _stand_ins(columns: Sequence[Column]) -> dict[str, str]:
+    found = [f"{value:g} in {column}" for column in columns for value in column.stand_ins]
+    return {"blank": f"{'; '.join(found)}: taken to mean no reading"} if found else {}
 
 
 def _is_wanted(time: Array, hints: Hints) -> NDArray[np.bool_]:

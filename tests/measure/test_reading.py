@@ -46,6 +46,7 @@ TEXTS = {
     "units in the cells": lines("{} s,{}°"),
     "the time last": "angle,t\n" + lines("{1},{0}"),
     "labelled values": "Starting…\nok\n" + lines("ms: {ms}\tangle: {1}"),
+    "a line for each value": "ready\n" + lines("Time: {}\nAngle: {} deg"),
     "tuples": lines("({}, {})"),
     "times of day": "".join(f"14:07:{float(t) + 20:06.3f} -> {a}\n" for t, a in ROWS),
     "newest first": "t,angle\n" + "".join(f"{t},{a}\n" for t, a in ROWS[::-1]),
@@ -75,6 +76,15 @@ def test_encodings(encoding):
     assert "Angle (°)" in fit.read_as["angle"] and "decimal commas" in fit.read_as["file"]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "header"), [("gbk", "时间,角度"), ("cp932", "時間,角度"), ("cp1251", "Время,Угол")]
+)
+def test_other_code_pages(encoding, header):
+    Path("lab.csv").write_bytes(f"{header}\n{lines('{},{}')}".encode(encoding))
+    assert_is_the_recording(fit := glpend.fit("lab.csv"))
+    assert header.split(",")[1] in fit.read_as["angle"]
+
+
 @pytest.mark.parametrize("cell", [float, str, lambda text: text.replace(".", ",")])
 def test_a_workbook_whatever_its_name(cell):
     book = openpyxl.Workbook()
@@ -86,7 +96,7 @@ def test_a_workbook_whatever_its_name(cell):
     assert_is_the_recording(fit := glpend.fit("lab.csv"))
     assert "Run 1" in fit.read_as["sheet"] and "column 3" in fit.read_as["angle"]
     assert glpend.fit("lab.csv", sheet="run 1").period == fit.period
-    with pytest.raises(glpend.Error, match='no sheet named "Run 2". Give "Sheet" or "Run 1"'):
+    with pytest.raises(glpend.Error, match=r'no sheet named "Run 2"\. Give "Sheet" or "Run 1"'):
         glpend.fit("lab.csv", sheet="Run 2")
 
 

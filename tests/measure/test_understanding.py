@@ -13,7 +13,7 @@ VELOCITY = motion(40, 20)(TIME)[1]
 LENGTH = 9.81 * (PERIOD / math.tau) ** 2
 NOISE = np.random.default_rng(1).normal(0, 1, (3, len(TIME)))
 X, Y = LENGTH * np.array([np.sin(ANGLE), -np.cos(ANGLE)]) + 5e-4 * NOISE[:2]
-TWIST = 0.8 * np.sin(2.2 * TIME)
+TWIST = 0.4 * np.sin(2.2 * TIME)
 GYROSCOPE = np.outer([0.48, -0.64, 0.6], VELOCITY) + np.outer([0.8, 0.6, 0], TWIST) + 0.01 * NOISE
 
 FILES = {
