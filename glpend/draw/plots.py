@@ -29,8 +29,17 @@ def _angle(graph: Graph, charts: Charts, link_count: int) -> None:
         name = [*name, ("θ₁", colors.muted), (_numbered("θ", link_count), colors.bob)]
     note = period_words(charts.period, "θ₁ " * (link_count > 1))
     graph.heading("Angle", [(word, colors.text if big else colors.muted) for word, big in note])
-    axis, middle = _angle_axis(charts, np.concatenate([angles for angles, _ in curves]))
+    measured = np.full(len(samples.time), np.nan) if charts.measured is None else charts.measured
+    is_seen = np.isfinite(measured)
+    if is_seen.any():
+        name = [*name, *[("model", colors.bob)] * (link_count == 1), ("measured", colors.measured)]
+    axis, middle = _angle_axis(charts, np.hstack([measured[is_seen], *(x for x, _ in curves)]))
     graph.axes(_time_axis(graph, charts), "time", axis, name)
+    if is_seen.any():
+        points = np.column_stack([samples.time, measured * _DEGREES])
+        graph.lines(
+            np.hstack([points[:-1], points[1:]])[is_seen[:-1] & is_seen[1:]], colors.measured
+        )
     for angles, color in curves:
         segments, ends = wrapped_segments(angles, samples.time, middle)
         segments = segments[samples.is_joined[ends] > 0] * (_DEGREES, 1, _DEGREES, 1)

@@ -13,6 +13,7 @@ from glpend.run.snapshot import Column
 
 _HEIGHT = 6.9  # inches
 _CLOSE_UP = 2.5  # swings
+_CROWD = 400  # dots
 _VECTOR_DOTS = 20_000  # any more go into an SVG or a PDF as a picture
 
 
@@ -68,8 +69,9 @@ def _draw_motion(plot: Axes, colors: Palette, found: Fitted, end: float) -> None
     model, measured = np.degrees(model[time <= end]), np.degrees(found.measured)
     width = float(np.clip(30 * found.period / (end - found.time[0]), 0.3, 1.2))
     is_shown = found.time <= end
+    order = 3 if is_shown.sum() > _CROWD else 1  # over dots that would hide it
     _dots(plot, found.time[is_shown & found.kept], measured[is_shown & found.kept], colors)
-    plot.plot(time[: len(model)], model, color=colors.force, lw=width, label="fit", zorder=1)
+    plot.plot(time[: len(model)], model, color=colors.force, lw=width, label="fit", zorder=order)
     reach = 1.12 * max(np.abs(model).max(), np.abs(measured[is_shown & found.kept]).max())
     if (is_glitch := is_shown & ~found.kept).any():
         places = found.time[is_glitch], np.clip(measured[is_glitch], -0.96 * reach, 0.96 * reach)

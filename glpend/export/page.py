@@ -63,24 +63,27 @@ class Sheet:
         title, muted = self._found.scene.title, self.colors.muted
         # After its first sentence, a caution gives advice.
         firsts = (caution.split(". ")[0].removesuffix(".") for caution in self._found.cautions)
-        caption = [
-            line
-            for text in (*paragraphs, *(f"{first[0].upper()}{first[1:]}." for first in firsts))
-            for line in textwrap.wrap(text, _LETTERS, max_lines=_CAPTION_LINES, placeholder=" …")
-        ]
-        top, bottom = _TOP + headroom, _BOTTOM + _LINE * len(caption) + 0.1
+        caption, warnings = _lines(paragraphs), _lines(f"{x[0].upper()}{x[1:]}." for x in firsts)
+        top, bottom = _TOP + headroom, _BOTTOM + _LINE * len(caption + warnings) + 0.1
         height = top + room + bottom
         self.figure.set_size_inches(_WIDTH, height)
 
-        def write(text: str, down: float, **options: Any) -> None:
-            self.figure.text(0.3 / _WIDTH, 1 - down / height, text, va="top", **options)
+        def write(text: str, down: float, va: str = "top", **options: Any) -> None:
+            self.figure.text(0.3 / _WIDTH, 1 - down / height, text, va=va, **options)
 
         write(heading, 0.2, fontsize=14)
         write(title, 0.5, fontsize=min(10.5, _TITLE_ROOM / (len(title) + 1)), color=muted)
         below = top + room + _BOTTOM - 0.1
-        write("\n".join(caption), below, fontsize=8.2, linespacing=1.45, color=muted)
+        for number, line in enumerate(caption + warnings):
+            color = muted if number < len(caption) else self.colors.force
+            write(line, below + _LINE * (number + 0.7), fontsize=8.2, color=color, va="baseline")
         sides = {"left": _LEFT / _WIDTH, "right": 1 - _RIGHT / _WIDTH}
         return sides | {"top": 1 - top / height, "bottom": bottom / height}
+
+
+def _lines(paragraphs: Iterable[str]) -> list[str]:
+    wrapper = textwrap.TextWrapper(_LETTERS, max_lines=_CAPTION_LINES, placeholder=" …")
+    return [line for text in paragraphs for line in wrapper.wrap(text)]
 
 
 @contextmanager

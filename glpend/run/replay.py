@@ -22,3 +22,12 @@ class Replay(NamedTuple):
         before, after = self.angles[int(index) : int(index) + 2].tolist()
         angle: float = before + share * (after - before)
         return None if math.isnan(angle) else angle
+
+    def angles_at(self, times: NDArray[np.float64]) -> NDArray[np.float64]:
+        """NaN where nothing was measured."""
+        places = times / self.step
+        before = places.astype(int).clip(0, len(self.angles) - 2)
+        early, late = self.angles[before], self.angles[before + 1]
+        angles: NDArray[np.float64] = early + (places - before) * (late - early)
+        angles[places >= len(self.angles) - 1] = math.nan
+        return angles

@@ -112,6 +112,9 @@ class Scenery:
         ghost = self._ghost and engine.linearised.advance(self._ghost, remainder)
         if settings.hand.link and settings.view.linearised:
             ghost = state  # the hand holds both
+        charts = self._logbook.charts(time, settings, state) if settings.view.panels else None
+        if charts and self._replay:
+            charts = charts._replace(measured=self._replay.angles_at(charts.samples.time))
         bodies = engine.free_bodies(state) if settings.view.forces else None
         return Snapshot(
             **vars(pose(state, self.trail)),
@@ -129,7 +132,7 @@ class Scenery:
             measured=self._replay.angle_at(elapsed) if self._replay else None,
             has_data=self._replay is not None,
             forces=tuple(named_forces(bodies, settings)) if bodies else (),
-            charts=self._logbook.charts(time, settings, state) if settings.view.panels else None,
+            charts=charts,
         )
 
 

@@ -42,6 +42,7 @@ class Charts(NamedTuple):
     rate: float  # of a small swing, in rad/s
     lean: float  # about the least angle that the drive will swing it to
     inertia: float
+    measured: Column | None = None  # a lab file's angle at each sample; NaN where it has none
 
 
 class Force(NamedTuple):

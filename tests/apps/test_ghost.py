@@ -50,6 +50,18 @@ def test_a_video_shows_it_where_it_was_measured():
     assert before_last is last is None
 
 
+def test_the_angle_plot_has_it_too_with_its_gaps():
+    measured = np.where((TIME > 3) & (TIME < 5), np.nan, ANGLE)
+    fit = glpend.fit(write("t,angle", TIME, measured))
+    times = np.array([0.3, 2.71, 4, 9, 13])
+    expected = np.where([1, 1, 0, 1, 0], TRUTH(times)[0], np.nan)
+    assert fit._replay.angles_at(times) == pytest.approx(expected, abs=0.008, nan_ok=True)
+    still = glpend.Scene().with_values(PURE_COLORS | {"view.panels": ["angle"]})
+    for name, data in (("with.png", fit), ("without.png", None)):
+        glpend.render(still, name, duration=4, size=(800, 400), data=data)  # the ghost is in a gap
+    assert ghost_angle(read_png("with.png")) and not ghost_angle(read_png("without.png"))
+
+
 def test_with_no_scene_it_plays_beside_its_own_fit(capsys):
     write("angle", ANGLE)
     flags = ["--data", "lab.csv", "--data-fps", "6", "--duration", "5", "--size", "400x400"]
