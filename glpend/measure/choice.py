@@ -101,7 +101,7 @@ def _arcs(columns: Columns) -> Iterator[Trace | None]:
 
 def _angles(columns: Columns) -> Iterator[Trace | None]:
     traces = (columns.tracer(angle).angle(angle) for angle in columns.having(Role.ANGLE))
-    return (trace for trace in traces if trace and trace.stretches[0].lopsidedness < 0.6)
+    return (trace for trace in traces if _is_even(trace, lopsided=0.6))
 
 
 def _rates(columns: Columns) -> Iterator[Trace | None]:
@@ -126,7 +126,7 @@ def _unnamed(columns: Columns) -> Iterable[Trace | None]:
     for column in unknown:
         tracer, is_place = columns.tracer(column), column.unit and column.role is Role.Y
         trace = tracer.position(column) if is_place else tracer.angle(column)
-        if _is_even(trace) and (column.role is not Role.Y or trace.stretches[0].shrinkage > 0):
+        if _is_even(trace):
             traces.append(trace)
     periods = [trace.stretches[0].period for trace in traces]
     return [
@@ -136,12 +136,14 @@ def _unnamed(columns: Columns) -> Iterable[Trace | None]:
     ]
 
 
-def _is_even(trace: Trace | None) -> TypeGuard[Trace]:
+def _is_even(trace: Trace | None, lopsided: float = 0.0) -> TypeGuard[Trace]:
     """A height or a tension swings too, at twice the rate, but it shrinks more on one side."""
     if trace is None:
         return False
     best = trace.stretches[0]
-    return not best.lopsidedness or (best.lopsidedness < 0.6 and best.shrinkage < _PLAIN_DECAY)
+    if trace.columns[0].role is Role.Y:
+        return best.shrinkage >= _PLAIN_DECAY and not best.lopsidedness
+    return best.shrinkage < _PLAIN_DECAY or best.lopsidedness <= lopsided
 
 
 def _has_a_circle(columns: Columns) -> bool:

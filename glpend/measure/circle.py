@@ -55,10 +55,11 @@ def circle_through(places: Places) -> Circle | None:
     spokes = (near - center) / np.abs(near - center)
     misses = np.abs(near - center) - radius
     scatter = float(np.std(misses))
-    memory = float(np.clip(misses[1:] @ misses[:-1] / (misses @ misses or 1), 0, 0.98))
+    # Neighbours in time may err alike. So do those along the arc, by whole pixels or by the lens.
+    memory = max(map(_memory, (misses, misses[np.argsort(np.angle(spokes))])))
     design = np.column_stack([np.ones(len(near)), spokes.real, spokes.imag])
     error = scatter * float(np.linalg.norm(np.linalg.pinv(design, 1e-14), axis=1).max()) / radius
-    error *= math.sqrt((1 + memory) / (1 - memory))  # neighbours that err alike count for less
+    error *= math.sqrt((1 + memory) / (1 - memory))
     # Over the top of a wide swing there are no points, though their mean may lie that way.
     turns = np.sort(np.angle(spokes))
     gaps = np.diff(turns, append=turns[0] + math.tau)
@@ -67,6 +68,10 @@ def circle_through(places: Places) -> Circle | None:
     if error > _MOST_DOUBT or scatter > min(0.05 * radius, 2 * sagitta):
         return None
     return Circle(center, radius, error, scatter, -complex(np.exp(1j * top)))
+
+
+def _memory(misses: NDArray[np.float64]) -> float:
+    return float(np.clip(misses[1:] @ misses[:-1] / (misses @ misses or 1), 0, 0.98))
 
 
 def _by_least_median(places: Places) -> tuple[complex, float]:

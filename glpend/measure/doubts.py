@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from glpend.errors import InputError
+from glpend.measure.halves import spread_of
 from glpend.measure.headings import Role
 from glpend.measure.solution import Solution
 from glpend.measure.solver import State, signal
@@ -73,7 +74,8 @@ def doubts_about_gravity(gravity: float, length: float, equivalent: float) -> It
 
 def _unlike_a_swing(trace: Trace, solution: Solution) -> Iterator[str]:
     best = trace.stretches[0]
-    if best.lopsidedness and not trace.radius_error and trace.columns[0].role is not Role.ANGLE:
+    is_angle = trace.radius_error is not None or trace.columns[0].role is Role.ANGLE
+    if best.lopsidedness and not is_angle:
         yield (
             "the swing is lopsided: it shrinks more on one side. If this is a height, a tension "
             "or an acceleration, the pendulum's period is twice as long."
@@ -96,13 +98,16 @@ def _misfit(state: State, swings: float) -> Iterator[str]:
     series, is_kept = state.series, state.is_kept
     model = state.trial.scale * signal(series.kind, state.motion, series.time[is_kept])
     share = state.rms / (float(np.std(model + state.residuals[is_kept])) or 1)
+    rounding = np.diff(np.unique(series.values)).min() / math.sqrt(12)  # as to whole degrees
+    noise = max(spread_of(np.diff(state.residuals)) / math.sqrt(2), rounding)
+    is_systematic = state.rms > 2 * noise
     # A drifting sensor passes for a few rough swings, though never for many.
-    if share > min(_POOR * swings, _HOPELESS) * (1 if state.is_systematic else _IF_NOISE):
+    if share > min(_POOR * swings, _HOPELESS) * (1 if is_systematic else _IF_NOISE):
         raise InputError(
             f"it oscillates, but not as a free pendulum does: the best fit misses by {share:.0%} "
             "of the swing. Choose a free part with --start and --end, or another column."
         )
-    if share > _POOR and state.is_systematic:
+    if share > _POOR and is_systematic:
         yield (
             f"the fit is poor: it misses by {share:.0%} of the swing, which is more than noise. "
             "Look at the residuals (-o fit.png) for a push, a twist, a moving camera, dropped "

@@ -95,7 +95,7 @@ def _filled(kind: Kind, stretch: Stretch, scale: float) -> Array:
     """The amplitudes of all the half swings, seen or not."""
     numbers = np.arange(stretch.number[-1] + 1)
     calm = median_filter(amplitudes_of(kind, stretch, scale), 5, mode="nearest")  # of glitches
-    return np.interp(numbers, stretch.number, calm)
+    return np.asarray(np.interp(numbers, stretch.number, calm))
 
 
 def _rhythm(stretch: Stretch, amplitudes: Array) -> tuple[float, float, float]:

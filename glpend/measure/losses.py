@@ -41,7 +41,8 @@ def losses_of(
         place = UNKNOWNS.index(name)
         error = noise * state.error_of(np.eye(len(UNKNOWNS))[place], belief, LOSSES)
         share = float(weights[place] * swing[place] / (drag or 1))
-        losses[name] = Loss(swing[place], error, share, name in supported)
+        is_sure = name in supported and swing[place] > 2 * error
+        losses[name] = Loss(swing[place], error, share, is_sure)
     if not drag:
         return losses, None, None
     quality = math.sqrt(swing.gravity) / drag

@@ -41,7 +41,7 @@ _NARROWEST = 0.008  # rad; under half a degree, a guess at the unit is unlikely
 _UNKNOWN_AMPLITUDE = (0.2, 3.0)  # rad, and its error as a share: anything up to 30° or so
 _TOUCHY = 1.7  # rad; beyond this, a slight error in the first guess loses count of the swings
 _TO_JUDGE, _HOPELESS = 10, 10  # half swings; and times the best unit's miss
-_CLEARLY = 0.8  # of a usual unit's miss, for another scale to take its place
+_FAR, _CLEARLY = 0.15, 0.8  # from a guessed scale, and of its miss, for another to take its place
 _RADIUS_ERRORS = {True: 0.02, False: 0.1}  # by whether the length is given
 
 
@@ -87,14 +87,14 @@ def scaled_fit(trace: Trace, series: Series, hints: Hints) -> Scaled:
 def _about_the_pivot(trace: Trace, series: Series, error: float) -> Scaled:
     """Part of an ellipse passes for a circle, though of another radius."""
     circular = _with(trace, series, Belief(1.0, error + 1e-6), "")
-    if not _is_refuted(circular.state, min(max(0.02, 8 * error), 0.5)):
-        return circular
-    free = _free(trace, series, "rad about the pivot, roughly; ")
+    tolerance = min(max(0.02, 8 * error), 0.5)
+    free = _freed(trace, series, circular, tolerance, "rad about the pivot, roughly; ")
     caution = (
         "the arc's radius does not suit the motion, so the amplitude is found from the motion. "
         "x and y may be on different scales, or the camera may look from one side."
     )
-    return free._replace(caution=caution * (abs(free.state.trial.scale - 1) > 0.05))
+    is_off = free is not circular and abs(free.state.trial.scale - 1) > 0.05
+    return free._replace(caution=caution * is_off)
 
 
 def _guessed(trace: Trace, series: Series, hints: Hints) -> Scaled:
@@ -112,12 +112,22 @@ def _guessed(trace: Trace, series: Series, hints: Hints) -> Scaled:
                 f"both {' and '.join(_USUAL[trace.kind])}. Say which with --unit."
             )
         tries = [tries[lead < -9]]
-    guess = tries[0] if tries and not _is_refuted(tries[0].state, 0.1) else None
-    if guess and not guess.state.is_systematic:
+    words = "none of the usual ones; "
+    return _freed(trace, series, tries[0], 0.1, words) if tries else _free(trace, series, words)
+
+
+def _freed(trace: Trace, series: Series, guess: Scaled, tolerance: float, words: str) -> Scaled:
+    """The guess, unless the motion calls for another scale."""
+    if _is_refuted(guess.state, tolerance):
+        return _free(trace, series, words)
+    # One that is far out leaves a misfit that no small step would mend, but the rhythm shows it.
+    kind, stretch, scale = trace.kind, trace.stretches[0], guess.state.trial.scale
+    likeliest = likeliest_scale(kind, stretch)
+    is_far = abs(math.log(likeliest / scale)) > _FAR
+    if not is_far or off_beat(kind, stretch, scale) < 2 * off_beat(kind, stretch, likeliest):
         return guess
-    # A unit that is far out leaves a misfit that no small change of the scale would mend.
-    free = _free(trace, series, "none of the usual ones; ")
-    return free if not guess or _miss(free.state) < _CLEARLY * _miss(guess.state) else guess
+    free = _free(trace, series, words)
+    return free if _miss(free.state) < _CLEARLY * _miss(guess.state) else guess
 
 
 def _likely_units(trace: Trace, hints: Hints) -> list[Unit]:
@@ -157,20 +167,33 @@ def _free(trace: Trace, series: Series, words: str) -> Scaled:
     """A column with no telling heading may be of any kind."""
     stretch, (amplitude, error), tries = trace.stretches[0], _UNKNOWN_AMPLITUDE, []
     for kind in Kind if trace.columns[0].role in (Role.UNKNOWN, Role.Y) else [trace.kind]:
-        scale = likeliest_scale(kind, stretch)
+        scale = _first_scale(trace, series._replace(kind=kind))
         is_touchy = amplitudes_of(kind, stretch, scale)[0] > _TOUCHY
         state = _fit_at(trace, series._replace(kind=kind), scale, float(is_touchy))
         belief = Belief(scale_for(kind, stretch, amplitude), error, phase_noise(state, True))
         if not is_touchy:
             state = fitted(state.series, state.trial, belief)
-        if state.trial.scale < belief.scale / 2.5:  # so wide that the motion can speak for itself
-            belief = belief._replace(scale=state.trial.scale, error=0.5)
+        for wider in (2.5, 1.05, 1.05, 1.05):  # so wide that the motion can speak for itself
+            if state.trial.scale > belief.scale / wider:
+                break
+            belief = Belief(state.trial.scale, 0.5, phase_noise(state, True))
             state = fitted(state.series, state.trial, belief)
         tries.append((state, belief))
     least = min(state.rms**2 + 9 * belief.noise**2 / len(series.time) for state, belief in tries)
     state, belief = next(each for each in tries if each[0].rms ** 2 <= least)
     other = f", as {_NAMES[state.series.kind]}" * (state.series.kind is not trace.kind)
     return Scaled(state, belief, f"{words}the amplitude is found from the motion itself{other}")
+
+
+def _first_scale(trace: Trace, series: Series) -> float:
+    """If the swing never shrinks, its rhythm tells nothing, and its shape must."""
+    kind, stretch = series.kind, trace.stretches[0]
+    scale = likeliest_scale(kind, stretch)
+    if stretch.shrinkage > 0 or kind is Kind.POSITION:
+        return scale
+    scales = [scale, *(scale_for(kind, stretch, amplitude) for amplitude in (1.0, 1.6, 2.2))]
+    misses = [_miss(_fit_at(trace, series, each)) for each in scales]
+    return scales[int(np.argmin(misses))] if min(misses) < _CLEARLY * misses[0] else scale
 
 
 def _fit_at(trace: Trace, series: Series, scale: float, error: float = 0.0) -> State:

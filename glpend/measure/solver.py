@@ -94,11 +94,6 @@ class State:
     def rms(self) -> float:
         return float(np.sqrt(np.mean(self.residuals[self.is_kept] ** 2)))
 
-    @property
-    def is_systematic(self) -> bool:
-        """Whether the residuals are more than the scatter from row to row."""
-        return self.rms > 2 * spread_of(np.diff(self.residuals)) / math.sqrt(2)
-
     def step(self, belief: Belief, losses: Collection[str]) -> tuple[Array, float]:
         """The best that leaves no loss negative and the other losses at 0; and what it gains."""
         design, target = self._system(belief)

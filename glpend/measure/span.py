@@ -102,7 +102,7 @@ def _foretold(core: State, time: Array) -> Array:
         is_reached = (way * time >= 0) & (way * time <= motion.end)
         values = signal(kind, motion, way * time[is_reached])
         model[is_reached] = values * (way if kind is Kind.RATE else 1)
-    return trial.scale * model + trial.offset + trial.drift * time
+    return np.asarray(trial.scale * model + trial.offset + trial.drift * time)
 
 
 def restarted(core: State, later: float) -> Trial | None:

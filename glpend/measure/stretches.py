@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glpend.measure.halves import Halves, halves_of, main_period
+from glpend.measure.halves import Halves, halves_of, main_period, spread_of
 from glpend.measure.table import FEWEST_ROWS
 from glpend.physics.free_swing import Array
 
@@ -46,8 +46,8 @@ class Stretch(NamedTuple):
     @property
     def opening(self) -> "Stretch":
         """Its first few half swings."""
-        number, time, size, middle = (array[:_RECENT] for array in self[:4])
-        return self._replace(number=number, time=time, size=size, middle=middle)
+        time, size, middle = (array[:_RECENT] for array in (self.time, self.size, self.middle))
+        return self._replace(number=self.number[:_RECENT], time=time, size=size, middle=middle)
 
     @property
     def worth(self) -> float:
@@ -68,8 +68,9 @@ class Stretch(NamedTuple):
 
     def _fall(self, values: Array, least: float) -> float:
         third = max(len(values) // 3, 1)
-        fall = values[:third].mean() - values[-third:].mean()
-        is_real = abs(fall) > max(least * self.size[0], 3 * self.noise / third**0.5)
+        fall = np.median(values[:third]) - np.median(values[-third:])
+        scatter = max(self.noise, spread_of(np.diff(self.middle[::2])))
+        is_real = abs(fall) > max(least * self.size[0], 3 * scatter / third**0.5)
         return float(fall / self.size[0]) if is_real else 0.0
 
 

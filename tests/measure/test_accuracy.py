@@ -105,6 +105,11 @@ def test_a_poor_fit_is_warned_of():
     assert "the fit is poor" in fit.cautions[0]
 
 
+def test_whole_degrees_are_no_poor_fit():
+    time, angle = swing(6, rate=100, noise=1e-4)
+    assert not glpend.fit(write("t,angle (deg)", time, np.rint(np.degrees(angle)))).cautions
+
+
 def test_a_wandering_phase_widens_the_error():
     time = np.arange(1800) / 30
     truth, errors = motion(20, 61), []

@@ -68,8 +68,8 @@ def test_x_and_y_in_different_units():
 
 @pytest.mark.parametrize("stretch", [0.75, 16 / 9])
 def test_x_and_y_on_different_scales_are_warned_of(stretch):
-    assert_is_true(fit := glpend.fit(write("t,x,y", TIME, X, stretch * Y)))
-    assert "different scales" in fit.cautions[0]
+    fit = glpend.fit(write("t,x,y", TIME, X, stretch * Y))
+    assert fit.period == pytest.approx(PERIOD, rel=0.002) and "different scales" in fit.cautions[0]
 
 
 def test_slow_motion_is_warned_of():
@@ -82,6 +82,12 @@ def test_slow_motion_is_warned_of():
 @pytest.mark.parametrize("counts", [90, 173, 250])
 def test_counts_are_not_taken_for_degrees(header, counts):
     assert_is_true(glpend.fit(write(header, TIME, np.rint(512 + counts * ANGLE + 0.3 * NOISE[0]))))
+
+
+@pytest.mark.parametrize("degrees", [70, 100])
+def test_counts_of_a_wide_swing_that_never_decays(degrees):
+    fit = glpend.fit(write("t,raw", TIME, np.rint(800 * swing(degrees, 30, linear=0.0)[1])))
+    assert fit.period == pytest.approx(PERIOD, abs=3 * fit.period_error)
 
 
 @pytest.mark.parametrize("degrees", [15, 35, 50])
