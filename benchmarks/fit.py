@@ -21,7 +21,7 @@ import glpend
 PERIOD, SWINGS, ROWS, NOISE = 2.0, 180, 5000, 0.003
 TRUTH = np.array([math.radians(60), 0, (math.tau / PERIOD) ** 2, 0.004, 0.004, 0])
 NEAR = TRUTH * [1.001, 1, 1.0001, 1.05, 0.95, 1] + [0, 0.01, 0, 0, 0, 0.01]
-TOLERANCES = (1e-6, 1e-8)  # of solve_ivp
+TOLERANCE = 1e-6  # of solve_ivp; a finer one only slows the baseline
 
 
 def angles(unknowns, times, tolerance: float, stretch: float = 1.0):
@@ -45,9 +45,9 @@ def recording(path: Path, rows: int, swings: int):
     return times, measured
 
 
-def with_scipy(times, measured, tolerance: float) -> float:
+def with_scipy(times, measured) -> float:
     """It is given the arrays and a start near the answer, and has no dry friction to fit."""
-    found = least_squares(lambda x: angles(x, times, tolerance) - measured, NEAR, x_scale="jac")
+    found = least_squares(lambda x: angles(x, times, TOLERANCE) - measured, NEAR, x_scale="jac")
     return math.tau / math.sqrt(found.x[2])
 
 
@@ -66,13 +66,10 @@ def main(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "swing.csv"
         arrays = recording(path, ROWS, SWINGS)
-        baseline = min(
-            timed(f"SciPy, at {tolerance:g}", partial(with_scipy, *arrays, tolerance), rounds)
-            for tolerance in TOLERANCES
-        )
+        baseline = timed("least_squares over solve_ivp", partial(with_scipy, *arrays), rounds)
         glpend.fit(path)  # the imports, which SciPy's time leaves out too
         ours = timed("glpend.fit", lambda: glpend.fit(path).period, rounds)
-        print(f"  {ours / baseline:.3f} of the quicker of those")
+        print(f"  {ours / baseline:.3f} of that")
 
         def command() -> None:
             run([sys.executable, "-m", "glpend", "fit", str(path)], path.parent)

@@ -21,7 +21,6 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _IN_A_WORKBOOK = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TEXTS = (".csv", ".tsv", ".txt")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_TIME_BY_CODE_PAGE = {"gb18030": "时间", "cp932": "時間", "cp1251": "врем"}
 _EXPORT = "Export the data as CSV, text or .xlsx."
 
 
@@ -67,13 +66,7 @@ def _decoded(data: bytes) -> str:
         encoding = "utf-8-sig"
     text = data.decode(encoding, "replace")
     if encoding == "utf-8-sig" and "\ufffd" in text and not re.search("[°µθω²−]", text[:4000]):
-        data = data.removeprefix(codecs.BOM_UTF8)
-        pages = (
-            page
-            for page, word in _TIME_BY_CODE_PAGE.items()
-            if word in data[:4000].decode(page, "replace").lower()
-        )
-        text = data.decode(next(pages, "cp1252"), "replace")
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
     # A serial port may garble its first line, so a few stray bytes don't make a file binary.
     start = text[:20_000]
     if len(_CONTROLS.findall(start)) > 0.03 * len(start):

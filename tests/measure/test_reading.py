@@ -76,15 +76,6 @@ def test_encodings(encoding):
     assert "Angle (°)" in fit.read_as["angle"] and "decimal commas" in fit.read_as["file"]
 
 
-@pytest.mark.parametrize(
-    ("encoding", "header"), [("gbk", "时间,角度"), ("cp932", "時間,角度"), ("cp1251", "Время,Угол")]
-)
-def test_other_code_pages(encoding, header):
-    Path("lab.csv").write_bytes(f"{header}\n{lines('{},{}')}".encode(encoding))
-    assert_is_the_recording(fit := glpend.fit("lab.csv"))
-    assert header.split(",")[1] in fit.read_as["angle"]
-
-
 @pytest.mark.parametrize("cell", [float, str, lambda text: text.replace(".", ",")])
 def test_a_workbook_whatever_its_name(cell):
     book = openpyxl.Workbook()
