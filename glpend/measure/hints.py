@@ -1,6 +1,5 @@
 """What a user says about a lab file, in place of glpend's guesses."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from glpend.measure.headings import Unit
@@ -15,7 +14,7 @@ class Hints:
     angle: str | None = None
     x: str | None = None
     y: str | None = None
-    rate: Sequence[str] = ()
+    rate: tuple[str, ...] = ()
     time_unit: Unit | None = None
     unit: Unit | None = None  # of the motion
     fps: float | None = None
