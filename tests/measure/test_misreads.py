@@ -47,7 +47,7 @@ def twisting(size, period):
     return write("t,gyro x,gyro y,gyro z", TIME, *axes)
 
 
-@pytest.mark.parametrize(("size", "period"), [(6, 4), (3, 0.9), (0.9, 0.6)])
+@pytest.mark.parametrize(("size", "period"), [(6, 4), (0.9, 0.6)])
 def test_a_twist_that_may_be_the_swing_is_a_choice_for_the_user(size, period):
     with pytest.raises(glpend.Error, match=r"--rate 2 \(.*1\.7\d s\)") as refusal:
         glpend.fit(path := twisting(size, period))
@@ -59,6 +59,11 @@ def test_a_twist_that_may_be_the_swing_is_a_choice_for_the_user(size, period):
 def test_a_slow_twist_is_left_out_and_named(size, period):
     assert_is_true(fit := glpend.fit(twisting(size, period)))
     assert "taken for a twist" in fit.cautions[0] and "--rate 4" in fit.cautions[0]
+
+
+def test_a_twist_that_is_quicker_and_larger_than_the_swing_names_the_swing():
+    (caution,) = glpend.fit(twisting(3, 0.9)).cautions
+    assert "a turning of 1.73 s" in caution and "give --rate 2" in caution
 
 
 def test_x_and_y_in_different_units():
