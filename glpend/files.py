@@ -12,9 +12,14 @@ from glpend.errors import Error, InputError, either
 PathLike = str | os.PathLike[str]
 
 
+def expanded(name: PathLike) -> Path:
+    """With ~ as the home folder."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on an unknown user)
+
+
 def check_output(name: PathLike, suffixes: Collection[str]) -> Path:
     """Refuse, before any work is done, an output that could not be written afterwards."""
-    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on an unknown user)
+    path = expanded(name)
     if path.suffix.lower() not in suffixes:
         raise InputError(
             f"cannot tell what to write to {path}; end its name in {either(suffixes)}."
@@ -39,7 +44,7 @@ def check_output(name: PathLike, suffixes: Collection[str]) -> Path:
 def check_not_read(output: PathLike, source: PathLike) -> None:
     """Refuse an output that would take the place of the data that it is made from."""
     with suppress(OSError, ValueError):
-        if os.path.samefile(*map(os.path.expanduser, (output, source))):  # noqa: PTH121
+        if expanded(output).samefile(expanded(source)):
             raise InputError(f"cannot write {output}: it is the lab file. Choose another name.")
 
 

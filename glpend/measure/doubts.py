@@ -11,7 +11,6 @@ from glpend.measure.headings import Role
 from glpend.measure.solution import Solution
 from glpend.measure.solver import State, signal
 from glpend.measure.traces import Trace
-from glpend.scene.schema import Settings
 
 _POOR, _HOPELESS = 0.05, 0.6  # the residuals' rms, as a share of the swing's
 _IF_NOISE = 1.5  # times as much is borne
@@ -85,7 +84,7 @@ def _unlike_a_swing(trace: Trace, solution: Solution) -> Iterator[str]:
             "the swing grows, and a free one does not. If it is driven, this is the drive's "
             "period: record it again with the drive off."
         )
-    length = Settings().gravity / solution.state.trial.swing.gravity
+    length = solution.length
     if trace.radius and not 1 / _OTHER_LENGTH < length / trace.radius < _OTHER_LENGTH:
         yield (
             f"the arc's radius is {trace.radius:.3g} m, but the period is that of {length:.3g} m. "

@@ -1,13 +1,12 @@
 """From a lab file to what is found in it."""
 
 import math
-import os
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from glpend.files import PathLike
+from glpend.files import PathLike, expanded
 from glpend.measure.choice import read_trace
 from glpend.measure.doubts import doubts_about, doubts_about_gravity
 from glpend.measure.guess import amplitudes_of, slowing
@@ -19,7 +18,6 @@ from glpend.measure.solver import State, signal
 from glpend.measure.summary import summary_of
 from glpend.measure.traces import Kind, Trace
 from glpend.physics.free_swing import Array
-from glpend.scene.schema import Settings
 
 _GROUPS = (30, 12, 6)  # of swings that are timed together; fewer and longer if they scatter
 
@@ -34,7 +32,7 @@ def fitted_to(path: PathLike, hints: Hints) -> Fitted:
 def _found(trace: Trace, solution: Solution, hints: Hints, path: Path) -> Fitted:
     state, period, cautions = solution.state, solution.period, list(doubts_about(trace, solution))
     squared_rate, share = state.trial.swing.gravity, 2 * solution.period_error / period
-    length, gravity, gravity_error = Settings().gravity / squared_rate, None, None
+    length, gravity, gravity_error = solution.length, None, None
     if hints.length:
         gravity = squared_rate * hints.length
         gravity_error = gravity * math.hypot(share, hints.length_error / hints.length)
@@ -77,7 +75,7 @@ def _found(trace: Trace, solution: Solution, hints: Hints, path: Path) -> Fitted
         _timed=_timed(trace, solution),
         _theory=Slowing(amplitudes, period * slowing(amplitudes)),
         _replay=replay_of(solution, time[is_kept], misses),
-        _source=Path(os.path.expanduser(path)).absolute(),  # noqa: PTH111
+        _source=expanded(path).absolute(),
     )
 
 

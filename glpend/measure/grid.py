@@ -80,7 +80,8 @@ def split_text(name: str, text: str) -> Grid:
 
 def _a_row_to_a_line(text: str) -> str:
     """A log may give "time: 40" and "angle: 12.5" a line each."""
-    lines = list(filter(None, text[len(text) // 4 :][:_LONGEST_LINE].split("\n")))
+    start = len(text) // 4
+    lines = list(filter(None, text[start : start + _LONGEST_LINE].split("\n")))
     labels = Counter(match[1] for line in lines if (match := _LABELLED.fullmatch(line)))
     usual = [label for label, count in labels.items() if count > 0.1 * len(lines)]
     if len(usual) < 2 or labels.total() < 0.6 * len(lines):

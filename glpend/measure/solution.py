@@ -17,6 +17,7 @@ from glpend.measure.solver import GRAVITY, LOSSES, SCALE, UNKNOWNS, State, fitte
 from glpend.measure.span import Span, core_of, restarted, series_in, widened
 from glpend.measure.traces import Trace
 from glpend.physics.free_swing import Array
+from glpend.scene.schema import Settings
 
 _FINEST = 1e-6  # of the period: RK4's own error
 
@@ -34,6 +35,11 @@ class Solution(NamedTuple):
     losses: dict[str, Loss]
     quality: float | None
     quality_error: float | None
+
+    @property
+    def length(self) -> float:
+        """Of the simple pendulum with its period, at the scenes' usual gravity."""
+        return Settings().gravity / self.state.trial.swing.gravity
 
 
 def solve(trace: Trace, hints: Hints) -> Solution:

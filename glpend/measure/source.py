@@ -3,7 +3,6 @@
 import codecs
 import datetime
 import io
-import os
 import re
 import zipfile
 import zlib
@@ -14,7 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from glpend import limits
 from glpend.errors import InputError, printable
-from glpend.files import PathLike
+from glpend.files import PathLike, expanded
 from glpend.measure.grid import Grid, split_text
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -26,7 +25,7 @@ _EXPORT = "Export the data as CSV, text or .xlsx."
 
 def read_grids(name: PathLike) -> list[Grid]:
     """One for each sheet of a workbook or table in an archive. The caller names the file."""
-    data = _read_bytes(Path(os.path.expanduser(name)))  # noqa: PTH111
+    data = _read_bytes(expanded(name))
     if data.startswith(_ZIP):
         return _unpacked(data)
     if data.startswith(_OLD_EXCEL):

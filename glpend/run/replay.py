@@ -16,11 +16,9 @@ class Replay(NamedTuple):
 
     def angle_at(self, time: float) -> float | None:
         """None where nothing was measured."""
-        index, share = divmod(time / self.step, 1)
-        if index + 1 >= len(self.angles):
-            return None
-        before, after = self.angles[int(index) : int(index) + 2].tolist()
-        angle: float = before + share * (after - before)
+        import numpy as np  # which --help does without
+
+        angle = float(self.angles_at(np.array([time]))[0])
         return None if math.isnan(angle) else angle
 
     def angles_at(self, times: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,7 +1,6 @@
 """Finds a preset or a scene file, and parses its TOML."""
 
 import codecs
-import os
 import re
 import tomllib
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 from glpend import limits
 from glpend.assets import asset
 from glpend.errors import SceneError, closest, printable
-from glpend.files import PathLike
+from glpend.files import PathLike, expanded
 
 DEFAULT_PRESET = "forced"
 
@@ -43,7 +42,7 @@ def preset_advice(name: str) -> str:
 def read_toml(source: PathLike) -> dict[str, Any]:
     """The tables of a preset or a file. A SceneError leaves it to the caller to name `source`."""
     preset = presets().get(source) if isinstance(source, str) else None
-    text = _read_text(preset or Path(os.path.expanduser(source)))  # noqa: PTH111
+    text = _read_text(preset or expanded(source))
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
