@@ -32,7 +32,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    parser, subparsers = _build()
+    parser, subparsers = build_parser()
     if arguments and arguments[0] == "help":
         arguments = [*arguments[1:], "--help"]
     first = arguments[0] if arguments else "--"
@@ -51,7 +51,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     return options
 
 
-def _build() -> tuple[_Parser, dict[str, _Parser]]:
+def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
     parser = _Parser(
         prog="glpend",
         description="See, steer and study pendulums.",

@@ -145,3 +145,10 @@ def test_a_spectrum_keeps_its_keys_and_values(capsys):
     now = json.loads(capsys.readouterr().out)
     for key, value in json.loads((HERE / "format1-lyapunov.json").read_text()).items():
         assert now[key] == pytest.approx(value, abs=1e-3)
+
+
+def test_info_keeps_its_keys_and_values(capsys):
+    main(["info", "double", "--duration", "2", "--json"])
+    now = json.loads(capsys.readouterr().out)
+    for key, value in json.loads((HERE / "format1-info.json").read_text()).items():
+        assert now[key] == pytest.approx(value)
