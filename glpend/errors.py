@@ -1,6 +1,6 @@
 """What glpend raises. Each message names the cause and the remedy."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from difflib import get_close_matches
 
 
@@ -20,6 +20,11 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a slip for."""
     matches = get_close_matches(word[:80].lower(), list(choices), n=1, cutoff=0.7)
     return matches[0] if matches else None
+
+
+def check_lower_case(name: str, known: Container[str], prefix: str = "") -> None:
+    if name not in known and name.lower() in known:
+        raise SceneError(f"{prefix}{name} must be in lower case. Write {name.lower()}.")
 
 
 def either(choices: Iterable[str]) -> str:

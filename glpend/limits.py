@@ -1,6 +1,7 @@
 """The largest sizes that glpend takes on. The ranges of single settings are in the schema."""
 
 SCENE_BYTES = 32_000_000
+NESTING = 8  # brackets within brackets, or parts of a dotted key
 LINKS = 32
 PENDULUMS = 64
 MEMBERS = 4_000_000

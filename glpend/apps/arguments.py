@@ -8,6 +8,7 @@ from typing import cast
 from glpend import limits
 from glpend.errors import InputError, shown
 from glpend.scene.kinds import Automatic, Kind, Number, Value, Whole
+from glpend.scene.paths import refusal
 from glpend.scene.schema import PRECISION
 
 
@@ -56,4 +57,4 @@ def _read(name: str, kind: Kind, raw: object) -> Value:
     try:
         return kind.read(raw)
     except ValueError as reason:
-        raise InputError(f"{name} is {shown(raw)}; {reason}.") from None
+        raise InputError(refusal(name, raw, reason)) from None

@@ -1,13 +1,14 @@
 """Checks a document, which is a scene as nested tables, against the schema."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any
 
-from glpend import limits
-from glpend.errors import SceneError, shown
+from glpend.errors import SceneError, check_lower_case, shown
+from glpend.scene.bounds import check_link_count
 from glpend.scene.events import Event, read_events
-from glpend.scene.paths import find_setting, flatten, read_value, with_value
+from glpend.scene.paths import find_setting, flatten, read_value
 from glpend.scene.schema import SECTIONS, Link, Settings
 
 FORMAT = 1
@@ -15,6 +16,8 @@ FORMAT = 1
 
 def read_document(document: Mapping[str, object]) -> tuple[Settings, tuple[Event, ...]]:
     tables = dict(document)
+    for key in map(str, tables):
+        check_lower_case(key, ("format", "links", "events", *SECTIONS))
     _check_format(tables.pop("format", FORMAT))
     events = tables.pop("events", ())
     links = _link_tables(tables.pop("links", ()))
@@ -25,10 +28,15 @@ def read_document(document: Mapping[str, object]) -> tuple[Settings, tuple[Event
         if tables.get(name) == {}:
             del tables[name]
 
-    settings = Settings(links=(Link(),) * len(links))
+    values: dict[str, dict[str, Any]] = defaultdict(dict)  # by table
     for path, raw in flatten(tables):
-        kind = find_setting(path, len(links)).kind
-        settings = with_value(settings, path, read_value(path, kind, raw))
+        table, _, name = path.rpartition(".")
+        values[table][name] = read_value(path, find_setting(path, len(links)).kind, raw)
+    settings = Settings(
+        links=tuple(Link(**values[f"links.{number + 1}"]) for number in range(len(links))),
+        **{name: section(**values[name]) for name, section in SECTIONS.items()},
+        **values[""],
+    )
     return settings, read_events(events, len(links))
 
 
@@ -40,7 +48,7 @@ def as_document(settings: Settings) -> dict[str, Any]:
 def _as_table(value: Any) -> object:
     if isinstance(value, list | tuple):
         return [_as_table(item) for item in value]
-    return asdict(value) if type(value) in (Link, *SECTIONS.values()) else value
+    return dict(vars(value)) if type(value) in (Link, *SECTIONS.values()) else value
 
 
 def _check_format(version: object) -> None:
@@ -56,8 +64,5 @@ def _check_format(version: object) -> None:
 def _link_tables(raw: object) -> list[Mapping[str, object]]:
     if not isinstance(raw, list | tuple) or not all(isinstance(link, Mapping) for link in raw):
         raise SceneError(f"links is {shown(raw)}; start each link with [[links]], in two brackets.")
-    if len(raw) > limits.LINKS:
-        raise SceneError(
-            f"there are {len(raw)} links; a scene has 1 to {limits.LINKS}. Remove some."
-        )
+    check_link_count(len(raw))
     return list(raw) or [{}]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import cast
 
-from glpend import limits
-from glpend.errors import SceneError, closest, printable, shown
+from glpend.errors import SceneError, check_lower_case, closest, printable, shown
+from glpend.scene.bounds import check_event_count
 from glpend.scene.kinds import Switch, Value
 from glpend.scene.paths import find_setting, flatten, read_value
 from glpend.scene.schema import TIME, Role
@@ -38,10 +38,7 @@ def moves_the_run(paths: Iterable[str], link_count: int) -> bool:
 def read_events(raw: object, link_count: int) -> tuple[Event, ...]:
     if not isinstance(raw, list | tuple):
         raise SceneError(f"events is {shown(raw)}; start each event with [[events]].")
-    if len(raw) > limits.EVENTS:
-        raise SceneError(
-            f"there are {len(raw):,} events, and the limit is {limits.EVENTS:,}. Split the scene."
-        )
+    check_event_count(len(raw))
     return tuple(
         _read_event(entry, f"events.{number}", link_count) for number, entry in enumerate(raw, 1)
     )
@@ -54,6 +51,7 @@ def _read_event(raw: object, name: str, link_count: int) -> Event:
         raise SceneError(f"{name} is {shown(raw)}; it must be a table with a time.")
     for key in map(str, raw):
         if key not in _KEYS:
+            check_lower_case(key, _KEYS, f"{name}.")
             guess = closest(key, _KEYS)
             advice = f"Did you mean {name}.{guess}?" if guess else f"Changes go in set = {_SAMPLE}."
             raise SceneError(f"{name}.{printable(key)} is not part of an event. {advice}")

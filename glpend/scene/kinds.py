@@ -8,17 +8,23 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from numbers import Real
-from typing import Protocol
+from typing import Any, Protocol
 
 from glpend.scene.units import parse_quantity
 
 Value = float | bool | str | tuple[float, float] | tuple[str, ...] | None
+Json = dict[str, Any]
+
+_COLOR = "#[0-9a-fA-F]{6}"
 
 
 class Kind(Protocol):
     @property
     def allowed(self) -> str:
         """What may be given, in words that follow "it must be"."""
+
+    @property
+    def json_schema(self) -> Json: ...
 
     def read(self, raw: object) -> Value: ...
 
@@ -40,6 +46,11 @@ class Number:
     @property
     def allowed(self) -> str:
         return f"between {_plain(self.low)} and {_plain(self.high)} {self.unit}".rstrip()
+
+    @property
+    def json_schema(self) -> Json:
+        quantity = {"type": ["number", "string"], "pattern": "[0-9π]|[Pp][Ii]"}
+        return quantity | {"minimum": self.low, "maximum": self.high}
 
     def nearest(self, value: float) -> float:
         return float(min(max(value, self.low), self.high))
@@ -70,6 +81,10 @@ class Whole:
     def allowed(self) -> str:
         return f"a whole number from {self.low:,} to {self.high:,}"
 
+    @property
+    def json_schema(self) -> Json:
+        return Number("", self.low, self.high).json_schema | {"type": ["integer", "string"]}
+
     def read(self, raw: object) -> int:
         try:
             value = Number("", self.low, self.high).read(raw)
@@ -88,6 +103,10 @@ class Point:
     def allowed(self) -> str:
         return f"[x, y], each {self.coordinate.allowed}"
 
+    @property
+    def json_schema(self) -> Json:
+        return {"type": "array", "items": self.coordinate.json_schema, "minItems": 2, "maxItems": 2}
+
     def read(self, raw: object) -> tuple[float, float]:
         if not isinstance(raw, list | tuple) or len(raw) != 2:
             raise _refusal(self)
@@ -99,6 +118,10 @@ class Point:
 
 class Switch:
     allowed = "true or false"
+
+    @property
+    def json_schema(self) -> Json:
+        return {"type": "boolean"}
 
     def read(self, raw: object) -> bool:
         if not isinstance(raw, bool):
@@ -113,6 +136,10 @@ class Choice:
     @property
     def allowed(self) -> str:
         return " or ".join(f'"{option}"' for option in self.options)
+
+    @property
+    def json_schema(self) -> Json:
+        return {"enum": list(self.options)}
 
     def read(self, raw: object) -> str:
         if not isinstance(raw, str) or raw.strip().lower() not in self.options:
@@ -131,6 +158,10 @@ class Choices:
         listed = ", ".join(f'"{option}"' for option in self.options)
         return f'a list with any of {listed}; or "all"'
 
+    @property
+    def json_schema(self) -> Json:
+        return {"type": ["array", "string"], "items": Choice(self.options).json_schema}
+
     def read(self, raw: object) -> tuple[str, ...]:
         if isinstance(raw, str):
             words = re.findall(r"[^\s,\[\]]+", raw.lower())
@@ -146,8 +177,12 @@ class Choices:
 class Color:
     allowed = 'a colour written as "#rrggbb"'
 
+    @property
+    def json_schema(self) -> Json:
+        return {"type": "string", "pattern": f"^{_COLOR}$"}
+
     def read(self, raw: object) -> str:
-        if not isinstance(raw, str) or not re.fullmatch(r"#[0-9a-fA-F]{6}", raw.strip()):
+        if not isinstance(raw, str) or not re.fullmatch(_COLOR, raw.strip()):
             raise _refusal(self)
         return raw.strip().lower()
 
@@ -159,6 +194,10 @@ class Text:
     @property
     def allowed(self) -> str:
         return f"one line of text, of at most {self.longest} characters"
+
+    @property
+    def json_schema(self) -> Json:
+        return {"type": "string", "maxLength": self.longest}
 
     def read(self, raw: object) -> str:
         if not isinstance(raw, str) or len(raw) > self.longest:
@@ -177,6 +216,10 @@ class Automatic:
     @property
     def allowed(self) -> str:
         return f'{self.kind.allowed}, or "auto"'
+
+    @property
+    def json_schema(self) -> Json:
+        return {"anyOf": [self.kind.json_schema, {"const": "auto"}]}
 
     def read(self, raw: object) -> Value:
         if raw is None or (isinstance(raw, str) and raw.strip().lower() == "auto"):

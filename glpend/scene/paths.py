@@ -7,8 +7,9 @@ from functools import cache
 from typing import Any
 
 from glpend import limits
-from glpend.errors import SceneError, closest, printable, shown
+from glpend.errors import SceneError, check_lower_case, closest, printable, shown
 from glpend.scene.kinds import Kind, Value, number_kind
+from glpend.scene.reading import CURLY_QUOTE
 from glpend.scene.schema import SECTIONS, Link, Setting, Settings
 
 
@@ -29,6 +30,7 @@ def settings_by_path(link_count: int) -> Mapping[str, Setting]:
 def find_setting(path: str, link_count: int) -> Setting:
     setting = settings_by_path(link_count).get(path)
     if setting is None:
+        check_lower_case(path, settings_by_path(link_count))
         raise SceneError(f"{printable(path)} is not a setting{_advice(path, link_count)}")
     return setting
 
@@ -45,7 +47,12 @@ def read_value(name: str, kind: Kind, raw: object) -> Value:
     try:
         return kind.read(raw)
     except ValueError as reason:
-        raise SceneError(f"{name} is {shown(raw)}; {reason}.") from None
+        raise SceneError(refusal(name, raw, reason)) from None
+
+
+def refusal(name: str, raw: object, reason: ValueError) -> str:
+    is_curly = isinstance(raw, str) and re.search(CURLY_QUOTE, raw) and name != "title"
+    return f"{name} is {shown(raw)}; {'leave out the curly quotes' if is_curly else reason}."
 
 
 def value_at(settings: Settings, path: str) -> Value:

@@ -10,14 +10,16 @@ from glpend import limits
 from glpend.assets import asset
 from glpend.errors import SceneError, closest, printable
 from glpend.files import PathLike, expanded
+from glpend.scene.bounds import TOO_DEEP, check_text
 
 DEFAULT_PRESET = "forced"
+CURLY_QUOTE = "[“”„‘’‚«»]"
 
 # What a line that is not TOML most often means.
 _SLIPS = [
-    (r"[“”„‘’]", 'Use straight quotes (").'),
+    (CURLY_QUOTE, 'Use straight quotes ("), not curly ones.'),
     (r"[\u00a0\u200b\u202f\ufeff]", "Retype it: it holds an invisible or no-break space."),
-    (r"=\s*[+-]?\d+,\d", "Write decimals with a point."),
+    (r"=\s*[+-]?\d+,\d", "Write decimals with a point, not a comma."),
     (r"=\s*[+-]?\.\d", "Put a 0 before the point."),
     (r"(?i)=\s*(true|false)\b", "Write true and false in lower case."),
     (r"=\s*[+-]?(\d[\d.]*\s*[^\d\s.#,}\]]|[^\W\d]|#)", 'Put text and units in quotes: "30 deg".'),
@@ -43,12 +45,15 @@ def read_toml(source: PathLike) -> dict[str, Any]:
     """The tables of a preset or a file. A SceneError leaves it to the caller to name `source`."""
     preset = presets().get(source) if isinstance(source, str) else None
     text = _read_text(preset or expanded(source))
+    check_text(text)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise SceneError(_syntax_message(str(error), text)) from None
-    except (RecursionError, ValueError):
-        raise SceneError("a value is too long or nested too deeply; shorten it.") from None
+    except RecursionError:
+        raise SceneError(TOO_DEEP) from None
+    except ValueError:
+        raise SceneError("a number has thousands of digits. Shorten it.") from None
 
 
 def slip_advice(line: str) -> str | None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Self
 
 from glpend.errors import SceneError, shown
@@ -44,6 +44,10 @@ class Scene(Settings):
 
         "links" and "events" replace those lists whole, each with dicts as in the file.
         """
+        if not isinstance(values, Mapping):
+            raise SceneError(
+                f'the values are {shown(values)}; give a dict, like {{"gravity": 1.6}}.'
+            )
         document = as_document(self)
         if "links" in values:
             document["links"] = values["links"]
@@ -73,4 +77,4 @@ class Scene(Settings):
 
 def settings_of(scene: Scene) -> Settings:
     """The scene without its events, which is cheap to copy while it runs."""
-    return read_document(as_document(scene))[0]
+    return Settings(**{entry.name: getattr(scene, entry.name) for entry in fields(Settings)})

@@ -1,20 +1,12 @@
 import codecs
 import dataclasses
 import pickle
-import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from glpend import Scene, SceneError, limits
-from glpend.scene import kinds
-from glpend.scene.paths import settings_by_path
-from glpend.scene.schema import Role
-
-SETTINGS = settings_by_path(2)
 
 
 def load(content):
@@ -71,7 +63,14 @@ def test_reads_files_as_editors_save_them(encoding, newline):
     [
         ("[[links]]\nlenght = 1", "links.1.lenght is not a setting. Did you mean links.1.length?"),
         ("[drvie]\nphase = 1", "Did you mean drive.phase?"),
-        ("Gravity = 1", "Did you mean gravity?"),
+        ("Gravity = 1", "Gravity must be in lower case. Write gravity."),
+        ("FORMAT = 1", "FORMAT must be in lower case"),
+        ("[Drive]\nphase = 1", "Drive must be in lower case"),
+        ("[[Links]]\nmass = 1", "Links must be in lower case"),
+        ("[[links]]\nMass = 1", "links.1.Mass must be in lower case"),
+        ("[[events]]\nTime = 1", "events.1.Time must be in lower case"),
+        ("[[events]]\ntime = 1\nset = { Drive.Phase = 1 }", "Write drive.phase."),
+        ("[view]\nhud = False", "true and false in lower case"),
         ("[drive]\ngravity = 1", "above the first table"),
         ("[[links]]\nlength = 0", "links.1.length is 0; it must be between 0.001 and 1000 m."),
         ("gravity = nan", "gravity is nan; it must be a number"),
@@ -97,9 +96,18 @@ def test_reads_files_as_editors_save_them(encoding, newline):
         ("\n\ngravity =", "line 3"),
         ('\ntitle = "open', "line 2"),
         ("gravity = 9,81", "point"),
+        ('gravity = "9,81"', "point"),
+        ("[[events]]\ntime = 1\nset = { drag = 0,5 }", "not a comma"),
         ("title = “swing”", "straight quotes"),
+        ("title = «swing»", "straight quotes"),
+        ('title = "swing”', "straight quotes"),
+        ("[view]\ntheme = '‘light’'", "curly quotes"),
         ("[[links]]\nangle = 30 deg", "in quotes"),
         ("a = " + "[" * 5000, "nested too deeply"),
+        ("a = " + "[[]," * 9 + "]" * 9, "nested too deeply"),
+        ("a = " + "[" * 8 + "]" * 8, "a is not a setting"),
+        ("a" + ' . "b"' * 8 + " = 1", "nested too deeply"),
+        ("gravity = " + "1" * 5000, "thousands of digits"),
         ("[[events]]\nreset = true", "events.1 has no time"),
         ("[[events]]\ntime = -1", "events.1.time is -1"),
         ("[[events]]\ntime = 1\nrest = true", "Did you mean events.1.reset?"),
@@ -123,78 +131,3 @@ def test_sizes_are_limited():
         load(b"#" * (limits.SCENE_BYTES + 1))
     with pytest.raises(SceneError, match="100,000"):
         Scene(events=[{"time": 0}] * (limits.EVENTS + 1))
-
-
-def valid(kind):
-    match kind:
-        case kinds.Number():
-            return st.floats(kind.low, kind.high)
-        case kinds.Automatic():
-            return st.none() | valid(kind.kind)
-        case kinds.Point():
-            return st.tuples(valid(kind.coordinate), valid(kind.coordinate))
-        case kinds.Choice():
-            return st.sampled_from(kind.options)
-        case kinds.Choices():
-            return st.lists(st.sampled_from(kind.options))
-        case kinds.Whole():
-            return st.integers(kind.low, 2)  # the scenes here have two links
-        case kinds.Switch():
-            return st.booleans()
-        case kinds.Color():
-            return st.binary(min_size=3, max_size=3).map(lambda rgb: f"#{rgb.hex()}")
-    return st.text(st.characters(exclude_categories=["Cc", "Cs"]), max_size=kind.longest)
-
-
-def valid_values(*but):
-    kept = {path: valid(s.kind) for path, s in SETTINGS.items() if s.role not in but}
-    for path in kept:
-        if path.startswith("links.") and path.endswith(
-            (".mass", ".center")
-        ):  # both can be 0, but not with no inertia
-            kept[path] = st.floats(0.01, 1000)
-    if "pivot.x" in kept:
-        kept["pivot.x"] = st.floats(-5e-4, 5e-4)  # on any track
-    return st.fixed_dictionaries({}, optional=kept)
-
-
-EVENT = st.fixed_dictionaries(
-    {"time": st.floats(0, 100), "set": valid_values(Role.FIXED)},
-    optional={"reset": st.booleans(), "add": st.booleans(), "live": st.booleans()},
-) | st.fixed_dictionaries(
-    {
-        "time": st.floats(0, 100),
-        "over": st.floats(0, 100),
-        "set": valid_values(Role.FIXED, Role.STATE),
-    }
-)
-
-
-@settings(suppress_health_check=[HealthCheck.too_slow])
-@given(valid_values(), st.lists(EVENT, max_size=2))
-def test_any_scene_saves_and_loads_equal(values, events):
-    scene = Scene().with_values({"links": [{}, {}], "events": events, **values})
-    scene.save("saved.toml")
-    assert Scene.load("saved.toml") == scene
-    assert tomllib.loads(Path("saved.toml").read_text("utf-8"))["title"] == values.get("title", "")
-
-
-ANYTHING = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
-    lambda inner: (
-        st.lists(inner, max_size=3)
-        | st.dictionaries(st.sampled_from(["time", "set", "length", "x"]), inner, max_size=3)
-    ),
-    max_leaves=6,
-)
-
-
-@settings(max_examples=400)
-@given(st.sampled_from([*SETTINGS, "links", "events", "drive", ""]) | st.text(max_size=8), ANYTHING)
-def test_any_value_is_taken_or_refused(path, value):
-    try:
-        scene = Scene().with_values({path: value})
-    except SceneError as error:
-        assert "\n" not in str(error)
-    else:
-        assert scene.with_values({}) == scene

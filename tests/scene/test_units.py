@@ -1,7 +1,8 @@
 import math
+from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from glpend.scene.units import UNITS, parse_quantity
@@ -55,3 +56,18 @@ def test_refuses_the_rest(text, reason):
 @given(st.floats(allow_nan=False, allow_infinity=False), st.sampled_from(sorted(UNITS)))
 def test_a_number_in_si_units_is_exact(value, unit):
     assert parse_quantity(f"{value!r} {unit}", unit) == value
+
+
+PIECES = [*"0179.e+-−*/ ,πı٣²°m", "pi", "999", "deg", "Hz", "\n"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=7).map("".join), st.sampled_from(sorted(UNITS)))
+def test_any_text_gives_a_number_or_says_what_to_write(text, unit):
+    try:
+        value = parse_quantity(text, unit)
+    except ValueError as reason:
+        assert str(reason).startswith(("it must", "write decimals"))
+    else:
+        with suppress(ValueError):  # unless it is more than a plain number
+            assert value == float(text)
