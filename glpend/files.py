@@ -3,13 +3,16 @@
 import itertools
 import os
 import shutil
+import sys
+import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from glpend.errors import Error, InputError, either
+from glpend.errors import Error, InputError, either, shown
 
 PathLike = str | os.PathLike[str]
+_PATIENCE = 10  # s to wait for a folder's lock, which another program may hold for good
 
 
 def expanded(name: PathLike) -> Path:
@@ -17,13 +20,14 @@ def expanded(name: PathLike) -> Path:
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on an unknown user)
 
 
-def check_output(name: PathLike, suffixes: Collection[str]) -> Path:
+def check_output(name: PathLike, suffixes: Collection[str], tip: str = "") -> Path:
     """Refuse, before any work is done, an output that could not be written afterwards."""
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"the output is {shown(name)}; give a file's name.")
     path = expanded(name)
     if path.suffix.lower() not in suffixes:
-        raise InputError(
-            f"cannot tell what to write to {path}; end its name in {either(suffixes)}."
-        )
+        remedy = f"end its name in {either(suffixes)}. {tip}".rstrip()
+        raise InputError(f"cannot tell what to write to {path}; {remedy}")
     try:
         if not path.parent.is_dir():
             raise InputError(
@@ -34,8 +38,10 @@ def check_output(name: PathLike, suffixes: Collection[str]) -> Path:
         if path.exists() and not os.access(path, os.W_OK):
             raise InputError(f"cannot write {path}: it is read-only. Choose another name.")
         probe = draft_path(path)
-        probe.touch()
-        probe.unlink()
+        try:
+            probe.touch()
+        finally:
+            discard(probe)
     except (OSError, ValueError) as error:
         raise InputError(_cannot_write(path, error)) from None
     return path
@@ -67,14 +73,39 @@ def numbered(path: Path) -> Path:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def keep_older(path: Path) -> Path | None:
-    """Copy what is at `path`, if anything, to a numbered name."""
-    if not path.is_file():
-        return None
-    copy = numbered(path)
-    with whole_file(copy) as draft:
-        shutil.copy2(path, draft)
-    return copy
+def write_keeping_older(path: Path, text: str) -> Path | None:
+    """What was at `path`, if anything, goes to the numbered name that is returned."""
+    with taking_turns(path.parent), whole_file(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+        if not path.is_file():
+            return None
+        with whole_file(older := numbered(path)) as copy:
+            shutil.copy2(path, copy)
+        return older
+
+
+@contextmanager
+def taking_turns(folder: Path) -> Iterator[None]:
+    """Within the block, no other run takes a name in `folder` that this one has found free."""
+    with ExitStack() as lock:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):  # some network file systems have no locks
+                handle = os.open(folder, os.O_RDONLY)
+                lock.callback(os.close, handle)
+                deadline = time.monotonic() + _PATIENCE
+                while time.monotonic() < deadline:
+                    with suppress(BlockingIOError):
+                        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    time.sleep(0.01)
+        yield
+
+
+def discard(draft: Path) -> None:
+    with suppress(OSError):  # it is gone, or the failure that left it has been reported
+        draft.unlink()
 
 
 @contextmanager
@@ -94,7 +125,7 @@ def whole_file(path: Path) -> Iterator[Path]:
             yield draft
             publish(draft, path)
     finally:
-        draft.unlink(missing_ok=True)
+        discard(draft)
 
 
 def write_whole_text(path: Path, text: str) -> None:

@@ -8,13 +8,20 @@ from pathlib import Path
 
 from glpend.analysis.chart import Chart
 from glpend.analysis.findings import Cascade, Exponents, Finding, Points, Swings
-from glpend.files import PathLike, check_not_read
+from glpend.files import PathLike, check_not_read, check_output
 from glpend.measure.result import Fitted
 from glpend.run.samples import Samples
 
 
 class Run(Samples):
     """What `simulate` returns: SI values, with one row for each time. Angles are not wrapped."""
+
+    def save(self, path: PathLike) -> None:
+        """As a table (`.csv`, `.npz`), the same as `glpend simulate` writes."""
+        from glpend.export.tables import SUFFIXES, save_columns
+        from glpend.run.columns import columns_of
+
+        save_columns(check_output(path, SUFFIXES), columns_of(self))
 
     def _repr_png_(self) -> bytes:
         from glpend.export.figures import run_figure

@@ -34,8 +34,8 @@ RED, GREEN, BLUE = range(3)
 
 @contextmanager
 def python(*arguments, env=None, **options):
-    """A Python process that imports this checkout, and that does not outlive the block."""
-    variables = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
+    """A Python process that does not outlive the block."""
+    variables = os.environ | (env or {})
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
     # Tests that were started in the background would otherwise pass on an ignored Ctrl-C.
     options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))

@@ -14,9 +14,11 @@ def test_saving_through_a_link_keeps_the_link_and_the_permissions():
     assert Path("real.toml").stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize("name", ["folder.toml", "x" * 300 + ".toml", "nul\0.toml", "notes.txt"])
+@pytest.mark.parametrize(
+    "name", ["folder.toml", "x" * 300 + ".toml", "nul\0.toml", "notes.txt", None]
+)
 def test_impossible_names_are_refused(name):
     Path("folder.toml").mkdir()
-    with pytest.raises(Error, match="cannot"):
+    with pytest.raises(Error, match=r"cannot|give a file's name"):
         Scene().save(name)
     assert not files_here()

@@ -40,7 +40,7 @@ class RenderJob:
         hold: object,
         replay: Replay | None = None,
     ) -> None:
-        self.path = check_output(output, FORMATS)
+        self.path = check_output(output, FORMATS, "For a PNG of each frame, end it in %04d.png.")
         self.size, wanted_fps = read_size(size), read_fps(fps)
         self.format = format_for(self.path, self.size, transparent)
         self.fps = min(wanted_fps, self.format.most_fps)

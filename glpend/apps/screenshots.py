@@ -7,14 +7,16 @@ from pathlib import Path
 from glpend.draw.canvas import Pixels
 from glpend.errors import Error
 from glpend.export.images import save_png
+from glpend.files import taking_turns
 
 
 def save_screenshot(picture: Callable[[], Pixels]) -> str:
     """Under a name that is free. Returns what to tell the user."""
     names = (Path(f"glpend-{number:03}.png") for number in itertools.count(1))
-    path = next(name for name in names if not name.exists())
+    pixels = picture()
     try:
-        save_png(picture(), path)
+        with taking_turns(Path()):
+            save_png(pixels, path := next(name for name in names if not name.exists()))
     except Error as error:
         return str(error)
     return f"Saved {path}"

@@ -9,13 +9,14 @@ from glpend.apps.mouse import Mouse
 from glpend.apps.player import THE_VIEWERS_OWN, Player
 from glpend.apps.vetting import vetted
 from glpend.errors import Error
-from glpend.files import PathLike, check_output, keep_older
+from glpend.files import PathLike, check_output, write_keeping_older
 from glpend.run.recording import Recorder
 from glpend.run.replay import Replay
 from glpend.scene.kinds import Value
 from glpend.scene.paths import find_setting, settings_by_path, value_at
 from glpend.scene.scene import Scene
 from glpend.scene.schema import Role, on_track
+from glpend.scene.writing import toml_text
 
 _PASSING = ("hand.", "pivot.push")  # these last only while a button is down
 
@@ -69,8 +70,7 @@ class Takes:
         """Returns what to tell the user."""
         path = check_output(name if name.lower().endswith(".toml") else f"{name}.toml", [".toml"])
         scene = self.edited_scene()
-        older = keep_older(path)
-        scene.save(path)
+        older = write_keeping_older(path, toml_text(scene, scene.events))
         return f"Saved {path}" + (f"; the older file is now {older}" if older else "")
 
     def load_preset(self, name: str) -> None:

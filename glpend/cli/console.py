@@ -1,8 +1,12 @@
 """Notes and progress. They go to standard error, so that results can be piped."""
 
+import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
 
 from glpend.scene.scene import Scene
 
@@ -10,7 +14,25 @@ _MANY_STEPS = 2e7  # about a minute's work
 
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    try:
+        print(message, file=sys.stderr, flush=True)
+    except OSError:  # as after `2>&1 | head`, which must not stop the work
+        silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """Python would otherwise fail again, as it flushes a broken stream at exit."""
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def note_written(path: Path, what: str = "", start: float | None = None) -> None:
+    seconds = "" if start is None else f", in {time.perf_counter() - start:.1f} s"
+    note(f"Wrote {path}{': ' * bool(what)}{what}{seconds}")
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 def warn(message: str) -> None:
@@ -19,10 +41,14 @@ def warn(message: str) -> None:
 
 def say(summary: Iterable[str], cautions: Iterable[str], as_notes: bool) -> None:
     """The summary is a result, unless standard output is taken by numbers for a program."""
-    for line in summary:
-        print(line, file=sys.stderr if as_notes else sys.stdout, flush=True)
-    for caution in cautions:
-        warn(caution)
+    try:
+        if as_notes:
+            note("\n".join(summary))
+        else:
+            print(*summary, sep="\n", flush=True)
+    finally:  # even after `| head`
+        for caution in cautions:
+            warn(caution)
 
 
 def note_only_the_first(scene: Scene, what: str) -> None:

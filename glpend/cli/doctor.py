@@ -4,8 +4,13 @@ import platform
 from argparse import Namespace
 from contextlib import closing
 
+from glpend.cli import flags
 from glpend.errors import Error
 from glpend.version import VERSION
+
+
+def add_commands(add: flags.Add) -> None:
+    add("doctor", doctor, "check OpenGL, the display and the video encoders")
 
 
 def doctor(_options: Namespace) -> None:

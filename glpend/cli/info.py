@@ -5,10 +5,17 @@ import math
 from argparse import Namespace
 from collections.abc import Iterator
 
+from glpend.cli import flags
 from glpend.cli.console import note_if_long, note_only_the_first, progress
 from glpend.cli.scene_options import scene_from
 
 _SHAPE_LINKS = 8  # more would not fit on a line
+
+
+def add_commands(add: flags.Add) -> None:
+    parser = add("info", info, "give the step, the normal modes and how long a run holds")
+    flags.add_scene(parser, "how far to look for the horizon (default: the scene's)")
+    flags.add_json(parser, "step, modes and horizon")
 
 
 def info(options: Namespace) -> None:

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from glpend.apps.lab import fit_file, read_hints
-from glpend.cli.console import note, say
+from glpend.cli import flags
+from glpend.cli.console import note_written, say
 from glpend.cli.scene_options import scene_from
 from glpend.errors import InputError
 from glpend.files import check_not_read, check_output
@@ -37,20 +38,18 @@ _IN_JSON = (
 )
 
 
-def add_fit_flags(parser: ArgumentParser) -> None:
+def add_commands(add: flags.Add) -> None:
+    parser = add("fit", fit, "fit the model to a lab file: period, losses and g")
     parser.add_argument("data", metavar="FILE", help="CSV, text or a workbook, as it was saved")
     parser.add_argument(
         "--length", metavar="L", help="from the pivot to the bob's centre, to get g: 0.85 or 85cm"
     )
     parser.add_argument("--length-error", metavar="E", help="its standard error, such as 2mm")
-    parser.add_argument("--json", action="store_true", help="print what is found as JSON")
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="NAME.png, .svg or .pdf for the figure; .csv or .npz for the data and the fit",
+    flags.add_json(parser, "what is found")
+    flags.add_output(
+        parser, "NAME.png, .svg or .pdf for the figure; .csv or .npz for the data and the fit"
     )
-    parser.add_argument("--dark", action="store_true", help="draw the figure on dark, not white")
+    flags.add_dark(parser)
     parser.add_argument("--save", metavar="SCENE.toml", help="write the fitted pendulum as a scene")
     _add_reading(parser, "--fps")
 
@@ -97,19 +96,23 @@ def fit(options: Namespace) -> None:
         save_study(found, output, options.dark, None)
     if scene_file:
         found.scene.save(scene_file)
+    for path in written:
+        note_written(path)
     if options.json:
         print(_as_json(found), flush=True)
     say(found.summary, found.cautions, as_notes=options.json)
-    for path in written:
-        note(f"Wrote {path}")
 
 
 def scene_and_replay(options: Namespace) -> tuple[Scene, Replay | None]:
-    hints = _hints(options)
     if options.data is None:
-        if hints != Hints(fps_flag=_DATA_FPS):
-            raise InputError("there is no lab file for those flags to read. Name it with --data.")
+        if given := [name for name in _READING if getattr(options, f"data_{name}") is not None]:
+            flag = _DATA_FPS if given[0] == "fps" else f"--{given[0]}"
+            raise InputError(
+                f"{flag} says how to read a lab file, and there is none. "
+                "Name one with --data, or leave the flag out."
+            )
         return scene_from(options), None
+    hints = _hints(options)
     found = fit_file(options.data, hints)
     scene = scene_from(options, found.scene)
     say(found.summary[: len(found.read_as) + 1], found.cautions, as_notes=True)

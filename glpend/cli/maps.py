@@ -4,11 +4,41 @@ import time
 from argparse import Namespace
 
 from glpend.analysis.chart import BLEW_UP, NOT_IN_TIME, Chart
-from glpend.cli.console import note, progress, warn
+from glpend.cli import flags
+from glpend.cli.console import note, note_written, progress, warn
 from glpend.cli.scene_options import gives_duration, scene_from
 from glpend.errors import InputError
 
-MAP_SIZE, WINDOW_SIZE = "512x512", "1280x720"
+_MAP_SIZE = "512x512"
+
+
+def add_commands(add: flags.Add) -> None:
+    parser = add("map", draw_map, "run a pendulum for each pixel, over any two settings")
+    parser.add_argument(
+        "kind",
+        choices=("flip", "basins", "lyapunov"),
+        help="the time to the first flip, the attractor that is reached, or the largest exponent",
+    )
+    flags.add_scene(
+        parser, "the most simulated time (default: the scene's for flip, and else enough)"
+    )
+    for flag, way, usual in (
+        ("--x", "across", "links.1.angle=-pi:pi"),
+        ("--y", "upward", "the second angle, or the velocity of a single link"),
+    ):
+        parser.add_argument(flag, metavar="PATH=LO:HI", help=f"varies {way} (default: {usual})")
+    parser.add_argument(
+        "--size",
+        metavar="WxH",
+        help=f"of the map (default: {_MAP_SIZE}), or of the window ({flags.WINDOW_SIZE})",
+    )
+    flags.add_precision(parser, "single, unless the pixels are too close for it")
+    flags.add_output(parser, "NAME.png, .svg, .pdf or .npz (default: explore it in a window)")
+    parser.add_argument("--bare", action="store_true", help="only the pixels, with no axes (.png)")
+    parser.add_argument(
+        "--no-shortcut", action="store_true", help="also run those with too little energy to flip"
+    )
+    flags.add_device(parser)
 
 
 def draw_map(options: Namespace) -> None:
@@ -34,11 +64,11 @@ def draw_map(options: Namespace) -> None:
             raise InputError(f"{flag} is for a file, not for the window. Add -o map.png.")
         from glpend.apps.explorer import run_explorer
 
-        run_explorer(request, options.size or WINDOW_SIZE, note)
+        run_explorer(request, options.size or flags.WINDOW_SIZE, note)
         return
 
     path = check_map_output(options.output, options.bare)
-    job = MapJob(request, options.size or MAP_SIZE, options.device)
+    job = MapJob(request, options.size or _MAP_SIZE, options.device)
     (width, height), method = job.method.grid.size, job.method
     note(
         f"Mapping {width}x{height} pendulums for up to {method.duration:g} s, in steps of "
@@ -50,7 +80,7 @@ def draw_map(options: Namespace) -> None:
     with progress("Mapping") as report:
         chart = job.run(warn, report)
     save_map(chart, path, options.bare)
-    note(f"Wrote {path}, in {chart.precision} precision and {time.perf_counter() - start:.1f} s")
+    note_written(path, f"{width}x{height} pendulums in {chart.precision} precision", start)
     _note_gaps(chart)
 
 

@@ -3,9 +3,12 @@
 import argparse
 import tomllib
 
+from glpend.cli.console import note
 from glpend.errors import InputError, shown
+from glpend.scene.paths import settings_by_path, value_at
 from glpend.scene.reading import slip_advice
 from glpend.scene.scene import Scene
+from glpend.scene.schema import Role
 
 _LISTS = {
     "links": '[{length=0.5}, {angle="30 deg"}]',
@@ -15,15 +18,37 @@ _LISTS = {
 
 def scene_from(options: argparse.Namespace, usual: Scene | None = None) -> Scene:
     """`usual` takes the default preset's place."""
-    values = dict(map(_read_assignment, options.set))
+    values = settings_given(options)
     if options.duration is not None:
         values["duration"] = _read_value(options.duration)
     scene = (usual or Scene.load()) if options.scene is None else Scene.load(options.scene)
-    return scene.with_values(values) if values else scene
+    scene = scene.with_values(values) if values else scene
+    _note_surprises(scene, values)
+    return scene
 
 
 def gives_duration(options: argparse.Namespace) -> bool:
-    return options.duration is not None or "duration" in dict(map(_read_assignment, options.set))
+    return options.duration is not None or "duration" in settings_given(options)
+
+
+def settings_given(options: argparse.Namespace) -> dict[str, object]:
+    return dict(map(_read_assignment, options.set))
+
+
+def _note_surprises(scene: Scene, values: dict[str, object]) -> None:
+    for number, link in enumerate(scene.links, 1):
+        if abs(link.angle) >= 10 and link.angle.is_integer():
+            note(
+                f"note: links.{number}.angle is {link.angle:g} radians. "
+                f'For degrees, write "{link.angle:g} deg".'
+            )
+    known = settings_by_path(len(scene.links))
+    looks = {path for path in values if path in known and known[path].role is Role.PICTURE}
+    for event in scene.events:
+        for path, value in event.changes:
+            if path in looks and value != value_at(scene, path):
+                looks.remove(path)
+                note(f"note: an event changes {path} again at {event.time:g} s, in the scene.")
 
 
 def _read_assignment(text: str) -> tuple[str, object]:

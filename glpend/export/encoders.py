@@ -1,6 +1,8 @@
 """For each kind of video, FFmpeg's settings and how a picture becomes one of its frames."""
 
 from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
 from typing import NamedTuple
 
 import av
@@ -10,6 +12,7 @@ from av.video.reformatter import ColorRange, Colorspace, Interpolation
 from glpend.errors import Error
 from glpend.export.formats import Format
 from glpend.export.frames import Pixels
+from glpend.export.gif import make_gif
 from glpend.export.yuv import YuvConverter
 
 # Flat colour on a still background gains little from a look-ahead, which is half of x264's time.
@@ -27,6 +30,7 @@ class Encoding(NamedTuple):
     pixel_format: str
     options: dict[str, str]
     convert: Callable[[Pixels], av.VideoFrame]
+    second_pass: Callable[[Path, Path, Fraction, int], None] | None = None
 
 
 def check_encoder(kind: Format) -> None:
@@ -46,7 +50,7 @@ def encoding_of(kind: Format, size: tuple[int, int], transparent: bool) -> Encod
         pixels = "yuva444p10le" if transparent else "yuv444p10le"
         options = {"profile": "4", "vendor": "apl0"}
         return Encoding("mov", kind.encoder, pixels, options, _full_color(pixels))
-    return Encoding("mov", "qtrle", "rgb24", {}, as_frame)  # lossless, for a GIF to be made from
+    return Encoding("mov", "qtrle", "rgb24", {}, as_frame, make_gif)  # from a lossless draft
 
 
 def as_frame(pixels: Pixels) -> av.VideoFrame:

@@ -5,9 +5,16 @@ from pathlib import Path
 
 from PIL import Image
 
-from glpend.errors import InputError
+from glpend.errors import Error, InputError
 from glpend.export.frames import Pixels
-from glpend.files import draft_path, publish, reporting_write_errors, whole_file
+from glpend.files import (
+    discard,
+    draft_path,
+    publish,
+    reporting_write_errors,
+    taking_turns,
+    whole_file,
+)
 
 _NUMBER = re.compile(r"%(0[1-9])?d")
 
@@ -46,12 +53,11 @@ class SequenceWriter:
         with reporting_write_errors(path):
             _encode(pixels, self._drafts[-1], self._transparent, compression=3)
             if not self._replaces:
-                publish(self._drafts[-1], path)
-                self._drafts.pop()
+                self._publish_as_new(path)
         self._written += 1
 
     def finish(self) -> None:
-        with reporting_write_errors(self._pattern):
+        with reporting_write_errors(self._pattern), taking_turns(self._pattern.parent):
             for number, draft in enumerate(self._drafts):
                 publish(draft, frame_path(self._pattern, number))
 
@@ -62,7 +68,17 @@ class SequenceWriter:
 
     def close(self) -> None:
         for draft in self._drafts:
-            draft.unlink(missing_ok=True)
+            discard(draft)
+
+    def _publish_as_new(self, path: Path) -> None:
+        with taking_turns(path.parent):
+            if path.exists():
+                raise Error(
+                    f"another run has just written {path}, and their frames would mix. "
+                    "Give each run a name of its own."
+                )
+            publish(self._drafts[-1], path)
+        self._drafts.pop()
 
 
 def _encode(pixels: Pixels, path: Path, transparent: bool, compression: int) -> None:

@@ -116,7 +116,6 @@ def mark_in_pi(axis: Axis, halves: Iterable[int]) -> None:
 def _style(colors: Palette) -> dict[str, object]:
     return {
         "font.size": 10.5,
-        "pdf.fonttype": 42,  # which publishers accept
         "axes.formatter.offset_threshold": 5,
         "axes.formatter.limits": (-3, 6),
         "legend.frameon": False,

@@ -1,6 +1,5 @@
 """What a study found, as a file: its table or its figure. Needs no GL."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, TextIO
 
@@ -9,14 +8,13 @@ from numpy.typing import NDArray
 
 from glpend.analysis.findings import Cascade, Exponents, Finding, Points, Swings
 from glpend.errors import InputError, closest, either, shown
-from glpend.export.tables import SUFFIXES, save_arrays, save_table, write_csv
+from glpend.export.tables import SUFFIXES, rows_of, save_columns, write_csv
 from glpend.files import PathLike, check_output, whole_file
 from glpend.measure.result import Fitted
 from glpend.run.columns import column_names, columns_of
 from glpend.scene.scene import Scene
 
 _FIGURES = (".png", ".svg", ".pdf")
-_ROWS = 10_000  # at a time
 
 
 def check_study_output(name: PathLike, scene: Scene, dark: bool, plot: str | None) -> Path:
@@ -41,14 +39,12 @@ def save_study(found: Finding, path: Path, dark: bool, plot: str | None) -> None
     if path.suffix.lower() in _FIGURES:
         with whole_file(path) as draft, draft.open("wb") as file:
             write_study_figure(found, file, path.suffix.lower()[1:], dark, plot)
-    elif path.suffix.lower() == ".npz":
-        save_arrays(path, _columns(found))
     else:
-        save_table(path, list(columns := _columns(found)), _rows(columns))
+        save_columns(path, _columns(found))
 
 
 def write_study_csv(found: Finding, stream: TextIO) -> None:
-    write_csv(stream, list(columns := _columns(found)), _rows(columns))
+    write_csv(stream, list(columns := _columns(found)), rows_of(columns))
 
 
 def write_study_figure(
@@ -87,8 +83,3 @@ def _columns(found: Finding) -> dict[str, NDArray[Any]]:
             return columns | {"kept": found.kept.astype(np.uint8)}
     assert isinstance(found, Exponents)
     return {"exponents": found.exponents, "errors": found.errors}
-
-
-def _rows(columns: dict[str, NDArray[Any]]) -> Iterator[tuple[Any, ...]]:
-    for first in range(0, len(next(iter(columns.values()))), _ROWS):
-        yield from zip(*(x[first : first + _ROWS].tolist() for x in columns.values()), strict=True)

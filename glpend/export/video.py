@@ -11,15 +11,21 @@ from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTr
 from glpend.errors import Error
 from glpend.export.encoders import Encoding
 from glpend.export.frames import Pixels
-from glpend.export.gif import make_gif
-from glpend.files import draft_path, publish, reporting_write_errors, whole_file
+from glpend.files import (
+    discard,
+    draft_path,
+    numbered,
+    publish,
+    reporting_write_errors,
+    taking_turns,
+)
 
 
 class VideoWriter:
     def __init__(self, path: Path, size: tuple[int, int], fps: Fraction, how: Encoding) -> None:
         self._path, self._draft, self._fps = path, draft_path(path), fps
         self._written = 0
-        self.convert = how.convert
+        self.convert, self._second_pass = how.convert, how.second_pass
         options = {} if how.container == "webm" else {"movflags": "+faststart"}
         self._container = av.open(str(self._draft), "w", how.container, options=options)
         stream = self._container.add_stream(how.codec, fps, options=how.options)
@@ -42,29 +48,35 @@ class VideoWriter:
         self.encode(self.convert(pixels))
 
     def finish(self) -> None:
-        self._finish_as(self._path)
+        self._complete()
+        with self._reporting_errors():
+            publish(self._draft, self._path)
 
     def salvage(self) -> str:
         if not self._written:
             return ""
         partial = self._path.with_suffix(f".partial{self._path.suffix}")
-        self._finish_as(partial)
+        self._complete()
+        with self._reporting_errors(), taking_turns(partial.parent):
+            partial = numbered(partial) if partial.exists() else partial
+            publish(self._draft, partial)
         return f"the first {self._written} frames are in {partial}"
 
     def close(self) -> None:
         with suppress(av.FFmpegError):  # the failure that led here has been reported
             self._container.close()
-        self._draft.unlink(missing_ok=True)
+        discard(self._draft)
 
-    def _finish_as(self, path: Path) -> None:
+    def _complete(self) -> None:
         with self._reporting_errors():
             self._container.mux(self._stream.encode(None))
             self._container.close()
-            if path.suffix.lower() != ".gif":
-                publish(self._draft, path)
-                return
-            with whole_file(path) as gif:
-                make_gif(self._draft, gif, self._fps, self._written)
+            if self._second_pass:
+                first, self._draft = self._draft, draft_path(self._path)
+                try:
+                    self._second_pass(first, self._draft, self._fps, self._written)
+                finally:
+                    discard(first)
 
     @contextmanager
     def _reporting_errors(self) -> Iterator[None]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from glpend import limits
 from glpend.errors import Error
-from glpend.files import PathLike, check_output, keep_older, numbered, write_whole_text
+from glpend.files import PathLike, check_output, numbered, write_keeping_older, write_whole_text
 from glpend.run.simulation import Simulation
 from glpend.scene.scene import Scene
 from glpend.scene.writing import toml_text
@@ -69,10 +69,14 @@ def save_recording(recording: Scene, simulation: Simulation, path: Path) -> str:
         header += f"# last velocities = {list(simulation.state[count : 2 * count])}\n"
     text = header + toml_text(recording, recording.events)
     try:
-        older = keep_older(path)
-        write_whole_text(path, text)
+        older = write_keeping_older(path, text)
     except Error as error:
-        rescue = Path(tempfile.mkdtemp(prefix="glpend-"), "recording.toml")
-        write_whole_text(rescue, text)
+        try:
+            rescue = Path(tempfile.mkdtemp(prefix="glpend-"), "recording.toml")
+            write_whole_text(rescue, text)
+        except (Error, OSError):
+            raise Error(
+                f"{error} The temporary folder could not take the recording either."
+            ) from None
         raise Error(f"{error} The recording is in {rescue}.") from None
     return f"the recording is in {path}" + (f", and the older file in {older}" if older else "")

@@ -25,7 +25,10 @@ def test_simulate_gives_the_same_numbers_in_every_form(capsys):
     with np.load("run.npz") as archive:
         assert all((archive[name] == table[name]).all() for name in table.dtype.names)
     scene = glpend.Scene.load("forced").with_values({"links.1.angle": "30 deg"})
-    assert (glpend.simulate(scene, duration=2, every=0.05).angles[:, 0] == table["angle1"]).all()
+    run = glpend.simulate(scene, duration=2, every=0.05)
+    assert (run.angles[:, 0] == table["angle1"]).all()
+    run.save("saved.csv")
+    assert Path("saved.csv").read_text() == Path("run.csv").read_text()
 
 
 def test_simulate_takes_relative_and_linearised_and_says_what_it_leaves_out(capsys):
@@ -62,6 +65,8 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
         ("simulate --sett a=1", 2, "does not take --sett"),
         ("simulate frced", 2, "Did you mean forced?"),
         ("scenes nothing", 2, "The presets are forced"),
+        ("scenes forced --schema", 2, "not both"),
+        ("simulate --set view.theme=“light”", 2, "curly quotes"),
         ("simulate --set gravity", 2, "PATH=VALUE"),
         ("simulate --set gravity=nan", 2, "gravity is nan"),
         ("simulate --set gravity=9,81", 2, "point"),
@@ -79,6 +84,10 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
         ("simulate -o run.xlsx", 2, ".csv or .npz"),
         ("simulate -o run.csv --set solver.step=0.2", 1, "solver.step"),
         ("render -o missing/a.mp4", 2, "the folder missing does not exist"),
+        ("render -o frames/", 2, "%04d.png"),
+        ("render -o a.mp4 --speed 0.25", 2, "Write --set view.speed=VALUE."),
+        ("map flip --dark", 2, "Write --set view.theme=dark."),
+        ("render -o a.mp4 --start 5", 2, "--start says how to read a lab file"),
         ("render -o a.avi", 2, ".mp4, .webm, .mov, .gif or .png"),
         ("render -o a.mp4 --transparent", 2, "End the name in .webm, .mov or .png."),
         ("render -o a.gif --transparent", 2, "End the name in .webm, .mov or .png."),
@@ -94,7 +103,6 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
         ("simulate --set events=[{time=1,over=1,set={links.1.angle=1}}]", 2, "cannot be ramped"),
         ("render -o %4d.png", 2, "%04d"),
         ("render -o %d_%d.png", 2, "keep one"),
-        ("render -o a.mp4 --size 641x360", 2, "Use 642x360"),
         ("render -o a.mp4 --size 8000x8000", 2, "at most 4096"),
         ("render -o a.png --size 9000x100", 2, "16 to 8192"),
         ("render -o a.mp4 --size wide", 2, "1280x720"),
@@ -112,6 +120,23 @@ def test_bad_input_gets_one_line_and_leaves_nothing(capsys, line, status, messag
     output, errors = capsys.readouterr()
     assert errors.startswith("error: ") and errors.count("\n") == 1 and message in errors
     assert not output and not files_here()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("simulate --duration 0 --set links.1.angle=20", 'For degrees, write "20 deg"'),
+        ("simulate --duration 0 -o a.csv -o b.csv", "again for a.csv"),
+        (
+            "info --duration 0 --set view.hud=true --set events=[{time=2,set={view.hud=false}}]",
+            "an event changes view.hud again at 2 s",
+        ),
+        ("poincare --skip 0 --points 1 --set view.theme=dark -o a.svg", "--dark makes it dark"),
+    ],
+)
+def test_what_is_allowed_but_likely_a_slip_gets_a_note(capsys, line, message):
+    assert main(line.split()) == 0
+    assert message in capsys.readouterr().err
 
 
 def test_without_gl_render_and_doctor_say_what_to_install():
