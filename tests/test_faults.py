@@ -162,7 +162,7 @@ HUNDRED_RENDERS = """
 import ctypes, gc, os, glpend
 for number in range(1, 101):
     name = ["a.mp4", "a.png", "a.webm", "a.gif", "a.mov"][number % 5]
-    glpend.render("forced", name, duration=0.02, size=(320, 240))
+    glpend.render("forced", name, duration=0.02, size=(200, 200))
     if number in (20, 100):
         gc.collect()
         ctypes.CDLL(None).malloc_trim(0)  # what is free, but not yet given back
@@ -176,7 +176,6 @@ def test_a_hundred_renders_leak_nothing():
         early, late = np.array(finished(process).stdout.split(), int).reshape(2, 4)
     files, threads, objects, kilobytes = late - early
     print(early, late)
-    assert files == threads == 0
-    assert objects < 80 * 5  # glcontext keeps a closure, of four objects, for each context
-    assert kilobytes < 10_000  # one picture for each render would be 24,000
+    assert files == threads == 0 and objects < 20
+    assert kilobytes < 1500  # a new context for each render would leave 3,200
     assert len(files_here()) == 5

@@ -64,7 +64,7 @@ class RenderJob:
     ) -> None:
         """Write the output. `report` is told the share of the work that is done."""
         with (
-            headless_context(self.device.number) as context,
+            headless_context(self.device.number, reused=True) as context,
             closing(Renderer(context, self.size, transparent=self._transparent)) as renderer,
             fanned(context, self._scene, self._simulation, warn) as fan,
         ):

@@ -4,7 +4,7 @@ import ctypes
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -18,6 +18,8 @@ GL_VERSION = 330
 _LINUX = sys.platform.startswith("linux")
 _MOST_DEVICES = 64
 _SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|basic render", re.IGNORECASE)
+
+_idle: dict[int, moderngl.Context] = {}  # by device
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class Device:
         return f"{self.number}: {self.name}, {'software' if self.is_software else 'hardware'}"
 
 
-def find_devices() -> list[Device]:
+@cache
+def find_devices() -> tuple[Device, ...]:
     """Every device that gives OpenGL 3.3. Raises an Error if there is none."""
     devices, failures = [], []
     for number in range(_MOST_DEVICES if _LINUX else 1):
@@ -50,10 +53,10 @@ def find_devices() -> list[Device]:
                 break
     if not devices:
         raise failures[0]
-    return devices
+    return tuple(devices)
 
 
-def choose_device(devices: list[Device], wanted: int | str | None) -> Device:
+def choose_device(devices: Sequence[Device], wanted: int | str | None) -> Device:
     """The device with that number or with that in its name; by default, hardware if any."""
     if wanted is None:
         return min(devices, key=lambda device: device.is_software)
@@ -68,20 +71,28 @@ def choose_device(devices: list[Device], wanted: int | str | None) -> Device:
 
 
 @contextmanager
-def headless_context(device_number: int) -> Iterator[moderngl.Context]:
+def headless_context(device_number: int, *, reused: bool = False) -> Iterator[moderngl.Context]:
+    """A `reused` one outlives the block, which must release all that it makes.
+
+    That is for work that is done often, as moderngl never frees 40 kB of each context.
+    """
     if _first_user() != os.getpid():
         raise Error(
             "OpenGL would hang in a process forked from one that has already used it. "
             'Start workers with multiprocessing.get_context("spawn").'
         )
+    context = _idle.pop(device_number, None) if reused else None
     try:
-        context = _create_context(device_number)
+        context = context or _create_context(device_number)
     except Exception as error:  # moderngl raises nothing more exact
         raise no_gl_error(str(error)) from None
     try:
         with context:  # one that is released while current blocks any later window
             yield context
-    finally:
+    except BaseException:
+        context.release()
+        raise
+    if not (reused and _idle.setdefault(device_number, context) is context):
         context.release()
 
 
