@@ -11,9 +11,11 @@ from pathlib import Path
 from PIL import Image
 
 import glpend
+from glpend import limits
 from glpend.apps.keys import BINDINGS, EXPLORER_KEYS
 from glpend.cli.main import main
 from glpend.results import Fit
+from glpend.run.columns import column_names
 from glpend.scene.paths import settings_by_path
 from glpend.scene.units import UNITS
 from glpend.scene.writing import literal
@@ -31,6 +33,52 @@ def example_fit() -> Fit:
     return glpend.fit(DOCS / "simulated-swing.csv", length="85cm", length_error="2mm")
 
 
+def limit_rows() -> list[list[str]]:
+    def span(ends: tuple[int, int]) -> str:
+        return "{:,} to {:,}".format(*ends)
+
+    rows = {
+        "Scene file": f"{limits.SCENE_BYTES // 10**6} MB",
+        "Nesting in it": f"{limits.NESTING} brackets deep, or parts in a dotted key",
+        "Links": f"{limits.LINKS}",
+        "Events": f"{limits.EVENTS:,}; a recording ends there, after "
+        f"{limits.EVENTS // 3600} minutes of holding a key or dragging",
+        "Pendulums added with G": f"{limits.PENDULUMS} at once, the first included",
+        "Steps in a run": f"{limits.STEPS:,}; checked again when an event changes the step",
+        "Rows in a table": f"{limits.TABLE_NUMBERS:,} numbers, which for one link is "
+        f"{limits.TABLE_NUMBERS // len(column_names(1)):,} rows",
+        "Frames": f"{limits.FRAMES:,}, held ones included, at {span(limits.FPS)} a second; "
+        f"a hold lasts up to {limits.HOLD_SECONDS:,} s",
+        "Picture": f"{span(limits.PICTURE_SIDE)} pixels a side",
+        "Video": f"{limits.VIDEO_SIDE:,} pixels a side; even sides, except in a GIF",
+        "Map": f"{span(limits.MAP_SIDE)} pixels a side; {limits.ATTRACTORS:,} attractors, "
+        "counted as they are found",
+        "Members of an ensemble, or rows for `evolve`": f"{limits.MEMBERS:,}, with "
+        f"{limits.MEMBER_LINKS:,} links in all",
+        "Section": f"{limits.POINTS:,} points kept, and as many skipped; "
+        f"{limits.PERIOD_STEPS:,} steps in a period",
+        "Sweep": f"{span(limits.SWEEP_VALUES)} values; "
+        f"{limits.SECTION_NUMBERS:,} numbers in a diagram",
+        "Lab file": f"{limits.LAB_BYTES // 10**6} MB, unpacked too; {limits.LAB_ROWS:,} lines; "
+        f"{limits.LAB_COLUMNS} columns of numbers; {limits.LAB_SHEETS} sheets",
+        "Fit": f"{span(limits.SWINGS)} swings, counted once the file is read",
+    }
+    return list(map(list, rows.items()))
+
+
+def cap_rows() -> list[list[str]]:
+    rows = {
+        "Plots": f"{limits.PLOT_SAMPLES:,} samples in a span, and the latest "
+        f"{limits.SECTION_POINTS:,} points of the section",
+        "Trail": f"{limits.TRAIL_POINTS:,} points, so a faster pendulum's trail is shorter",
+        "Text and plots": f"In pictures of {limits.TEXT_SIDE} pixels a side or more",
+        "Fit": f"{limits.FIT_ROWS:,} rows, evenly spread",
+        "Notebook": f"A figure's first {limits.FIGURE_ROWS:,} rows; a file over "
+        f"{limits.INLINE_BYTES // 10**6} MB is linked, not embedded",
+    }
+    return list(map(list, rows.items()))
+
+
 def tables() -> dict[str, str]:
     settings = [
         [f"`{path}`", f"`{literal(setting.default)}`", setting.meaning, setting.kind.allowed]
@@ -41,6 +89,8 @@ def tables() -> dict[str, str]:
     return {
         "settings": table(["Path", "Default", "Meaning", "Allowed"], settings),
         "units": table(["SI unit", "Also"], units),
+        "limits": table(["What", "Limit"], limit_rows()),
+        "caps": table(["What", "Keeps"], cap_rows()),
         "keys": table(["Key", "Does"], keys),
         "fit": f"```text\n{example_fit()}\n```\n",
         "explorer": table(["Key", "Does"], [[f"`{b.label}`", b.meaning] for b in EXPLORER_KEYS]),

@@ -54,6 +54,7 @@ def _run(arguments, faults, environment, errors):
     os.set_blocking(said, False)
     for fault in faults:
         fault()
+    sys.stdin = os.fdopen(0, closefd=False)
     sys.stdout, sys.stderr = (os.fdopen(stream, "w", closefd=False) for stream in (1, 2))
     try:
         sys.exit(main(arguments))
@@ -93,6 +94,13 @@ def closed_pipes():
     os.close(unread)
     for stream in (1, 2):
         os.dup2(pipe, stream)
+
+
+def in_a_terminal():
+    _, terminal = os.openpty()  # nothing reads it, which does for a screenful
+    for stream in (0, 1):
+        os.dup2(terminal, stream)
+    os.environ["TERM"] = "xterm"
 
 
 def _limit_files(size):
