@@ -50,9 +50,9 @@ def bifurcation_study(
 
 
 def lyapunov_study(scene: Scene, has_duration: bool) -> Study:
-    from glpend.analysis.spectrum import Spectrum
+    from glpend.analysis.lyapunov import Lyapunov
 
-    job = Spectrum(scene, scene.duration if has_duration else None)
+    job = Lyapunov(scene, scene.duration if has_duration else None)
     return Study(job.run, job.duration, job.step)
 
 

@@ -14,7 +14,7 @@ from glpend.draw.theme import Color, Palette, mix
 Words = Sequence[tuple[str, Color]]
 
 
-class Graph:
+class GraphPaper:
     """Call `heading` and `axes` before anything is plotted."""
 
     def __init__(self, gui: Gui, strokes: Strokes, box: Box, em: int, colors: Palette) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from glpend.draw.axes import Axis, angle_axis, covering_axis, symmetric_axis, time_axis
-from glpend.draw.graph import Graph, Words
+from glpend.draw.graph import GraphPaper, Words
 from glpend.draw.readouts import period_words, quantity
 from glpend.draw.theme import mix
-from glpend.run.snapshot import Charts, Column
+from glpend.run.snapshot import Column, PlotData
 from glpend.run.wrapping import wrapped, wrapped_segments
 
 _DEGREES = 180 / math.pi
@@ -20,7 +20,7 @@ _TRIGGERS = {"drive": "once a push", "shake": "once a shake", "bottom": "bottom,
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def _angle(graph: Graph, charts: Charts, link_count: int) -> None:
+def _angle(graph: GraphPaper, charts: PlotData, link_count: int) -> None:
     samples, colors = charts.samples, graph.colors
     curves = [(samples.angle, colors.bob)]
     name: Words = [("angle", colors.muted)]
@@ -47,7 +47,7 @@ def _angle(graph: Graph, charts: Charts, link_count: int) -> None:
         graph.dots([(samples.time[-1], wrapped(angles[-1:], middle)[0] * _DEGREES)], _HEAD, color)
 
 
-def _phase(graph: Graph, charts: Charts, link_count: int) -> None:
+def _phase(graph: GraphPaper, charts: PlotData, link_count: int) -> None:
     samples, colors = charts.samples, graph.colors
     graph.heading("Phase portrait", [(f"the last {charts.span:g} s", colors.muted)])
     across, up, middle = _phase_plane(charts)
@@ -63,7 +63,7 @@ def _phase(graph: Graph, charts: Charts, link_count: int) -> None:
     graph.dots([now], 1.3 * _HEAD, colors.bob)
 
 
-def _energy(graph: Graph, charts: Charts, _link_count: int) -> None:
+def _energy(graph: GraphPaper, charts: PlotData, _link_count: int) -> None:
     samples, colors = charts.samples, graph.colors
     held, passed = (
         np.array([samples.kinetic, samples.potential]),
@@ -95,7 +95,7 @@ def _energy(graph: Graph, charts: Charts, _link_count: int) -> None:
         graph.dots([(time[-1], values[-1])], _HEAD, color, y=axis)
 
 
-def _poincare(graph: Graph, charts: Charts, link_count: int) -> None:
+def _poincare(graph: GraphPaper, charts: PlotData, link_count: int) -> None:
     colors, count = graph.colors, len(charts.section)
     note = f"{_TRIGGERS[charts.trigger]}: {count:,} point{'s' * (count != 1)}"
     graph.heading("Poincaré section", [(note, colors.muted)])
@@ -115,7 +115,7 @@ def _poincare(graph: Graph, charts: Charts, link_count: int) -> None:
     graph.dots(points[-_LATEST:], _HEAD, colors.text)
 
 
-PLOTS: dict[str, Callable[[Graph, Charts, int], None]] = {
+PLOTS: dict[str, Callable[[GraphPaper, PlotData, int], None]] = {
     "angle": _angle,
     "phase": _phase,
     "energy": _energy,
@@ -123,7 +123,7 @@ PLOTS: dict[str, Callable[[Graph, Charts, int], None]] = {
 }
 
 
-def _phase_plane(charts: Charts) -> tuple[Axis, Axis, float]:
+def _phase_plane(charts: PlotData) -> tuple[Axis, Axis, float]:
     """Axes that hold the recent motion, and the angle in their middle."""
     angles, velocities = charts.samples.angle, charts.samples.velocity
     across, middle = _angle_axis(charts, angles)
@@ -139,14 +139,14 @@ def _axis_round(values: Column, whole: Axis) -> Axis:
     return covering_axis(middle - half, middle + half, whole.unit)
 
 
-def draw_phase_axes(graph: Graph, across: Axis, up: Axis, link_count: int) -> None:
+def draw_phase_axes(graph: GraphPaper, across: Axis, up: Axis, link_count: int) -> None:
     names = ["angle", "velocity"]
     if link_count > 1:
         names = [f"angle {_numbered('θ', link_count)}", f"velocity {_numbered('ω', link_count)}"]
     graph.axes(across, names[0], up, [(names[1], graph.colors.muted)])
 
 
-def _angle_axis(charts: Charts, angles: Column) -> tuple[Axis, float]:
+def _angle_axis(charts: PlotData, angles: Column) -> tuple[Axis, float]:
     """And its middle, in radians: the top, for a pendulum that stays up there."""
     from_bottom = np.abs(wrapped(angles))
     # It must have stayed a while, or a release from up there would turn the axis over.
@@ -156,11 +156,11 @@ def _angle_axis(charts: Charts, angles: Column) -> tuple[Axis, float]:
     return angle_axis(max(from_bottom.max(), charts.lean) * _DEGREES), 0.0
 
 
-def _time_axis(graph: Graph, charts: Charts) -> Axis:
+def _time_axis(graph: GraphPaper, charts: PlotData) -> Axis:
     return time_axis(charts.samples.time[-1], charts.span, graph.most_time_ticks)
 
 
-def _top_speed(charts: Charts, swing: float) -> float:
+def _top_speed(charts: PlotData, swing: float) -> float:
     """Of a free swing that wide."""
     return 2 * math.sin(min(max(swing, _LEAST_ANGLE), math.pi) / 2) * charts.rate
 

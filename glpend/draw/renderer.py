@@ -13,7 +13,7 @@ from glpend.draw.diagram import diagram_arrows
 from glpend.draw.diagram_key import key_height
 from glpend.draw.diagram_labels import draw_diagram_labels
 from glpend.draw.glow import MOST_RODS, MOST_RODS_IN_A_HURRY, Glow
-from glpend.draw.graph import Graph
+from glpend.draw.graph import GraphPaper
 from glpend.draw.gui import Gui
 from glpend.draw.hud import draw_force_label, draw_readouts
 from glpend.draw.layout import Box, Layout, arrange
@@ -83,7 +83,7 @@ class Renderer:
                 shown = self._draw_stage(moment, cloud, speed, layout)
             if moment.charts and layout.plots:
                 for name, box in zip(view.panels, layout.plots, strict=True):
-                    graph = Graph(self.gui, self._strokes, box, layout.em, colors)
+                    graph = GraphPaper(self.gui, self._strokes, box, layout.em, colors)
                     PLOTS[name](graph, moment.charts, len(moment.angles))
                 self._strokes.draw(self.canvas.size)
             if overlay and layout.em:
@@ -150,7 +150,7 @@ class Renderer:
     ) -> None:
         colors, has_axes = palette_of(moment.settings.view), bool(corners)
         box = phase_box(layout.stage, corners, layout.em) if has_axes else layout.stage
-        graph = Graph(self.gui, self._strokes, box, round(1.2 * layout.em), colors)
+        graph = GraphPaper(self.gui, self._strokes, box, round(1.2 * layout.em), colors)
         draw_phase_axes_of(graph, moment, has_axes)
         self._strokes.draw(self.canvas.size)
         if cloud:

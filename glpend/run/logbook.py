@@ -14,8 +14,8 @@ from glpend.physics.timescales import round_down
 from glpend.physics.tracer import number
 from glpend.run.change import Change
 from glpend.run.recent import Recent
-from glpend.run.section import Section
-from glpend.run.snapshot import Charts, Samples
+from glpend.run.section import SectionCutter
+from glpend.run.snapshot import PlotData, Readings
 from glpend.run.stopwatch import Stopwatch
 from glpend.scene.schema import Settings, heft
 
@@ -27,8 +27,8 @@ _TURN_PER_SAMPLE = 0.2  # rad, of a link or a phase
 class Logbook:
     def __init__(self, start: Settings) -> None:
         self._count = len(start.links)
-        self._samples = Recent(limits.PLOT_SAMPLES, len(Samples._fields))
-        self._stopwatch, self._section = Stopwatch(self._count), Section(start)
+        self._samples = Recent(limits.PLOT_SAMPLES, len(Readings._fields))
+        self._stopwatch, self._section = Stopwatch(self._count), SectionCutter(start)
         self._rate = _natural_rate(start)
         drive = start.drive.frequency if start.drive.amplitude else 0.0
         slowest = min(self._rate, max(drive, self._rate / 4)) if drive else self._rate
@@ -71,14 +71,14 @@ class Logbook:
             self._stopwatch.clear()
             self._section.points.clear()
 
-    def charts(self, time: float, settings: Settings, state: State) -> Charts:
+    def charts(self, time: float, settings: Settings, state: State) -> PlotData:
         span = settings.view.span or self._own_span
         now = self._sample(self._engine, time, state)
         link, drive = settings.links[0], settings.drive
         mass, length = sum(map(heft, settings.links)), sum(x.length for x in settings.links)
         weight = mass * max(settings.gravity, 1e-9) * link.length
-        return Charts(
-            samples=Samples(*np.vstack([self._samples.since(now[0] - span), now]).T),
+        return PlotData(
+            samples=Readings(*np.vstack([self._samples.since(now[0] - span), now]).T),
             span=span,
             section=self._section.points.rows.copy(),
             trigger=self._section.trigger,
@@ -94,7 +94,7 @@ class Logbook:
         self._samples.clear()
 
     def _sample(self, engine: Engine, time: float, state: State) -> tuple[float, ...]:
-        """A row of `Samples`."""
+        """A row of `Readings`."""
         count, now, seen = self._count, Variables.of(state), engine.measure(state)
         motion = (state[0], state[count - 1], state[2 * count - 1])
         energies = (seen.kinetic, seen.potential - seen.hanging)

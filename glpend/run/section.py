@@ -11,7 +11,7 @@ from glpend.run.recent import Recent
 from glpend.scene.schema import Settings
 
 
-class Section:
+class SectionCutter:
     """It cuts where the drive's phase is as at the start; with no drive, the shake's; and with
     neither, where the first link passes the bottom counter-clockwise."""
 

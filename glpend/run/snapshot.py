@@ -12,7 +12,7 @@ from glpend.scene.schema import Settings
 Column = NDArray[np.float64]
 
 
-class Samples(NamedTuple):
+class Readings(NamedTuple):
     """The recent past, up to this very moment."""
 
     time: Column  # since the start, or the last reset
@@ -32,8 +32,8 @@ class Period(NamedTuple):
     repeats: bool  # or else it is only how long the last one took
 
 
-class Charts(NamedTuple):
-    samples: Samples
+class PlotData(NamedTuple):
+    samples: Readings
     span: float  # the seconds that are in view
     section: NDArray[np.float64]  # rows of angle and velocity, oldest first
     trigger: str  # of the section: "drive", "shake" or "bottom"
@@ -78,4 +78,4 @@ class Snapshot(Pose):
     measured: float | None  # the angle of a lab file's pendulum, if it has one for this time
     has_data: bool
     forces: tuple[Force, ...]  # the free-body diagram, if it is on
-    charts: Charts | None  # if there are plots
+    charts: PlotData | None  # if there are plots

@@ -42,7 +42,7 @@ class _Lengths(NamedTuple):
     most: int
 
 
-class Spectrum:
+class Lyapunov:
     """Making one checks all that can be checked. `duration` is None unless it is given."""
 
     def __init__(self, scene: Scene, duration: float | None) -> None:
