@@ -14,7 +14,7 @@ _SAME = 0.05  # rad, or rad of a swing at that speed
 _UPRIGHT = math.pi + 0.01  # one that stands is at +π, from whichever side it came
 
 
-class Attractor(NamedTuple):
+class _Attractor(NamedTuple):
     period: int  # in periods of the drive
     turns: tuple[int, ...]  # that each link makes in that time
     place: tuple[float, ...]  # the cycle's mean sines, cosines and velocities, if they count
@@ -27,7 +27,7 @@ class Catalogue:
     def __init__(self, link_count: int, is_driven: bool, goes_by_place: bool) -> None:
         self._link_count, self._is_driven = link_count, is_driven
         self._goes_by_place = goes_by_place
-        self._known: list[Attractor] = []
+        self._known: list[_Attractor] = []
 
     def identify(self, cycle: Column) -> tuple[Column, NDArray[np.int32]]:
         """Numbers and wells. `cycle` is [sample, part, member], ending as it began."""
@@ -44,7 +44,7 @@ class Catalogue:
             if number == len(self._known):
                 first = left[0]
                 angle = last[first] - math.tau * wells[first]
-                self._add(Attractor(period, (*map(int, turns[first]),), (*places[first],), angle))
+                self._add(_Attractor(period, (*map(int, turns[first]),), (*places[first],), angle))
             known, number = self._known[number], number + 1
             if known.period == period:
                 is_near = np.abs(places[left] - known.place).max(axis=1) < _SAME
@@ -59,7 +59,7 @@ class Catalogue:
     def descriptions(self) -> tuple[str, ...]:
         return tuple(map(self._described, self._known))
 
-    def _add(self, attractor: Attractor) -> None:
+    def _add(self, attractor: _Attractor) -> None:
         if len(self._known) == limits.ATTRACTORS:
             raise Error(
                 f"the pendulums come to rest in over {limits.ATTRACTORS:,} different ways, so "
@@ -67,7 +67,7 @@ class Catalogue:
             )
         self._known.append(attractor)
 
-    def _described(self, attractor: Attractor) -> str:
+    def _described(self, attractor: _Attractor) -> str:
         words = f"period {attractor.period}" if self._is_driven else "at rest"
         if turns := next((turns for turns in reversed(attractor.turns) if turns), 0):
             return f"{words}, {abs(turns)} turn{'s' * (abs(turns) > 1)} {'↺' if turns > 0 else '↻'}"

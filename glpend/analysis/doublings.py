@@ -20,14 +20,14 @@ from glpend.analysis.sweep import Sweep
 from glpend.physics.population import Column
 from glpend.physics.state import State
 
-FEIGENBAUM = 4.669201609
+_FEIGENBAUM = 4.669201609
 _LONGEST = 16  # of the periods that are followed
 _MOST_LAPS = 160  # the periods of all the gaps that are tried, added up; the shortest go first
 _HALVINGS, _ROUNDS = 3, 12
 _CLOSE = 1e-4  # of det(M + 1), from where one more interpolation finishes
 
 
-class Gap(NamedTuple):
+class _Gap(NamedTuple):
     period: int
     inside: int  # the index of the value that has it
     outside: int  # and of the one that has a multiple
@@ -56,10 +56,10 @@ class Doublings(NamedTuple):
     @property
     def onset(self) -> float | None:
         """Only if the gaps already shrink about as Feigenbaum's constant has them."""
-        if not self.longest or not 0.7 < (self.longest[-1].ratio or 0) / FEIGENBAUM < 1.3:
+        if not self.longest or not 0.7 < (self.longest[-1].ratio or 0) / _FEIGENBAUM < 1.3:
             return None
         *_, before, last = (doubling.value for doubling in self.longest)
-        return last + (last - before) / (FEIGENBAUM - 1)
+        return last + (last - before) / (_FEIGENBAUM - 1)
 
 
 def doublings_in(
@@ -71,7 +71,7 @@ def doublings_in(
     gaps = sorted(_gaps(periods))
     laps = itertools.accumulate(gap.period for gap in gaps)
     tried = [gap for gap, total in zip(gaps, laps, strict=True) if total <= _MOST_LAPS]
-    located: dict[Gap, float] = {}
+    located: dict[_Gap, float] = {}
     for gap in tried:
         ends = float(values[gap.inside]), float(values[gap.outside])
         known = (value for other, value in located.items() if other.period == gap.period)
@@ -104,12 +104,12 @@ def cascade_in_words(doublings: Doublings, sweep: Sweep) -> Iterator[str]:
         yield f"{before:4} to {after:<2} at {where(each.value, 7)}{ratio}"
     if doublings.onset is not None:
         yield (
-            f"By the ratio's limit of {FEIGENBAUM:.4f}, the cascade from "
+            f"By the ratio's limit of {_FEIGENBAUM:.4f}, the cascade from "
             f"{doublings.longest[0].value:#.7g} ends in chaos at {where(doublings.onset, 6)}."
         )
 
 
-def _gaps(periods: Periods) -> Iterator[Gap]:
+def _gaps(periods: Periods) -> Iterator[_Gap]:
     """Values with no period are passed over, as motion settles ever more slowly near a doubling.
 
     An end of the range that is still settling counts, though its period is only a guess.
@@ -120,7 +120,7 @@ def _gaps(periods: Periods) -> Iterator[Gap]:
         for inside, outside in (pair, pair[::-1]):
             is_multiple = lengths[outside] / lengths[inside] in (2, 4, 8)
             if lengths[inside] <= _LONGEST and (is_multiple or periods.coming[outside]):
-                yield Gap(int(lengths[inside]), inside, outside)
+                yield _Gap(int(lengths[inside]), inside, outside)
 
 
 def _located(
@@ -151,11 +151,11 @@ def _located(
     return None
 
 
-def _cascades(located: Mapping[Gap, float], periods: NDArray[np.intp]) -> list[list[Doubling]]:
+def _cascades(located: Mapping[_Gap, float], periods: NDArray[np.intp]) -> list[list[Doubling]]:
     """One doubling follows on another if most of the values between have the period between."""
-    cascades: dict[Gap, list[Doubling]] = {}  # by the last in each
+    cascades: dict[_Gap, list[Doubling]] = {}  # by the last in each
 
-    def leads_to(earlier: Gap, gap: Gap) -> bool:
+    def leads_to(earlier: _Gap, gap: _Gap) -> bool:
         way = 1 if gap.is_rising else -1
         between = periods[np.arange(earlier.outside, gap.inside + way, way)]
         is_next = 2 * earlier.period == gap.period and earlier.is_rising == gap.is_rising

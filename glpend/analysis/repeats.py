@@ -14,7 +14,7 @@ _MATCH = 1e-4  # rad
 _NEAR = 3e-3
 _MATCHES = 6  # beyond a whole cycle; chaos passes close to cycles, but soon leaves them
 
-Mask = NDArray[np.bool_]
+_Mask = NDArray[np.bool_]
 
 
 class Repeats:
@@ -28,7 +28,7 @@ class Repeats:
         self._anchor = first.copy()  # where each was when it began to repeat
         self._lengths, self._ages = np.zeros((2, first.shape[1]), np.intp)
 
-    def keep(self, members: Mask) -> None:
+    def keep(self, members: _Mask) -> None:
         self._samples = [sample.compress(members, axis=1) for sample in self._samples[-_LONGEST:]]
         self._anchor = self._anchor.compress(members, axis=1)
         self._lengths, self._ages = self._lengths[members], self._ages[members]
@@ -48,7 +48,7 @@ class Repeats:
         self._lengths, self._ages[is_new] = lengths, 0
         self._anchor[:, is_new] = sample[:, is_new]
 
-    def settled(self, patience: Column) -> Iterator[tuple[Mask, Column]]:
+    def settled(self, patience: Column) -> Iterator[tuple[_Mask, Column]]:
         """Those that have repeated enough, and for `patience` samples; with their cycles."""
         lengths = self._lengths
         is_settled = (lengths > 0) & (self._ages >= np.maximum(lengths + _MATCHES, patience))

@@ -37,7 +37,7 @@ _ALIKE, _SAME = 0.7, 1e-3  # of a swing
 _CURVE = 600  # points of the theory, at the least
 
 
-class Swing(NamedTuple):
+class _Swing(NamedTuple):
     amplitude: float
     lag: float
     is_steady: bool
@@ -72,7 +72,7 @@ class Resonance:
 
     def run(self, report: Callable[[float], None]) -> Swings:
         sweep, count = self._sweep, len(self._sweep.values)
-        values, swings = np.concatenate([sweep.values, sweep.values[::-1]]), list[Swing]()
+        values, swings = np.concatenate([sweep.values, sweep.values[::-1]]), list[_Swing]()
         for swing in self._swings(values.tolist()):
             swings.append(swing)
             report(len(swings) / len(values))
@@ -96,7 +96,7 @@ class Resonance:
             linear=self._theory(),
         )
 
-    def _swings(self, values: list[float]) -> Iterator[Swing]:
+    def _swings(self, values: list[float]) -> Iterator[_Swing]:
         cycle, state = None, self._map_at(values[0]).start
         for before, value in zip([values[0], *values], values, strict=False):
             returns = self._map_at(value)
@@ -136,7 +136,7 @@ class Resonance:
     def _map_at(self, value: float) -> ReturnMap:
         return ReturnMap(self._sweep.at(value), self.step)
 
-    def _measured(self, returns: ReturnMap, path: Column, periods: int, is_steady: bool) -> Swing:
+    def _measured(self, returns: ReturnMap, path: Column, periods: int, is_steady: bool) -> _Swing:
         """Half the swing from end to end, and the lag of its part at the drive's frequency."""
         angles = path[:, self._link - 1]
         cycles = periods * self._sweep.traits.cycles_in_a_period()
@@ -144,7 +144,7 @@ class Resonance:
         amplitude = min(float(np.ptp(angles)) / 2, math.pi)
         if is_steady:
             amplitude = (_top(angles) + _top(-angles)) / 2
-        return Swing(amplitude, self._lag(returns.settings, wave), is_steady)
+        return _Swing(amplitude, self._lag(returns.settings, wave), is_steady)
 
     def _theory(self) -> Curve:
         low, high, strides = *self._sweep.values[[0, -1]], len(self._sweep.values) - 1

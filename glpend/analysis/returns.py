@@ -23,7 +23,7 @@ _ON_THE_CUT = 1e-9  # rad; a start this close is not a crossing
 _INSTANT = 1e-4  # of a step
 
 
-class Point(NamedTuple):
+class _Point(NamedTuple):
     time: float
     state: State
 
@@ -43,7 +43,7 @@ class ReturnMap(Flow):
         )
         self.last = self.start  # where the crossings gave out, if they have
 
-    def points(self, state: State) -> Iterator[Point]:
+    def points(self, state: State) -> Iterator[_Point]:
         """A forced pendulum's begin with `state` itself. Crossings end if they stop coming."""
         return self._crossings(state) if self.period is None else self._beats(state, self.period)
 
@@ -67,12 +67,12 @@ class ReturnMap(Flow):
         way = np.subtract(self.engine.advance(laps.end, _INSTANT * self.step), laps.end)
         return np.array(matrix - np.outer(way[: self.size] / way[0], matrix[0]))
 
-    def _beats(self, state: State, period: float) -> Iterator[Point]:
+    def _beats(self, state: State, period: float) -> Iterator[_Point]:
         for count in itertools.count():
-            yield Point(count * period, state)
+            yield _Point(count * period, state)
             state = self.after(state, self._steps)
 
-    def _crossings(self, state: State) -> Iterator[Point]:
+    def _crossings(self, state: State) -> Iterator[_Point]:
         advance, step, turn = self.engine.advance, self.step, math.tau
         turns, wait = (state[0] + _ON_THE_CUT) // turn, patience(self.settings) / step
         deadline = wait
@@ -82,7 +82,7 @@ class ReturnMap(Flow):
                 before, turns = turns, after[0] // turn
                 if turns > before:
                     time, found = self._located(state, self.checked(after), turns * turn)
-                    yield Point(count * step + time, found)
+                    yield _Point(count * step + time, found)
                     deadline = count + wait
                 state = after
                 if (count + 1) % _STEPS_PER_LOOK == 0:

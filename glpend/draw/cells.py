@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from glpend.draw.camera import Point
 from glpend.draw.theme import Color
 
-Dot = tuple[int, int]
+_Dot = tuple[int, int]
 
 _BRAILLE = 0x2800
 _BITS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # by a dot's column, then its row
@@ -75,7 +75,7 @@ class Cells:
 
     def text(self, row: int, column: int, text: str, ink: Ink) -> int:
         """Write as much as fits, and return the column after it."""
-        for character in self.spelled(text):
+        for character in self._spelled(text):
             width = cell_len(character)
             if column + width > self.columns:
                 break
@@ -85,9 +85,9 @@ class Cells:
         return column
 
     def width(self, text: str) -> int:
-        return sum(map(cell_len, self.spelled(text)))
+        return sum(map(cell_len, self._spelled(text)))
 
-    def spelled(self, text: str) -> str:
+    def _spelled(self, text: str) -> str:
         """`text` in characters that this grid can hold, each a cell or two wide."""
         if self.ascii_only:
             parts = unicodedata.normalize("NFKD", text.translate(_IN_ASCII))
@@ -96,11 +96,11 @@ class Cells:
             c for c in unicodedata.normalize("NFC", text) if c.isprintable() and cell_len(c)
         )
 
-    def _dot(self, point: Point) -> Dot:
+    def _dot(self, point: Point) -> _Dot:
         x, y = point
         return math.floor(x * self._across), math.floor(y * self._down / self.cell_height)
 
-    def _plot(self, dots: Iterable[Dot], ink: Ink, mark: str) -> None:
+    def _plot(self, dots: Iterable[_Dot], ink: Ink, mark: str) -> None:
         """Text goes on after all the dots, so these need not mind wide characters."""
         across, down, raised = self._across, self._down, self._dots
         touched = set()
@@ -141,7 +141,7 @@ class Cells:
         return (x + enter * dx, y + enter * dy), (x + leave * dx, y + leave * dy)
 
 
-def bresenham(start: Dot, end: Dot) -> Iterator[Dot]:
+def bresenham(start: _Dot, end: _Dot) -> Iterator[_Dot]:
     """The dots nearest to a line, one for each step along its longer side. Both ends count."""
     (x, y), (last_x, last_y) = start, end
     dx, dy = abs(last_x - x), -abs(last_y - y)

@@ -15,10 +15,10 @@ from glpend.scene.schema import Link, center_of, extent_of, is_rigid
 _ROD_WIDTH, _GHOST_LINE, _BAR_EDGE = 0.2, 0.11, 0.06
 _DASH = 0.07  # with its gap, as a share of the chain's length
 
-Places = Sequence[glm.mat4]
+_Places = Sequence[glm.mat4]
 
 
-def link_places(pose: Pose) -> Places:
+def link_places(pose: Pose) -> _Places:
     """A frame for each link: at the joint above it, with x along it."""
     pairs = zip(pose.joints, pose.angles, strict=False)
     return [moved(ORIGIN, *joint, angle + DOWN) for joint, angle in pairs]
@@ -26,7 +26,7 @@ def link_places(pose: Pose) -> Places:
 
 def draw_rods(
     shapes: Shapes,
-    places: Places,
+    places: _Places,
     links: Sequence[Link],
     sizes: Proportions,
     bar_color: Color,
@@ -50,7 +50,7 @@ def draw_rods(
 
 
 def draw_bobs(
-    shapes: Shapes, places: Places, links: Sequence[Link], sizes: Proportions, color: Color
+    shapes: Shapes, places: _Places, links: Sequence[Link], sizes: Proportions, color: Color
 ) -> None:
     for place, link, radius in zip(places, links, sizes.radii, strict=True):
         if not is_rigid(link):
@@ -59,7 +59,7 @@ def draw_bobs(
 
 
 def draw_ghost(
-    shapes: Shapes, places: Places, links: Sequence[Link], sizes: Proportions, color: Color
+    shapes: Shapes, places: _Places, links: Sequence[Link], sizes: Proportions, color: Color
 ) -> None:
     """Dashes, and rings a little wider than the bobs, so that both show where they agree."""
     line, start = _GHOST_LINE * sizes.detail, 0.5 * sizes.detail

@@ -14,7 +14,7 @@ from glpend.draw.map_axes import Ruler, logarithmic_ruler, ruler
 from glpend.draw.theme import Color, Palette, in_bytes, parse
 
 Picture = NDArray[np.uint8]  # its last axis is red, green and blue
-Swatches = list[tuple[str, Color | None]]
+_Swatches = list[tuple[str, Color | None]]
 _Values = NDArray[np.float64]
 
 TITLES = {
@@ -39,7 +39,7 @@ _WELLS = 2**32  # so that an attractor and a well make one number
 class Key(NamedTuple):
     bar: Picture | None  # from the ruler's low end to its high one
     ruler: Ruler | None
-    swatches: Swatches
+    swatches: _Swatches
 
 
 class Painter:
@@ -118,11 +118,11 @@ class Painter:
         key = Key(None, None, self._basin_swatches(areas, attractors))
         return lambda found: table[np.searchsorted(known, _codes(found))], key
 
-    def _basin_swatches(self, areas: Counter[int], attractors: Sequence[str]) -> Swatches:
+    def _basin_swatches(self, areas: Counter[int], attractors: Sequence[str]) -> _Swatches:
         """For as many of the largest as fit. An attractor heads the list of its wells."""
         wells = Counter(code // _WELLS for code in areas)
         for count in range(min(len(areas), _KEY_ROWS), -1, -1):
-            swatches: Swatches = []
+            swatches: _Swatches = []
             for code in sorted(code for code, _ in areas.most_common(count)):
                 number, well = divmod(code, _WELLS)
                 words = f"#{number}  {attractors[number - 1]}"

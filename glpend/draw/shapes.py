@@ -33,7 +33,7 @@ ORIGIN = glm.mat4()
 DOWN = -math.pi / 2
 
 
-class Shape:
+class _Shape:
     def __init__(self, resources: Resources, shader: str, mode: int, mesh: _Mesh) -> None:
         self.program = resources.program("shape.vert", shader)
         vertices = resources.own(resources.context.buffer(np.array(mesh, "f4")))
@@ -53,11 +53,11 @@ class Shape:
 
 class Shapes:
     def __init__(self, resources: Resources) -> None:
-        self.disc = Shape(resources, "disc.frag", moderngl.TRIANGLE_FAN, _DISC_FAN)
-        self.ring = Shape(resources, "ring.frag", moderngl.TRIANGLE_FAN, _DISC_FAN)
-        self.bar = Shape(resources, "bar.frag", moderngl.TRIANGLE_STRIP, _BAR_STRIP)
-        self.head = Shape(resources, "head.frag", moderngl.TRIANGLES, _HEAD_TRIANGLE)
-        self.dial = Shape(resources, "dial.frag", moderngl.TRIANGLE_STRIP, _DIAL_STRIP)
+        self.disc = _Shape(resources, "disc.frag", moderngl.TRIANGLE_FAN, _DISC_FAN)
+        self.ring = _Shape(resources, "ring.frag", moderngl.TRIANGLE_FAN, _DISC_FAN)
+        self.bar = _Shape(resources, "bar.frag", moderngl.TRIANGLE_STRIP, _BAR_STRIP)
+        self.head = _Shape(resources, "head.frag", moderngl.TRIANGLES, _HEAD_TRIANGLE)
+        self.dial = _Shape(resources, "dial.frag", moderngl.TRIANGLE_STRIP, _DIAL_STRIP)
 
     def look_through(self, camera: Camera) -> None:
         for shape in (self.disc, self.ring, self.bar, self.head, self.dial):

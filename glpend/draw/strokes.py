@@ -12,7 +12,7 @@ _BATCH = 8192
 _TWO_TRIANGLES = (0, 1, 2, 2, 1, 3)
 _INK = 5  # floats after each one's place: a radius and a colour
 
-Rows = NDArray[np.float32]
+_Rows = NDArray[np.float32]
 
 
 class Strokes:
@@ -27,8 +27,8 @@ class Strokes:
         dots = [(self._vertices, "2f 1f 4f", "position", "radius", "color")]
         self._line_array = resources.own(gl.vertex_array(self._programs[0], lines, indices))
         self._dot_array = resources.own(gl.vertex_array(self._programs[1], dots))
-        self._lines: list[Rows] = []
-        self._dots: list[Rows] = []
+        self._lines: list[_Rows] = []
+        self._dots: list[_Rows] = []
 
     def add_lines(self, ends: ArrayLike, width: float, color: Color | ArrayLike) -> None:
         """`ends` has a row of x, y, x, y for each line, and `color` may have a row for each."""
@@ -51,13 +51,13 @@ class Strokes:
 
 def _inked(
     places: NDArray[np.generic], width: float, color: Color | ArrayLike, alpha: float
-) -> Rows:
+) -> _Rows:
     rows = np.empty((len(places), places.shape[1] + _INK), np.float32)
     rows[:, :-_INK], rows[:, -_INK], rows[:, -4:-1], rows[:, -1] = places, width / 2, color, alpha
     return rows
 
 
-def _taken_in_batches(gathered: list[Rows]) -> list[Rows]:
+def _taken_in_batches(gathered: list[_Rows]) -> list[_Rows]:
     rows = np.concatenate(gathered or [np.empty(0, np.float32)])
     gathered.clear()
     return [rows[first : first + _BATCH] for first in range(0, len(rows), _BATCH)]

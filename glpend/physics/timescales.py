@@ -12,7 +12,7 @@ from glpend.physics.support import EASING_RATE, buffer_rate
 from glpend.physics.tracer import number
 from glpend.scene.schema import Pivot, Settings, extent_of
 
-LONGEST_STEP = 0.01  # s; events land on steps, so even the slowest scene needs some
+_LONGEST_STEP = 0.01  # s; events land on steps, so even the slowest scene needs some
 
 # Rate × step, for the automatic step and at the most. Decay needs no resolving, only to stay
 # within RK4's stability limit of 2.78.
@@ -35,7 +35,7 @@ class _Jolt(NamedTuple):
 
 def automatic_step(settings: Settings, state: State) -> float:
     """A round step in which nothing turns by more than 0.02 rad, from here on."""
-    return _step_for(settings, state, ACCURATE_TURN, LONGEST_STEP)
+    return _step_for(settings, state, ACCURATE_TURN, _LONGEST_STEP)
 
 
 def brisk_step(settings: Settings, state: State) -> float:

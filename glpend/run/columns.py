@@ -17,7 +17,7 @@ _OF_EACH_LINK = {"angles": "angle", "velocities": "velocity", "tensions": "tensi
 _UNITS = {"time": "s", "angle": "rad", "velocity": "rad/s", "tension": "N", "drive_torque": "N m"}
 _UNITS |= {"pivot_x": "m", "pivot_y": "m"}
 
-Arrays = dict[str, NDArray[np.float64]]
+_Arrays = dict[str, NDArray[np.float64]]
 
 
 def column_names(link_count: int) -> list[str]:
@@ -38,14 +38,14 @@ def row_of(time: float, state: State, engine: Engine, relative: bool = False) ->
     return (time, *motion, *whole, *seen.tensions, y)
 
 
-def fields_of(rows: NDArray[np.float64], link_count: int) -> Arrays:
+def fields_of(rows: NDArray[np.float64], link_count: int) -> _Arrays:
     """Those of Samples. The last axis of `rows` is the columns."""
     ends = np.cumsum([len(_names_in(field, link_count)) for field in _FIELDS])
     parts = zip(_FIELDS, np.split(rows, ends[:-1], axis=-1), strict=True)
     return {field: x if field in _OF_EACH_LINK else x[..., 0] for field, x in parts}
 
 
-def columns_of(samples: Samples) -> Arrays:
+def columns_of(samples: Samples) -> _Arrays:
     arrays = []
     for field in _FIELDS:
         values = getattr(samples, field)
