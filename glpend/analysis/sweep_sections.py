@@ -1,0 +1,131 @@
+"""Takes a section for each value of a sweep: all at once, or each from where the last ended."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from glpend.analysis.effort import (
+    FEWER_POINTS,
+    check_section_size,
+    lap_time,
+    patience,
+    steps_in,
+    study_step,
+    usual_skip,
+)
+from glpend.analysis.periods import judged
+from glpend.analysis.sampling import Plan, Record, Sampler
+from glpend.analysis.sweep import Sweep
+from glpend.physics.constants import constants_of
+from glpend.physics.hanging import slowest_swing
+from glpend.physics.member import BLEW_UP
+from glpend.physics.population import (
+    Column,
+    Columns,
+    Rows,
+    demanding_members,
+    needed_step,
+    recipe_for,
+    starting_columns,
+    unpacked,
+)
+from glpend.physics.state import link_paths
+from glpend.physics.timescales import is_stable
+from glpend.run.simulation import unstable
+from glpend.run.timeline import check_step_count
+
+_POINTS = 200
+_NUDGE = 1e-3  # rad of swing
+_LONGER_SKIP, _MOST_SKIP = 200, 2000  # than for one section, as some values are near a doubling
+
+
+class Taken(NamedTuple):
+    table: Column  # indexed [value, point, column]; NaN for the points that never came
+    ends: Columns  # where each pendulum ended
+    blew_up: NDArray[np.bool_]
+
+
+class SweepSections:
+    """Making one chooses the step and the lengths. `skip` and `points` are None unless given."""
+
+    def __init__(self, sweep: Sweep, skip: int | None, points: int | None, follow: bool) -> None:
+        self._sweep, self._follow = sweep, follow
+        traits, settings = sweep.traits, sweep.traits.settings
+        self._link_count = len(settings.links)
+        self._varied = [] if sweep.is_of_the_start else [sweep.path]
+        self._columns = starting_columns(settings, settings, {sweep.path: sweep.values})
+        self._demanding = demanding_members(settings, self._columns, self._varied)
+        self.step = min(study_step(traits, *member) for member in self._demanding)
+        for member in self._demanding:
+            if not is_stable(*member, self.step):
+                raise unstable(*member, self.step)
+
+        if skip is None:
+            skip = usual_skip(traits)
+            skip = min(skip + _LONGER_SKIP * bool(skip and not follow), _MOST_SKIP)
+        self.skip, self.points = skip, points or _POINTS
+        self.total = total = self.skip + self.points
+        self._plan = Plan(
+            total,
+            max(self.points, judged(total, self.points)),
+            self._period_steps if traits.rhythms else None,
+            patience(settings) / self.step,
+        )
+        check_section_size(len(sweep.values), self._plan.recorded, self._link_count)
+        laps = [lap_time(sweep.at(value)) for value in sweep.values[[0, -1]]]
+        self.duration = max(laps) * total * (len(sweep.values) if follow else 1)
+        if traits.rhythms:
+            self._period_steps(self._columns)
+        check_step_count(settings, self.duration, self.step, FEWER_POINTS)
+
+    def take(
+        self, context: moderngl.Context, is_double: bool, report: Callable[[float], None]
+    ) -> Taken:
+        settings = self._sweep.traits.settings
+        coarseness = self.step / needed_step(self._demanding)
+        recipe = recipe_for(settings, self._demanding, self._varied, (), is_double, coarseness)
+        constants = constants_of(settings, self.step, {})
+        with closing(Sampler(context, recipe, constants, self._plan)) as sampler:
+            record = self._recorded(sampler, report)
+            table = sampler.table(record)
+        blew_up = record.last["status"] == BLEW_UP
+        table[blew_up] = np.nan
+        return Taken(table, unpacked(record.last, self._link_count), blew_up)
+
+    def _period_steps(self, columns: Columns) -> int:
+        """All take as many, so that they come round together."""
+        return steps_in(float(np.max(self._sweep.traits.period(columns))), self.step)
+
+    def _with_steps(self, columns: Columns) -> Columns:
+        step, traits = self.step, self._sweep.traits
+        if traits.rhythms:
+            step = traits.period(columns) / self._period_steps(columns)
+        return columns | {"step": np.broadcast_to(step, len(columns["drive.phase"]))}
+
+    def _recorded(self, sampler: Sampler, report: Callable[[float], None]) -> Record:
+        if not self._follow:
+            return sampler.record(self._with_steps(self._columns), report)
+        records: list[Record] = []
+        for index in range(count := len(self._sweep.values)):
+            columns = {name: values[index : index + 1] for name, values in self._columns.items()}
+            if records and records[-1].last["status"][0] != BLEW_UP:
+                columns |= self._carried(records[-1].last)
+            records.append(sampler.record(self._with_steps(columns), lambda share: None))
+            report((index + 1) / count)
+        dtypes = [part.dtype for part in records[0]]  # or NumPy would pack the rows
+        parts = zip(zip(*records, strict=True), dtypes, strict=True)
+        return Record(*(np.concatenate(part, dtype=dtype) for part, dtype in parts))
+
+    def _carried(self, last: Rows) -> Columns:
+        """A forced pendulum that has stopped is nudged, or it would stay even where unstable."""
+        columns = unpacked(last, self._link_count)
+        velocities = link_paths(self._link_count, "velocity")
+        nudge = _NUDGE * slowest_swing(self._sweep.traits.settings)
+        if self._sweep.traits.rhythms and all(abs(columns[x]) < _NUDGE * nudge for x in velocities):
+            columns[velocities[0]] += nudge
+        names = (*link_paths(self._link_count, "angle"), *velocities, "pivot.x", "track.speed")
+        return {name: columns[name] for name in names}
