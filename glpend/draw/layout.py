@@ -44,14 +44,15 @@ def arrange(size: tuple[int, int], plot_count: int) -> Layout:
     if not (plot_count and em):
         return Layout(em, Box(0, 0, width, height))
     if width > 1.15 * height:
-        columns, rows = (2, 2) if plot_count > 2 else (1, plot_count)
+        columns = 2 if plot_count > 2 else 1
+        rows = -(-plot_count // columns)
         edge = round(width * (0.47 if columns == 2 else 0.58))
         stage, board = Box(0, 0, edge, height), Box(edge, 0, width, height)
     else:
         is_tall = height > 1.3 * width
         columns = min(plot_count, 2 if is_tall or plot_count == 4 else 3)
         rows = -(-plot_count // columns)
-        edge = round(height * (0.5 if rows == 2 else 0.66 if is_tall else 0.57))
+        edge = round(height * (0.5 if rows > 1 else 0.66 if is_tall else 0.57))
         stage, board = Box(0, 0, width, edge), Box(0, edge, width, height)
 
     # The lowest strip is left to the window's key hints.

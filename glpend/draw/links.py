@@ -61,9 +61,12 @@ def draw_bobs(
 def draw_ghost(
     shapes: Shapes, places: _Places, links: Sequence[Link], sizes: Proportions, color: Color
 ) -> None:
-    """Dashes, and rings a little wider than the bobs, so that both show where they agree."""
+    """Dashes, and rings a little wider than the bobs, so that both show where they agree.
+
+    `links` may be only the first few of the chain.
+    """
     line, start = _GHOST_LINE * sizes.detail, 0.5 * sizes.detail
-    for place, link, radius in zip(places, links, sizes.radii, strict=False):
+    for place, link, radius in zip(places, links, sizes.radii[: len(links)], strict=True):
         outer = radius + 2 * line
         room = link.length - outer - start
         count = max(round(room / (_DASH * sizes.length)), 1) if room > 0 else 0

@@ -1,15 +1,19 @@
-"""The four plots. Each is a function of the moment alone, and of no earlier frame."""
+"""The plots. Each is a function of the moment alone, and of no earlier frame.
+
+To add one, give it a name in the schema's `PANELS`, and a function in `PLOTS`.
+"""
 
 import math
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glpend.draw.axes import Axis, angle_axis, covering_axis, symmetric_axis, time_axis
 from glpend.draw.graph import GraphPaper, Words
 from glpend.draw.readouts import period_words, quantity
-from glpend.draw.theme import mix
-from glpend.run.snapshot import Column, PlotData
+from glpend.draw.theme import Color, mix
+from glpend.run.snapshot import Column, PlotData, Readings
 from glpend.run.wrapping import wrapped, wrapped_segments
 
 _DEGREES = 180 / math.pi
@@ -36,14 +40,10 @@ def _angle(graph: GraphPaper, charts: PlotData, link_count: int) -> None:
     axis, middle = _angle_axis(charts, np.hstack([measured[is_seen], *(x for x, _ in curves)]))
     graph.axes(_time_axis(graph, charts), "time", axis, name)
     if is_seen.any():
-        points = np.column_stack([samples.time, measured * _DEGREES])
-        graph.lines(
-            np.hstack([points[:-1], points[1:]])[is_seen[:-1] & is_seen[1:]], colors.measured
-        )
+        angles, is_joined = np.nan_to_num(measured), is_seen & np.roll(is_seen, 1)
+        _draw_angle_curve(graph, samples.time, angles, is_joined, middle, colors.measured)
     for angles, color in curves:
-        segments, ends = wrapped_segments(angles, samples.time, middle)
-        segments = segments[samples.is_joined[ends] > 0] * (_DEGREES, 1, _DEGREES, 1)
-        graph.lines(segments[:, [1, 0, 3, 2]], color)
+        _draw_angle_curve(graph, samples.time, angles, samples.is_joined > 0, middle, color)
         graph.dots([(samples.time[-1], wrapped(angles[-1:], middle)[0] * _DEGREES)], _HEAD, color)
 
 
@@ -83,16 +83,10 @@ def _energy(graph: GraphPaper, charts: PlotData, _link_count: int) -> None:
         [("kinetic", colors.bob), ("potential", colors.weight)],
         (right, [("work", colors.force), ("heat", colors.loss)]),
     )
-    time, joined = samples.time, samples.is_joined[1:] > 0
-    for values, axis, color in (
-        (samples.heat, right, colors.loss),
-        (samples.work, right, colors.force),
-        (samples.potential, left, colors.weight),
-        (samples.kinetic, left, colors.bob),
-    ):
-        segments = np.column_stack([time[:-1], values[:-1], time[1:], values[1:]])
-        graph.lines(segments[joined], color, axis)
-        graph.dots([(time[-1], values[-1])], _HEAD, color, y=axis)
+    _draw_curve(graph, samples, samples.heat, colors.loss, right)
+    _draw_curve(graph, samples, samples.work, colors.force, right)
+    _draw_curve(graph, samples, samples.potential, colors.weight)
+    _draw_curve(graph, samples, samples.kinetic, colors.bob)
 
 
 def _poincare(graph: GraphPaper, charts: PlotData, link_count: int) -> None:
@@ -121,6 +115,30 @@ PLOTS: dict[str, Callable[[GraphPaper, PlotData, int], None]] = {
     "energy": _energy,
     "poincare": _poincare,
 }
+
+
+def _draw_curve(
+    graph: GraphPaper, samples: Readings, values: Column, color: Color, y: Axis | None = None
+) -> None:
+    """`values` against time, with a dot at the present moment. `y` is for the axis on the right."""
+    time = samples.time
+    segments = np.column_stack([time[:-1], values[:-1], time[1:], values[1:]])
+    graph.lines(segments[samples.is_joined[1:] > 0], color, y)
+    graph.dots([(time[-1], values[-1])], _HEAD, color, y=y)
+
+
+def _draw_angle_curve(
+    graph: GraphPaper,
+    time: Column,
+    angles: Column,
+    is_joined: NDArray[np.bool_],
+    middle: float,
+    color: Color,
+) -> None:
+    """Against time, and within half a turn of `middle`."""
+    segments, ends = wrapped_segments(angles, time, middle)
+    segments = segments[is_joined[ends]] * (_DEGREES, 1, _DEGREES, 1)
+    graph.lines(segments[:, [1, 0, 3, 2]], color)
 
 
 def _phase_plane(charts: PlotData) -> tuple[Axis, Axis, float]:

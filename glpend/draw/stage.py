@@ -68,7 +68,7 @@ class Stage:
             draw_ghost(shapes, link_places(moment.ghost), links, sizes, colors.muted)
         if moment.measured is not None:
             place = moved(places[0], 0, angle=moment.measured - moment.angles[0])
-            draw_ghost(shapes, [place], links, sizes, colors.measured)
+            draw_ghost(shapes, [place], links[:1], sizes, colors.measured)
         draw_hand(shapes, moment, sizes, colors)
 
     def _draw_trails(

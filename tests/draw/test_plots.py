@@ -1,5 +1,6 @@
 """The plots and the free-body diagram, as pixels and text."""
 
+import itertools
 import math
 from contextlib import closing
 
@@ -10,11 +11,15 @@ from hypothesis import strategies as st
 
 from glpend import Scene
 from glpend.draw.axes import covering_axis
+from glpend.draw.graph import GraphPaper
 from glpend.draw.gui import Gui
 from glpend.draw.layout import arrange
+from glpend.draw.plots import PLOTS
 from glpend.draw.renderer import Renderer
 from glpend.draw.theme import in_bytes, palette_of
+from glpend.run.replay import Replay
 from glpend.run.simulation import Simulation
+from glpend.scene.schema import PANELS
 from tests.support import GREEN, PURE_COLORS, points
 
 
@@ -61,6 +66,33 @@ def test_the_curve_is_where_the_axes_say_and_has_no_false_line(draw):
     )
     assert np.abs((degrees - np.degrees(time) + 180) % 360 - 180).max() < 7
     assert degrees.max() > 178 and degrees.min() < -178
+
+
+def test_a_measured_curve_wraps_as_the_models_does(gl):
+    values = PURE_COLORS | {"gravity": 0, "links.1.angle": "-150 deg", "view.panels": ["angle"]}
+    scene = Scene().with_values(values | {"view.span": 10})
+    replay = Replay(1.0, np.radians([-170] * 4 + [math.nan] + [-170] * 7))
+    with closing(Renderer(gl, (1280, 720))) as renderer:
+        pixels = renderer.picture(Simulation(scene, watched=True, replay=replay).snapshot_at(10))
+    plot, colors = pixels[150:, 820:, :3].astype(int), palette_of(scene.view)
+    (model, _), (measured, across) = (
+        np.nonzero(np.abs(plot - in_bytes(color)).max(axis=2) < 60)
+        for color in (colors.bob, colors.measured)
+    )
+    # The axis runs from 140° to 220°, and the model's 210° is a quarter of it above 190°.
+    paper = GraphPaper(None, None, arrange((1280, 720), 1).plots[0], 23, colors).paper
+    assert np.median(measured) - np.median(model) == pytest.approx(paper.height / 4, abs=2)
+    assert np.diff(np.unique(across)).max() == pytest.approx(paper.width / 5, abs=6)  # the gap
+
+
+def test_every_panel_has_a_plot_and_there_is_room_for_more():
+    assert tuple(PLOTS) == PANELS
+    for size, count in itertools.product([(1280, 720), (1080, 1920), (800, 800)], range(1, 7)):
+        layout, covered = arrange(size, count), np.zeros(size, np.uint8)
+        for box in (layout.stage, *layout.plots):
+            assert min(box.width, box.height) > 150
+            covered[box.left : box.right, box.top : box.bottom] += 1
+        assert len(layout.plots) == count and covered.max() == 1
 
 
 @pytest.mark.parametrize("size", [(640, 360), (1280, 720), (1080, 1920), (800, 800), (3840, 2160)])
