@@ -7,7 +7,7 @@ from glpend.physics.model import Model
 from glpend.physics.rk4 import rk4_step
 from glpend.physics.state import Variables
 from glpend.physics.support import ShakeState, TrackState, shake_slope, support_motion, track_slope
-from glpend.physics.tracer import Scalar, cos, wrap
+from glpend.physics.tracer import Scalar, cos, total, wrap
 
 Law = Callable[[Model, Instant], Dynamics]  # the true one, or the linearised
 ModelAt = Callable[[Scalar], Model]  # by the state's clock, as ramps change it
@@ -63,20 +63,15 @@ def advanced(
         inertia = law(model, instant_of(model, state)).braked_inertia
         then = then._replace(heat=then.heat + inertia * misjudged)
 
-    later = model_at(then.clock)
-    if _weights(later) != _weights(model):
-        # Whoever ramps a length, a mass or gravity does work. This is the trapezoid rule for it.
-        gains = [_energy(later, end, law) - _energy(model, end, law) for end in (state, after)]
-        then = then._replace(work=then.work + 0.5 * (gains[0] + gains[1]))
+    if (later := model_at(then.clock)) != model:
+        # Whoever ramps a setting that the energy depends on does work, here by the trapezoid rule.
+        ends = [(_energy(later, end, law), _energy(model, end, law)) for end in (state, after)]
+        if any(new != old for new, old in ends):
+            then = then._replace(work=then.work + 0.5 * total(new - old for new, old in ends))
 
     # A phase left to grow would lose its precision.
     shake = then.shake._replace(phase=wrap(then.shake.phase))
     return then._replace(drive_phase=wrap(then.drive_phase), shake=shake).flat()
-
-
-def _weights(model: Model) -> list[object]:
-    """The constants that the energy depends on."""
-    return [model.gravity, *(link._replace(damping=0.0) for link in model.links)]
 
 
 def _energy(model: Model, state: Sequence[Scalar], law: Law) -> Scalar:

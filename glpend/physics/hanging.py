@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from glpend.physics.chain import solve
 from glpend.physics.dynamics import Instant, bodies_of, dynamics
-from glpend.physics.model import LinkModel, Model
+from glpend.physics.model import Model, link_models
 from glpend.physics.tracer import number
-from glpend.scene.schema import Link, Settings, center_of
+from glpend.scene.schema import Link, Settings
 
 _NUDGE = 2.0**-100  # so small that the response is linear to the last digit
 
@@ -39,6 +39,11 @@ def normal_modes(settings: Settings) -> tuple[list[float], list[list[float]]]:
     return np.sqrt(settings.gravity * chain.stiffness).tolist(), chain.shapes.tolist()
 
 
+def fastest_swing(settings: Settings, lift: float = 0.0) -> float:
+    """In rad/s, while the support accelerates upward by `lift`."""
+    return hanging(settings.links).swing(settings.gravity + lift)
+
+
 def slowest_swing(settings: Settings) -> float:
     """In rad/s. With no gravity there is none, and 1 stands in as a scale."""
     return normal_modes(settings)[0][0] or 1.0
@@ -48,10 +53,6 @@ def usual_rate(settings: Settings) -> float:
     """What a run's length is reckoned in: the slowest swing, or a drive that is a little slower."""
     swing = slowest_swing(settings)
     return min(max(settings.drive.frequency or swing, swing / 4), swing)
-
-
-def link_models(links: tuple[Link, ...]) -> tuple[LinkModel, ...]:
-    return tuple(LinkModel(x.length, x.mass, center_of(x), x.inertia, x.damping) for x in links)
 
 
 def restoring(model: Model, against: str) -> NDArray[np.float64]:

@@ -146,7 +146,7 @@ class Member:
     def _may_die_away(self, name: str) -> bool:
         form = self._recipe.form
         if name in self.motion_names:
-            return form.damping or form.drag or form.friction or bool(form.held)
+            return form.damping or "drag" in form.coefficients or form.friction or bool(form.held)
         return name not in PHASES
 
     def _dying(self, name: str, stepped: Scalar) -> dict[str, Scalar]:

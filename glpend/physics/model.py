@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from glpend.physics.chain import DryFriction
 from glpend.physics.hand import Grip, Tow
@@ -10,8 +10,10 @@ from glpend.physics.state import State, Variables
 from glpend.physics.support import Shake, Track
 from glpend.physics.tracer import Scalar
 from glpend.scene.paths import value_at
-from glpend.scene.schema import Settings, Solver, center_of, is_rigid
+from glpend.scene.schema import Link, Settings, Solver, center_of, is_rigid
 
+# Forces that one number describes: each one's field of `Model`, and the path of its setting.
+COEFFICIENTS = {"drag": "drag", "quadratic_drag": "quadratic_drag"}
 _RESHAPES = {".length", ".center", ".inertia"}
 
 
@@ -19,13 +21,12 @@ class Form(NamedTuple):
     """Which terms the equations have. One that is left out is zero, so only speed depends on it."""
 
     link_count: int
-    rigid: bool
-    damping: bool
-    drag: bool
-    quadratic_drag: bool
-    friction: bool
-    shaken: bool
-    pushed: bool
+    rigid: bool = False
+    damping: bool = False
+    coefficients: frozenset[str] = frozenset()  # those of COEFFICIENTS that may be other than 0
+    friction: bool = False
+    shaken: bool = False
+    pushed: bool = False
     held: int = 0  # the link in the hand, if any
     towed: bool = False
     ramped: frozenset[str] = frozenset()  # the settings that change with time, by path
@@ -42,8 +43,7 @@ class Form(NamedTuple):
             link_count=len(settings.links),
             rigid=any(map(is_rigid, settings.links)) or bool(moving & _RESHAPES),
             damping=any(link.damping for link in settings.links) or ".damping" in moving,
-            drag=has("drag"),
-            quadratic_drag=has("quadratic_drag"),
+            coefficients=frozenset(name for name, path in COEFFICIENTS.items() if has(path)),
             friction=has("pivot.friction"),
             shaken=any(now.shake) or has(*(f"pivot.{name}" for name in Shake._fields)),
             pushed=any(now.track) or has("pivot.push", "hand.support"),
@@ -97,21 +97,32 @@ class Model(NamedTuple):
             ]
 
         return cls(
-            tuple(link(f"links.{number}") for number in range(1, form.link_count + 1)),
-            scalar_at("gravity"),
-            scalar_at("drag") if form.drag else 0.0,
-            scalar_at("quadratic_drag") if form.quadratic_drag else 0.0,
-            scalar_at("drive.amplitude"),
-            scalar_at("drive.frequency"),
-            DryFriction(scalar_at("pivot.friction"), scalar_at("solver.step"))
+            links=tuple(link(f"links.{number}") for number in range(1, form.link_count + 1)),
+            gravity=scalar_at("gravity"),
+            amplitude=scalar_at("drive.amplitude"),
+            frequency=scalar_at("drive.frequency"),
+            friction=DryFriction(scalar_at("pivot.friction"), scalar_at("solver.step"))
             if form.friction
             else None,
-            Shake(*under("pivot", Shake._fields)) if form.shaken else None,
-            Track(*under("pivot", Track._fields)) if form.pushed else None,
-            form.held,
-            Grip(*under("grip", Grip._fields)) if form.held else None,
-            Tow(*under("tow", Tow._fields)) if form.towed else None,
-        )
+            shake=Shake(*under("pivot", Shake._fields)) if form.shaken else None,
+            track=Track(*under("pivot", Track._fields)) if form.pushed else None,
+            held=form.held,
+            grip=Grip(*under("grip", Grip._fields)) if form.held else None,
+            tow=Tow(*under("tow", Tow._fields)) if form.towed else None,
+        )._with({name: scalar_at(COEFFICIENTS[name]) for name in sorted(form.coefficients)})
+
+    @classmethod
+    def left_alone(cls, settings: Settings) -> Self:
+        """In numbers: the chain on a still support, with no drive, dry friction or hand."""
+        values = {name: number_at(settings, path) for name, path in COEFFICIENTS.items()}
+        return cls(link_models(settings.links), settings.gravity)._with(values)
+
+    def _with(self, coefficients: dict[str, Any]) -> Self:
+        return self._replace(**coefficients)
+
+
+def link_models(links: tuple[Link, ...]) -> tuple[LinkModel, ...]:
+    return tuple(LinkModel(x.length, x.mass, center_of(x), x.inertia, x.damping) for x in links)
 
 
 def resolved(settings: Settings, step: float) -> Settings:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from glpend.physics.dynamics import Instant, dynamics, potential
 from glpend.physics.member import BLEW_UP, PHASES, Recipe, remainder_of, turns_of
-from glpend.physics.model import Form, LinkModel, Model, number_at, resolved
+from glpend.physics.model import COEFFICIENTS, Form, Model, number_at, resolved
 from glpend.physics.python_code import compile_python
 from glpend.physics.state import State, link_paths, starting_state, state_names
 from glpend.physics.support import Shake
@@ -153,12 +153,14 @@ def _spread_out(values: Column) -> Column:
 def _energy_function(link_count: int) -> tuple[list[str], Any]:
     graph, inputs = Graph(), dict[str, Scalar]()
 
-    def of_links(name: str) -> list[Scalar]:
-        return [inputs.setdefault(path, graph.input()) for path in link_paths(link_count, name)]
+    def named(path: str) -> Scalar:
+        return inputs.setdefault(path, graph.input())
 
-    parts = zip(*map(of_links, LinkModel._fields), strict=True)
-    model = Model(tuple(map(LinkModel._make, parts)), inputs.setdefault("gravity", graph.input()))
-    moving = dynamics(model, Instant(of_links("angle"), of_links("velocity")))
+    model = Model.build(Form(link_count, rigid=True, coefficients=frozenset(COEFFICIENTS)), named)
+    angles, velocities = (
+        list(map(named, link_paths(link_count, name))) for name in ("angle", "velocity")
+    )
+    moving = dynamics(model, Instant(angles, velocities))
     still = [0.0] * link_count
     hanging = potential(model, Instant(still, still))
     upright = [Instant(pose, still) for pose in (math.pi * np.eye(link_count)).tolist()]

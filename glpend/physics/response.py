@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glpend.physics.dynamics import Instant, dynamics
-from glpend.physics.hanging import link_models, restoring
+from glpend.physics.hanging import restoring
 from glpend.physics.model import Model
 from glpend.physics.support import Support
 from glpend.scene.schema import Settings
@@ -46,7 +46,7 @@ def steady_swing(settings: Settings, frequency: float) -> NDArray[np.complex128]
 
 
 def _model(settings: Settings) -> Model:
-    return Model(link_models(settings.links), settings.gravity, settings.drag)
+    return Model.left_alone(settings)._replace(quadratic_drag=0.0)
 
 
 def _system(model: Model) -> NDArray[np.float64]:

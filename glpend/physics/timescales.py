@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from glpend.physics.dynamics import Instant, dynamics
-from glpend.physics.hanging import Hanging, hanging, link_models
+from glpend.physics.hanging import Hanging, fastest_swing, hanging
 from glpend.physics.model import Model
 from glpend.physics.state import State, Variables, speed_of
 from glpend.physics.strength import hand_rate, wildest_rate
@@ -46,7 +46,7 @@ def brisk_step(settings: Settings, state: State) -> float:
 def _step_for(settings: Settings, state: State, turn: float, longest: float) -> float:
     chain, now = hanging(settings.links), Variables.of(state)
     jolt = _support_jolt(settings, now)
-    swing = chain.swing(settings.gravity + jolt.acceleration)
+    swing = fastest_swing(settings, jolt.acceleration)
     speed = _free_speed(settings, chain, now)
     if settings.drive.amplitude or jolt.speed:
         # Even a weak drive may pump the swing up to the top, from which it falls at twice its rate.
@@ -64,7 +64,7 @@ def usual_speed(settings: Settings, state: State) -> float:
     """About the top angular speed, for an axis. A drive is taken to swing the chain to the top."""
     chain, now = hanging(settings.links), Variables.of(state)
     jolt = _support_jolt(settings, now)
-    swing = chain.swing(settings.gravity) * (2 if settings.drive.amplitude or jolt.speed else 0.1)
+    swing = fastest_swing(settings) * (2 if settings.drive.amplitude or jolt.speed else 0.1)
     speed = max(_free_speed(settings, chain, now), swing) + _support_gain(settings, chain, jolt)
     return speed or 1.0
 
@@ -73,7 +73,7 @@ def is_stable(settings: Settings, state: State, step: float) -> bool:
     """Whether `step` can follow the scene's small swings, losses, drive, support and hand."""
     chain, jolt = hanging(settings.links), _support_jolt(settings, Variables.of(state))
     push = math.sqrt(abs(settings.drive.amplitude) * chain.drive_mobility)
-    swing = chain.swing(settings.gravity + jolt.acceleration)
+    swing = fastest_swing(settings, jolt.acceleration)
     turn = max(swing, push, _drive_rate(settings), jolt.rate) * step
     decay = max(_decay(settings, chain, 0.0, jolt.speed), jolt.decay, wildest_rate(settings)) * step
     return turn <= MOST_TURN and decay <= _MOST_DECAY
@@ -92,8 +92,7 @@ def round_down(value: float) -> float:
 
 def _free_speed(settings: Settings, chain: Hanging, now: Variables) -> float:
     """The top angular speed that the chain's present energy allows, as its support sees it."""
-    model = Model(link_models(settings.links), settings.gravity)
-    present = dynamics(model, Instant(now.angles, now.velocities))
+    present = dynamics(Model.left_alone(settings), Instant(now.angles, now.velocities))
     spare = number(present.kinetic + present.potential) - settings.gravity * chain.potential
     return math.sqrt(2 * max(spare, 0.0) * chain.mobility)
 

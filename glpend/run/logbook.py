@@ -7,7 +7,7 @@ import numpy as np
 
 from glpend import limits
 from glpend.physics.engine import Engine
-from glpend.physics.hanging import hanging
+from glpend.physics.hanging import hanging, normal_modes
 from glpend.physics.state import State, Variables, speed_of
 from glpend.physics.strength import hand_rate
 from glpend.physics.timescales import round_down
@@ -109,6 +109,6 @@ def _hanging_energy(settings: Settings) -> float:
 
 def _natural_rate(settings: Settings) -> float:
     """Of the slowest small swing, in rad/s; with next to no gravity, of whatever else moves."""
-    swing = math.sqrt(settings.gravity * hanging(settings.links).stiffness[0])
+    swing = normal_modes(settings)[0][0]
     other = max(settings.drive.frequency, *(abs(link.velocity) for link in settings.links))
     return swing if swing > 1e-3 else max(other, 1.0)

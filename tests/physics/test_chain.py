@@ -7,7 +7,7 @@ from glpend import Scene
 from glpend.physics.chain import Body, solve
 from glpend.physics.engine import Engine
 from glpend.physics.equations import advanced
-from glpend.physics.model import Form, Model, number_at, resolved
+from glpend.physics.model import COEFFICIENTS, Form, Model, number_at, resolved
 from glpend.physics.state import starting_state
 from glpend.physics.tracer import Graph, sin
 
@@ -58,7 +58,7 @@ def test_traced_step_is_the_plain_step_with_no_term_left_out(count, forces):
     scene = Scene(links=links, drive={"amplitude": 2, "frequency": 3, "phase": 6.28}, **forces)
     traced = plain = starting_state(scene, scene)
     engine = Engine.of(scene, traced, 0.002, ramps={})
-    whole = Form(count, *[True] * 7)._replace(friction=bool(forces))
+    whole = Form(count, True, True, frozenset(COEFFICIENTS), bool(forces), shaken=True, pushed=True)
     model = Model.build(whole, lambda path: number_at(resolved(scene, 0.002), path))
     for _ in range(3):
         traced, plain = engine.advance(traced, 0.002), advanced(lambda _: model, plain, 0.002)
