@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
+from struct import Struct
 
 import numpy as np
 
@@ -44,13 +45,16 @@ class Flow:
         return self.checked(state)
 
     def path(self, state: State, steps: int) -> tuple[Column, State]:
-        """A row for the state before each step, and the state after the last."""
+        """A row for the state before each step, and the state after the last.
+
+        They keep no account of the work and the heat.
+        """
         states = itertools.accumulate(
-            itertools.repeat(self.step, steps), self.engine.advance, initial=state
+            itertools.repeat(self.step, steps), self.engine.advance_motion, initial=state
         )
-        with self.guarded():
-            numbers = np.fromiter(itertools.chain.from_iterable(states), np.float64)
-        rows = numbers.reshape(steps + 1, -1)
+        with self.guarded():  # packing is the quickest way from tuples to an array
+            numbers = b"".join(itertools.starmap(Struct(f"{len(state)}d").pack, states))
+        rows = np.frombuffer(numbers).reshape(steps + 1, -1)
         return rows[:-1], self.checked(tuple(rows[-1].tolist()))
 
     def stretch(self, path: Column) -> Column:

@@ -75,6 +75,11 @@ class Engine:
         return self._trace.advance(self._values)
 
     @cached_property
+    def advance_motion(self) -> Callable[[State, float], State]:
+        """As `advance`, but quicker, as it leaves the work and the heat as they were."""
+        return self._trace.advance_motion(self._values)
+
+    @cached_property
     def joints(self) -> Callable[[State], tuple[float, ...]]:
         """x and y of the pivot, then of each link's lower end."""
         return self._trace.joints(self._values)
@@ -114,6 +119,7 @@ class _Trace:
         self._constants: dict[str, Scalar] = defaultdict(self._graph.input)
         self._law: Law = partial(linear_dynamics, self._graph) if linearised else dynamics
         self._state = [self._graph.input() for _ in range(state_size(form.link_count))]
+        self._step = self._graph.input()
         self._model = self._model_at(Variables.of(self._state).clock)
         self._now = instant_of(self._model, self._state)
         self.names = list(self._constants)
@@ -126,18 +132,26 @@ class _Trace:
         return model_at(self._form, self._constants.__getitem__, clock)
 
     @cached_property
+    def _after(self) -> list[Scalar]:
+        return advanced(self._model_at, self._state, self._step, self._law)
+
+    @cached_property
     def advance(self) -> Binder:
-        step = self._graph.input()
-        return self._compiled([step], advanced(self._model_at, self._state, step, self._law))
+        return self._compiled([self._step], self._after)
+
+    @cached_property
+    def advance_motion(self) -> Binder:
+        now = Variables.of(self._state)
+        after = Variables.of(self._after)._replace(work=now.work, heat=now.heat)
+        return self._compiled([self._step], after.flat())
 
     @cached_property
     def nudged(self) -> Binder:
         """The change a step later, from a change to each angle and velocity. Always on arrays."""
-        step, size = self._graph.input(), 2 * self._form.link_count
+        size = 2 * self._form.link_count
         nudges: dict[Scalar, Scalar] = {x: self._graph.input() for x in self._state[:size]}
-        after = advanced(self._model_at, self._state, step, self._law)[:size]
-        changes = tangents(self._graph, after, nudges)
-        return self._compiled([step, *nudges.values()], changes, on_arrays=True)
+        changes = tangents(self._graph, self._after[:size], nudges)
+        return self._compiled([self._step, *nudges.values()], changes, on_arrays=True)
 
     @cached_property
     def joints(self) -> Binder:
@@ -160,4 +174,4 @@ class _Trace:
         return self._compiled([], [x for body in bodies for force in body for x in force])
 
 
-_trace = lru_cache(maxsize=32)(_Trace)
+_trace = lru_cache(maxsize=64)(_Trace)

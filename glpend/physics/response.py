@@ -7,6 +7,7 @@ friction, quadratic drag, a vertical shake and the hand.
 
 import cmath
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,24 +32,26 @@ def steady_swing(settings: Settings, frequency: float) -> NDArray[np.complex128]
     model, drive, pivot = _model(settings), settings.drive, settings.pivot
     torque = drive.amplitude * cmath.exp(1j * drive.phase) * (drive.frequency == frequency)
     speed = pivot.x_amplitude * frequency * (pivot.frequency == frequency)
-    rest = [0.0] * len(model.links)
-
-    def pushed(torque: float, speed: float, acceleration: float) -> NDArray[np.float64]:
-        support = Support(velocity=(speed, 0.0), acceleration=(acceleration, 0.0))
-        accelerations = dynamics(model, Instant(rest, rest, torque, support)).accelerations
-        return np.array([*rest, *accelerations], np.float64)
-
-    force = pushed(torque.real, speed, 0.0) + 1j * pushed(torque.imag, 0.0, speed * frequency)
+    force = _pushed(model, torque.real, speed, 0.0)
+    force = force + 1j * _pushed(model, torque.imag, 0.0, speed * frequency)
     # A hair off the axis, where a mode with no linear losses would make the matrix singular.
     rate = frequency * complex(math.ulp(1e3), 1)
     swing = np.linalg.solve(rate * np.eye(len(force)) - _system(model), force)
-    return np.asarray(swing[: len(rest)], np.complex128)
+    return np.asarray(swing[: len(model.links)], np.complex128)
 
 
 def _model(settings: Settings) -> Model:
     return Model.left_alone(settings)._replace(quadratic_drag=0.0)
 
 
+@lru_cache(maxsize=4)  # a sweep of the frequency asks for the same again and again
+def _pushed(model: Model, torque: float, speed: float, acceleration: float) -> NDArray[np.float64]:
+    rest, support = [0.0] * len(model.links), Support((0.0, 0.0), (speed, 0.0), (acceleration, 0.0))
+    accelerations = dynamics(model, Instant(rest, rest, torque, support)).accelerations
+    return np.array([*rest, *accelerations], np.float64)
+
+
+@lru_cache(maxsize=4)
 def _system(model: Model) -> NDArray[np.float64]:
     count = len(model.links)
     forces = np.hstack([restoring(model, "angles"), restoring(model, "velocities")])

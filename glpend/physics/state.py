@@ -38,10 +38,16 @@ class Variables(NamedTuple):
 
 
 _BESIDE_THE_LINKS = len(Variables((), ()).flat())
+_WORK = Variables((), (), work=1.0).flat().index(1.0)
 
 
 def link_count_of(state: Sequence[Scalar]) -> int:
     return (len(state) - _BESIDE_THE_LINKS) // 2
+
+
+def account_of(state: State) -> State:
+    """The work and the heat, with none of the cost of naming the rest."""
+    return state[_WORK - _BESIDE_THE_LINKS : _WORK + 2 - _BESIDE_THE_LINKS]
 
 
 def speed_of(state: State) -> float:

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glpend.physics.engine import Engine
-from glpend.physics.state import State, Variables, link_count_of
-from glpend.physics.tracer import number
+from glpend.physics.state import State, account_of, link_count_of
 from glpend.run.samples import Samples
 
 # New columns go at the end, for readers that count them.
@@ -29,11 +28,11 @@ def unit_of_column(name: str) -> str:
 
 
 def row_of(time: float, state: State, engine: Engine, relative: bool = False) -> tuple[float, ...]:
-    count, now, seen = link_count_of(state), Variables.of(state), engine.measure(state)
+    count, seen = link_count_of(state), engine.measure(state)
     motion: Sequence[float] = state[: 2 * count]
     if relative:
         motion = [x - motion[i - 1] if i % count else x for i, x in enumerate(motion)]
-    (x, y), account = seen.pivot, (number(now.work), number(now.heat))
+    (x, y), account = seen.pivot, account_of(state)
     whole = (seen.energy, x, seen.drive_torque, seen.kinetic, seen.potential, *account)
     return (time, *motion, *whole, *seen.tensions, y)
 

@@ -8,10 +8,9 @@ import numpy as np
 from glpend import limits
 from glpend.physics.engine import Engine
 from glpend.physics.hanging import hanging, normal_modes
-from glpend.physics.state import State, Variables, speed_of
+from glpend.physics.state import State, account_of, speed_of
 from glpend.physics.strength import hand_rate
 from glpend.physics.timescales import round_down
-from glpend.physics.tracer import number
 from glpend.run.change import Change
 from glpend.run.recent import Recent
 from glpend.run.section import SectionCutter
@@ -61,7 +60,7 @@ class Logbook:
         if "view.span" in (changes := dict(event.changes)):
             self._span = cast(float | None, changes["view.span"]) or self._own_span
         if event.reset or event.time == self._origin:
-            work = number(Variables.of(change.state).work) - _hanging_energy(change.after)
+            work = account_of(change.state)[0] - _hanging_energy(change.after)
             self._start_over(event.time, work)
         elif change.moves:
             if self._is_joined:  # so that the line ends where the pendulum was taken from
@@ -95,11 +94,11 @@ class Logbook:
 
     def _sample(self, engine: Engine, time: float, state: State) -> tuple[float, ...]:
         """A row of `Readings`."""
-        count, now, seen = self._count, Variables.of(state), engine.measure(state)
+        count, (work, heat), seen = self._count, account_of(state), engine.measure(state)
         motion = (state[0], state[count - 1], state[2 * count - 1])
         energies = (seen.kinetic, seen.potential - seen.hanging)
         # Both count from hanging, so that a heavier bob at rest shows neither energy nor work.
-        account = (number(now.work) - seen.hanging - self._first_work, number(now.heat))
+        account = (work - seen.hanging - self._first_work, heat)
         return (time - self._origin, self._is_joined, *motion, *energies, *account)
 
 

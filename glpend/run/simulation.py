@@ -1,6 +1,7 @@
 """A scene in motion: one pendulum, on the CPU."""
 
 from collections.abc import Mapping
+from math import hypot
 
 from glpend.errors import Error
 from glpend.physics.engine import Engine
@@ -66,20 +67,22 @@ class Simulation(Timeline):
         return self.scenery.snapshot(time, max(time - self.time, 0.0), self.course.at(time), state)
 
     def _take_steps(self, steps: int) -> None:
-        clock, scenery, engine = self._clock, self.scenery, self.engine
-        top_speed = self._top_speed()
+        clock, scenery, advance = self._clock, self.scenery, self.engine.advance
+        state, step, top_speed = self.state, clock.step, self._top_speed()
+        velocities = slice(self._link_count, 2 * self._link_count)
         counts = range(clock.count, clock.count + steps)
         for count in counts:
             try:
-                state = engine.advance(self.state, clock.step)
+                after = advance(state, step)
             except (ArithmeticError, ValueError):
                 raise self._unstable() from None
-            if not speed_of(state) <= top_speed:  # NaN fails this too
+            # This is `speed_of`, whose call would add a third to one link's step. NaN fails too.
+            if not hypot(*after[velocities]) <= top_speed:
                 raise self._ran_away() if self._linearised else self._unstable()
             if scenery is not None:
-                scenery.visit(clock.origin + count * clock.step, self.state, state)
-            self.state = state
-            clock.count += 1
+                scenery.visit(clock.origin + count * step, state, after)
+            self.state = state = after
+            clock.count = count + 1
         if scenery is not None and not scenery.take_steps(clock.origin, counts):
             raise self._unstable()
 
