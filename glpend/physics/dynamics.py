@@ -1,6 +1,9 @@
 """The forces on the chain, and what comes of them: accelerations, tensions and energy.
 
 For one bob on a fixed pivot with no air,  θ″ = −(g/l) sin θ − b ω/(m l²) + τ/(m l²).
+
+A new force goes in `balance`, and its energy in `potential`, or else its power in `dynamics`. It
+must repeat with each turn of a link: the GPU and the studies keep angles within half a turn.
 """
 
 from collections.abc import Sequence

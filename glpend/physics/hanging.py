@@ -76,12 +76,8 @@ def hanging(links: tuple[Link, ...]) -> Hanging:
     ]
     inverse_mass = np.array([solve(chain, (0.0, 0.0)).accelerations for chain in pushed])
 
-    stiffness, shapes = (part.real for part in np.linalg.eig(restoring(model, "angles")))
-    order = np.argsort(stiffness)
-    shapes = shapes.T[order] / np.abs(shapes).max(axis=0)[order, None]
     return Hanging(
-        stiffness=np.maximum(stiffness[order], 0.0) + 0.0,
-        shapes=shapes * np.where(shapes[:, :1] < 0, -1, 1),
+        *_modes(model),
         joint_decay=_largest_eigenvalue(restoring(model, "velocities")),
         air_decay=_largest_eigenvalue(restoring(in_air, "velocities")),
         inverse_mass=inverse_mass,
@@ -89,6 +85,14 @@ def hanging(links: tuple[Link, ...]) -> Hanging:
         drive_mobility=float(np.abs(inverse_mass[0]).max()),
         potential=number(dynamics(model, rest).potential),
     )
+
+
+def _modes(model: Model) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """As in `Hanging`: each one's ω², and its shape."""
+    squares, shapes = (part.real for part in np.linalg.eig(restoring(model, "angles")))
+    order = np.argsort(squares)
+    shapes = shapes.T[order] / np.abs(shapes).max(axis=0)[order, None]
+    return np.maximum(squares[order], 0.0) + 0.0, shapes * np.where(shapes[:, :1] < 0, -1, 1)
 
 
 def _largest_eigenvalue(matrix: NDArray[np.float64]) -> float:
