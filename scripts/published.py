@@ -133,6 +133,7 @@ def free_swings() -> Iterator[Check]:
     periods |= {120: 2.75456, 150: 3.535702, 170: 4.89436, 175: 5.773771}
     for degrees, time in periods.items():
         command = f"poincare simple --set gravity=9.80665 --set links.1.angle={degrees}deg"
+        command += " --points 10"
         yield Check(f"Period from {degrees}° (s)", command, seconds, time, 1e-6)
     for degrees, exponent in ((90, 0.94), (120, 1.404)):
         scene = "mode-slow" + "".join(f" --set links.{n}.angle={degrees}deg" for n in (1, 2))

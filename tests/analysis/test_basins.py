@@ -19,7 +19,8 @@ WELLS = {
 
 
 def test_hubbards_basin_shares():
-    basins = basin_map(HUBBARD, "links.1.angle=-pi:pi", "links.1.velocity=-3:3", size=(64, 64))
+    scene = HUBBARD.with_values({"solver.step": 0.02})  # the next test has the automatic one
+    basins = basin_map(scene, "links.1.angle=-pi:pi", "links.1.velocity=-3:3", size=(64, 64))
     assert (basins.status == 0).all() and (basins.value == 1).all()
     assert basins.attractors == ("period 1 at −117°",)  # the sink is at −2.046 rad
     assert [(basins.well == well).mean() for well in range(-11, 14)] == pytest.approx(

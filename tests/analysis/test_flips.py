@@ -3,30 +3,35 @@ import math
 import numpy as np
 import pytest
 
-from glpend import Scene, flip_map, simulate
+from glpend import Scene, flip_map
 from glpend.analysis import mapping
 from glpend.gpu.kernel import Kernel
+from glpend.run.simulation import Simulation
 
 EQUAL = Scene().with_values({"links": [{}, {}], "duration": 3})
 
 
 def cpu_flip_time(scene):
-    run = simulate(scene, every=0.001)
-    height = np.abs(run.angles).max(axis=1)
-    if not (first := np.argmax(height > math.pi)):
-        return math.nan
-    return np.interp(math.pi, height[first - 1 : first + 1], run.time[first - 1 : first + 1])
+    run, links = Simulation(scene), len(scene.links)
+    state, height = run.state, max(map(abs, run.state[:links]))
+    for count in range(round(scene.duration / run.step)):
+        state = run.engine.advance(state, run.step)
+        before, height = height, max(map(abs, state[:links]))
+        if height > math.pi:
+            return (count + (math.pi - before) / (height - before)) * run.step
+    return math.nan
 
 
-@pytest.mark.parametrize(("precision", "bound"), [("single", 2e-4), ("double", 2e-5)])
-def test_flip_times_match_the_cpu(precision, bound):
-    flips = flip_map(EQUAL, size=(50, 40), precision=precision)
-    assert flips.value.shape == (40, 50) and flips.x[0] == pytest.approx(-math.pi * 0.98)
+def test_flip_times_match_the_cpu():
+    single, double = (flip_map(EQUAL, size=(50, 40), precision=x) for x in ("single", "double"))
     pixels = np.random.default_rng(3).integers((40, 50), size=(30, 2))
-    starts = [{"links.1.angle": flips.x[i], "links.2.angle": flips.y[j]} for j, i in pixels]
+    starts = [{"links.1.angle": single.x[i], "links.2.angle": single.y[j]} for j, i in pixels]
     times = np.array([cpu_flip_time(EQUAL.with_values(start)) for start in starts])
-    assert flips.value[*pixels.T] == pytest.approx(times, abs=bound, nan_ok=True)
-    assert (flips.status[*pixels.T] == np.isnan(times)).all() and 8 < np.isnan(times).sum() < 22
+    assert 8 < np.isnan(times).sum() < 22
+    for flips, bound in ((single, 2e-4), (double, 2e-5)):
+        assert flips.value.shape == (40, 50) and flips.x[0] == pytest.approx(-math.pi * 0.98)
+        assert flips.value[*pixels.T] == pytest.approx(times, abs=bound, nan_ok=True)
+        assert (flips.status[*pixels.T] == np.isnan(times)).all()
 
 
 def test_a_driven_map_over_two_settings_matches_the_cpu():

@@ -5,10 +5,16 @@ import pytest
 from scripts.published import CHECKS
 from tests.support import ROOT
 
+QUICK = [check for check in CHECKS if check.is_quick]
 
-@pytest.mark.parametrize("check", [x for x in CHECKS if x.is_quick], ids=lambda check: check.name)
-def test_a_published_value_is_met(check):
-    assert check.measure() == pytest.approx(check.expected, abs=check.tolerance)
+
+# By command, so that no two workers run the same one.
+@pytest.mark.parametrize("command", dict.fromkeys(check.command for check in QUICK))
+def test_the_published_values_are_met(command):
+    checks = [check for check in QUICK if check.command == command]
+    assert {check.name: check.measure() for check in checks} == {
+        check.name: pytest.approx(check.expected, abs=check.tolerance) for check in checks
+    }
 
 
 def test_the_page_gives_each_command():

@@ -47,11 +47,10 @@ def test_two_bobs_resonate_at_both_modes(link):
     assert_matches(resonance(scene, "drive.frequency=2.4:5.8:5", link=link), swing_at)
 
 
-@pytest.mark.parametrize(
-    "losses",
-    [{}, {"links.1.damping": 0.2, "pivot.friction": 0.2, "quadratic_drag": 0.01}],
-    ids=["viscous", "dry"],
-)
+DRY = {"links.1.damping": 0.2, "pivot.friction": 0.2, "quadratic_drag": 0.01, "solver.step": 0.005}
+
+
+@pytest.mark.parametrize("losses", [{}, DRY], ids=["viscous", "dry"])
 def test_a_strong_drive_has_the_hysteresis_of_a_slow_sweep_by_hand(losses):
     scene = RESONANCE.with_values({"drive.amplitude": 1.5, **losses})
     response = resonance(scene, ("drive.frequency", 1.6, 3.6, 11))

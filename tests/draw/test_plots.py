@@ -3,6 +3,7 @@
 import itertools
 import math
 from contextlib import closing
+from functools import cache
 
 import numpy as np
 import pytest
@@ -23,6 +24,11 @@ from glpend.scene.schema import PANELS
 from tests.support import GREEN, PURE_COLORS, points
 
 
+@cache
+def moment_of(scene, time):
+    return Simulation(scene, watched=True).snapshot_at(time)
+
+
 @pytest.fixture
 def draw(gl, monkeypatch):
     texts, original = [], Gui.text
@@ -38,9 +44,7 @@ def draw(gl, monkeypatch):
             """And each text in it, with its box."""
             texts.clear()
             renderer.resize(size)
-            moment = Simulation(Scene.load(preset).with_values(values), watched=True).snapshot_at(
-                time
-            )
+            moment = moment_of(Scene.load(preset).with_values(values), time)
             pixels = renderer.picture(moment)[..., :3]
             assert gl.error == "GL_NO_ERROR"
             return pixels, list(texts)
@@ -96,17 +100,16 @@ def test_every_panel_has_a_plot_and_there_is_room_for_more():
 
 
 @pytest.mark.parametrize("size", [(640, 360), (1280, 720), (1080, 1920), (800, 800), (3840, 2160)])
-@pytest.mark.parametrize("count", [1, 2, 3, 4])
-def test_no_text_overlaps_or_leaves_the_frame(draw, size, count):
-    panels = ["energy", "angle", "phase", "poincare"][:count]
-    _, texts = draw("forced", {"view.panels": panels, "view.forces": True}, 12, size)
-    boxes = np.array([text[1:] for text in texts])
-    assert (boxes >= 0).all() and (boxes[:, 2:] <= size).all()
-    shared = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(
-        boxes[:, None, :2], boxes[:, :2]
-    )
-    pairs = np.argwhere(np.triu((shared > 1).all(axis=2), 1))
-    assert [(texts[a][0], texts[b][0]) for a, b in pairs] == []
+def test_no_text_overlaps_or_leaves_the_frame(draw, size):
+    for count in (1, 2, 3, 4):
+        panels = ["energy", "angle", "phase", "poincare"][:count]
+        _, texts = draw("forced", {"view.panels": panels, "view.forces": True}, 12, size)
+        boxes = np.array([text[1:] for text in texts])
+        assert (boxes >= 0).all() and (boxes[:, 2:] <= size).all()
+        ends = np.minimum(boxes[:, None, 2:], boxes[:, 2:])
+        shared = ends - np.maximum(boxes[:, None, :2], boxes[:, :2])
+        pairs = np.argwhere(np.triu((shared > 1).all(axis=2), 1))
+        assert [(texts[a][0], texts[b][0]) for a, b in pairs] == []
 
 
 def test_axes_have_units_and_the_period_is_read_out(draw):
@@ -133,10 +136,10 @@ def test_a_zoomed_pendulum_stays_off_the_plots(draw):
         {"links": [{"angle": 1}] * 32, "view.span": 1e4},
     ],
 )
-@pytest.mark.parametrize("size", [(16, 16), (200, 200), (900, 200)])
-def test_odd_scenes_draw(draw, values, size):
-    pixels, _ = draw("forced", values | {"view.panels": "all", "view.forces": True}, 0.02, size)
-    assert pixels.std(axis=(0, 1)).max() > 0
+def test_odd_scenes_draw(draw, values):
+    for size in [(16, 16), (200, 200), (900, 200)]:
+        pixels, _ = draw("forced", values | {"view.panels": "all", "view.forces": True}, 0.02, size)
+        assert pixels.std(axis=(0, 1)).max() > 0
 
 
 @given(st.floats(-1e12, 1e12), st.floats(1e-12, 1e12))
@@ -155,9 +158,10 @@ def test_the_diagrams_arrows_share_one_scale(draw):
     pixels, _ = draw("forced", values, 0, (2000, 2000))
     colors = palette_of(Scene().with_values(values).view)
 
+    y, x = np.nonzero(pixels[..., 0] | pixels[..., 1] | pixels[..., 2])
+
     def of(color):
-        y, x = np.nonzero(np.abs(pixels.astype(int) - in_bytes(color)).max(axis=2) < 30)
-        return x - 1j * y
+        return (x - 1j * y)[np.abs(pixels[y, x].astype(int) - in_bytes(color)).max(axis=1) < 30]
 
     bob = of(colors.bob)
     rim = math.sqrt(len(bob) / math.pi)

@@ -26,10 +26,17 @@ def picture(gl):
             renderer.resize(size)
             renderer.draw(Simulation(scene, watched=True).snapshot_at(time))
             pixels = renderer.canvas.read()
-            assert gl.error == "GL_NO_ERROR" and (pixels[..., 3] == 255).all()
+            assert gl.error == "GL_NO_ERROR" and pixels[..., 3].min() == 255
             return pixels[..., :3]
 
         yield draw
+
+
+def inked(frame):
+    """The rows and columns of the pixels that are not black. There must be some."""
+    rows, columns = np.nonzero(frame[..., RED] | frame[..., GREEN] | frame[..., BLUE])
+    assert len(rows)
+    return rows, columns
 
 
 def test_no_buffer_is_created_once_frames_are_running(gl, monkeypatch):
@@ -45,7 +52,8 @@ def test_no_buffer_is_created_once_frames_are_running(gl, monkeypatch):
     overlay = Overlay(1, hint_rows(True), "Paused", help_rows(True))
     changes = {"drive.amplitude": 90, "view.trail": 60, "view.linearised": True, "pivot.push": 1}
     events = [{"time": 1, "set": changes, "add": True}]
-    simulation = Simulation(Scene.load("forced").with_values({"events": events}), watched=True)
+    scene = Scene.load("forced").with_values({"events": events, "solver.step": 0.005})
+    simulation = Simulation(scene, watched=True)
     with closing(Renderer(gl, (640, 360))) as renderer:
         assert "buffer" in created
         created.clear()
@@ -113,8 +121,7 @@ def test_nothing_leaves_the_frame_or_touches_the_hud(picture, size, title):
     values = {"view.hud": True, "title": title}
     then = {"drive.amplitude": 999}
     hud = picture(values | {"view.center": [1e4, 0]}, size, then=then)
-    text = hud.any(axis=2)
-    assert text.any()
+    text = inked(hud)
     for degrees in range(0, 360, 45):
         for phase in (0, math.pi):
             pose = {"links.1.angle": f"{degrees + 10} deg", "drive.phase": phase}
@@ -179,23 +186,25 @@ def test_the_bob_is_drawn_where_the_table_has_it_on_a_moving_support(picture):
     assert drawn == pytest.approx(640 + 360j + scale * bobs.conjugate(), abs=1)
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1080, 1920), (800, 800)])
 @pytest.mark.parametrize("push", [-5, 5])
-def test_at_a_buffer_nothing_leaves_the_frame_or_touches_the_hud(gl, size, push):
-    def draw(angle, **view):
-        pivot = {"push": push, "x_amplitude": 0.3, "y_amplitude": 0.3, "frequency": 5 * math.pi / 4}
-        events = [{"time": 2, "set": {"links.1.angle": angle}}]
-        view |= {"background": "#000000"}
-        scene = Scene(title="On a track", pivot=pivot, events=events, view=view)
-        renderer.draw(Simulation(scene, watched=True).snapshot_at(2))
-        return renderer.canvas.read()[..., :3]
+def test_at_a_buffer_nothing_leaves_the_frame_or_touches_the_hud(gl, push):
+    pivot = {"push": push, "x_amplitude": 0.3, "y_amplitude": 0.3, "frequency": 5 * math.pi / 4}
+    scene = Scene(title="On a track", pivot=pivot, view={"background": "#000000"})
+    simulation = Simulation(scene, watched=True)
+    simulation.advance(2)
 
-    with closing(Renderer(gl, size)) as renderer:
-        hud = draw(0, center=[1e4, 0])
-        for eighth in range(8):
-            frame = draw(eighth * math.pi / 4)
-            assert (frame[hud.any(axis=2)] == hud[hud.any(axis=2)]).all()
-            assert not frame[[0, -1]].any() and not frame[:, [0, -1]].any()
+    def draw(angle, center=(0.0, 0.0)):
+        simulation.apply({"links.1.angle": angle, "view.center": center})
+        return renderer.picture(simulation.snapshot_at(2))[..., :3]
+
+    with closing(Renderer(gl, (16, 16))) as renderer:
+        for size in [(1280, 720), (1080, 1920), (800, 800)]:
+            renderer.resize(size)
+            text = inked(hud := draw(0.0, center=(1e4, 0.0)))
+            for eighth in range(8):
+                frame = draw(eighth * math.pi / 4)
+                assert (frame[text] == hud[text]).all()
+                assert not frame[[0, -1]].any() and not frame[:, [0, -1]].any()
 
 
 def test_each_added_pendulum_has_its_own_colour(gl):

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import cache
 
 import numpy as np
 
@@ -21,11 +22,16 @@ def starts(scene, count=1):
     return (np.tile(part, (count, 1)) for part in np.transpose(links))
 
 
+@cache
+def on_the_cpu(scene, duration):
+    return simulate(scene, duration=duration, every=duration)
+
+
 def error(scene, precision, duration=1.0):
     """In the angles and velocities of the last of a few members, whose first is elsewhere."""
     angles, velocities = starts(scene, 3)
     angles[0] *= 0.5
-    run = simulate(scene, duration=duration, every=duration)
+    run = on_the_cpu(scene, duration)
     ends = evolve(scene, angles, velocities, duration=duration, precision=precision)
     return np.abs(np.array(ends)[:, -1] - [run.angles[-1], run.velocities[-1]]).max()
 

@@ -1,5 +1,7 @@
 """The recursion against Lagrange's dense equations, and the tracer against plain floats."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -59,7 +61,7 @@ def test_traced_step_is_the_plain_step_with_no_term_left_out(count, forces):
     traced = plain = starting_state(scene, scene)
     engine = Engine.of(scene, traced, 0.002, ramps={})
     whole = Form(count, True, True, frozenset(COEFFICIENTS), bool(forces), shaken=True, pushed=True)
-    model = Model.build(whole, lambda path: number_at(resolved(scene, 0.002), path))
+    model = Model.build(whole, partial(number_at, resolved(scene, 0.002)))
     for _ in range(3):
         traced, plain = engine.advance(traced, 0.002), advanced(lambda _: model, plain, 0.002)
     assert list(traced) == plain

@@ -1,6 +1,7 @@
 """The engine against equations that are written out here, and integrated here."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -62,7 +63,7 @@ def test_two_bobs_on_a_moving_support_with_drag(support):
     links = [{"mass": mass, "length": length, "angle": angle} for angle in (1, -0.5)]
     found = angles_of(Scene(drag=drag, links=links, pivot=pivot))
     assert found == pytest.approx(integrate(accelerations, [1, -0.5], [0, 0]), abs=1e-7)
-    shortcut = integrate(lambda *now: accelerations(*now, exact_drag=False), [1, -0.5], [0, 0])
+    shortcut = integrate(partial(accelerations, exact_drag=False), [1, -0.5], [0, 0], step=0.01)
     assert np.abs(found - shortcut).max() > 0.05
 
 

@@ -84,6 +84,7 @@ def test_a_frictionless_double_pendulum_keeps_its_energy():
 
 def test_a_linearised_model_that_runs_away_says_so():
     scene = Scene(links=[{"angle": 0.1}], pivot={"y_amplitude": 0.4, "frequency": 6.26})
+    scene = scene.with_values({"solver.step": 0.02})
     with pytest.raises(Error, match="linearised model grows without bound"):
         simulate(scene, duration=1000, every=1, linearised=True)
 

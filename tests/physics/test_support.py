@@ -64,14 +64,15 @@ def test_a_new_shake_is_eased_into():
     assert acceleration[-1000:] == pytest.approx(-81 * x[-1001:-1], abs=1e-3)
 
 
-@pytest.mark.parametrize("length", [0.1, 4])
+@pytest.mark.parametrize(("length", "held", "duration"), [(0.1, 0.5, 0.8), (4, 3, 5)])
 @pytest.mark.parametrize("push", [5, -5, 200])
-def test_a_buffer_stops_the_support_with_no_bounce(length, push):
+def test_a_buffer_stops_the_support_with_no_bounce(length, held, duration, push):
     pivot = {"push": push, "track_length": length}
-    scene = Scene(pivot=pivot, events=[{"time": 3, "set": {"pivot.push": 0}}])
-    depth = simulate(scene, duration=5, every=0.001).pivot_x * np.sign(push) / length - 0.5
+    scene = Scene(pivot=pivot, events=[{"time": held, "set": {"pivot.push": 0}}])
+    depth = simulate(scene, duration=duration, every=0.001).pivot_x * np.sign(push) / length - 0.5
     assert 0 < depth.max() < BUFFER and depth[np.argmax(depth > 0) :].min() > -1e-6
-    assert depth[3000] == pytest.approx(0.002) and depth[-1] == pytest.approx(0, abs=1e-6)
+    assert depth[round(1000 * held)] == pytest.approx(0.002)
+    assert depth[-1] == pytest.approx(0, abs=1e-6)
 
 
 def test_a_reset_brings_the_support_back_and_keeps_its_settings():

@@ -6,15 +6,15 @@ import numpy as np
 from hypothesis import strategies as st
 
 
-def integrate(accelerations, angles, velocities):
+def integrate(accelerations, angles, velocities, step=0.001):
     """Angles each 0.1 s to 2 s for θ″ = accelerations(t, θ, ω), by the 3/8 rule, not RK4."""
 
     def slope(time, state):
         return np.array([state[1], accelerations(time, *state)])
 
-    state, step, found = np.array([angles, velocities], float), 0.001, []
-    for count in range(2001):
-        if count % 100 == 0:
+    state, found = np.array([angles, velocities], float), []
+    for count in range(round(2 / step) + 1):
+        if count % round(0.1 / step) == 0:
             found.append(state[0])
         time = count * step
         a = slope(time, state)

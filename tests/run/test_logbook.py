@@ -114,8 +114,9 @@ def test_a_move_breaks_the_lines_and_a_new_drive_empties_the_section():
 
 def test_what_is_kept_has_a_limit(monkeypatch):
     monkeypatch.setattr(limits, "SECTION_POINTS", 10)
-    kept = charts("simple", 30, links__1__velocity=100)
+    kept = charts("simple", 30, links__1__velocity=100, solver__step=0.00125)
     assert len(kept.section) == 10 and len(kept.samples.time) <= limits.PLOT_SAMPLES + 1
+    assert len(kept.samples.time) > 0.9 * limits.PLOT_SAMPLES  # so it is the limit that holds it
     assert kept.samples.time[0] <= 30 - kept.span
 
 

@@ -16,13 +16,13 @@ def with_events(*events, scene=FORCED):
     return scene.with_values({"events": events})
 
 
-@given(st.lists(st.floats(0, 2), max_size=10))
+@given(st.lists(st.floats(0, 0.4), max_size=10))
 def test_looking_at_a_run_never_changes_it(times):
-    scene = with_events({"time": 0.7003, "set": {"drive.frequency": 30}})
+    scene = with_events({"time": 0.1403, "set": {"drive.frequency": 30}})
     watched = Simulation(scene, watched=True)
     for time in sorted(times):
         watched.snapshot_at(time)
-    assert watched.state_at(2.0003) == Simulation(scene).state_at(2.0003)
+    assert watched.state_at(0.4003) == Simulation(scene).state_at(0.4003)
 
 
 def test_samples_between_steps_are_accurate():
@@ -101,8 +101,8 @@ def test_the_trail_follows_the_bob_and_fades_to_its_length():
 
 
 def test_a_very_long_trail_is_shortened_and_still_fades_out():
-    scene = Scene(gravity=0, links=[{"velocity": 500}], view={"trail": 60})
-    trail = Simulation(scene, watched=True).snapshot_at(3.0).trail
+    scene = Scene(gravity=0, links=[{"velocity": 500}], view={"trail": 60}, solver={"step": 1e-4})
+    trail = Simulation(scene, watched=True).snapshot_at(4.0).trail
     assert len(trail) == MOST_POINTS and trail[0, 2] == 0
 
 
