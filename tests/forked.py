@@ -6,62 +6,80 @@ import os
 import resource
 import signal
 import sys
-from contextlib import contextmanager
-from pathlib import Path
-from subprocess import CompletedProcess
-from tempfile import NamedTemporaryFile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from glpend.cli.main import main
 
 _SERVER = multiprocessing.get_context("forkserver")
-_SLOW = ("apps.headless", "export.video", "export.map_figure", "export.page", "measure.fitting")
-_SERVER.set_forkserver_preload([f"glpend.{name}" for name in ("cli.main", *_SLOW)])
+_SLOW = ["cli.main", "apps.headless", "apps.explorer", "apps.window", "measure.fitting"]
+_SLOW += ["export.video", "export.map_figure", "export.page"]
+_SERVER.set_forkserver_preload([f"glpend.{name}" for name in _SLOW])
 ROOM = 60  # bytes, in a file on a disk that is nearly full
 
 
-@contextmanager
-def forked(line, *faults):
-    """Yield the process, and a function that waits for its result. Each fault is called first."""
-    with NamedTemporaryFile("r") as errors:
-        arguments = (line.split(), faults, dict(os.environ), errors.name)
-        process = _SERVER.Process(target=_run, args=arguments)
-        process.start()
+class Forked:
+    """Like a Popen with pipes for text. In the new process, each fault is called first."""
 
-        def result():
-            process.join(120)
-            return CompletedProcess(line, process.exitcode, None, errors.read())
+    def __init__(self, arguments, variables, faults):
+        ours, theirs = zip(*(_SERVER.Pipe(duplex=False) for _ in range(2)), strict=True)
+        self.args = list(map(str, arguments))
+        self._process = _SERVER.Process(target=_run, args=(self.args, variables, faults, theirs))
+        self._process.start()
+        self.stdout, self.stderr = (os.fdopen(os.dup(end.fileno())) for end in ours)
+        for end in (*ours, *theirs):
+            end.close()
 
-        try:
-            yield process, result
-        finally:
-            process.kill()
-            process.join()
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self.wait(60)
+        self.stdout.close()
+        self.stderr.close()
+
+    @property
+    def returncode(self):
+        return self._process.exitcode
+
+    def poll(self):
+        return self.returncode
+
+    def wait(self, timeout):
+        self._process.join(timeout)
+        return self.returncode
+
+    def communicate(self, timeout):
+        with ThreadPoolExecutor(2) as pool:
+            texts = [pool.submit(stream.read) for stream in (self.stdout, self.stderr)]
+            self.wait(timeout)
+            self.kill()
+            return [text.result() for text in texts]
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            with suppress(ProcessLookupError):
+                os.kill(self._process.pid, number)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
 
 
-def run_forked(line, *faults):
-    with forked(line, *faults) as (_, result):
-        return result()
-
-
-def _run(arguments, faults, environment, errors):
+def _run(arguments, variables, faults, ends):
     os.environ.clear()
-    os.environ.update(environment)
+    os.environ.update(variables)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    # Through a pipe, which a limit on the size of files leaves alone.
-    said, into = os.pipe()
-    os.dup2(into, 2)
-    os.set_blocking(said, False)
+    for stream, end in enumerate(ends, 1):
+        os.dup2(end.fileno(), stream)
     for fault in faults:
         fault()
     sys.stdin = os.fdopen(0, closefd=False)
     sys.stdout, sys.stderr = (os.fdopen(stream, "w", closefd=False) for stream in (1, 2))
-    try:
-        sys.exit(main(arguments))
-    finally:
-        _limit_files(resource.RLIM_INFINITY)
-        os.write(into, b"\n")
-        Path(errors).write_bytes(os.read(said, 1 << 16)[:-1])
+    sys.exit(main(arguments))
 
 
 def full_disk():

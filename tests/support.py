@@ -13,6 +13,8 @@ import numpy as np
 from av.video.reformatter import Interpolation
 from PIL import Image
 
+from tests.forked import Forked
+
 ROOT = Path(__file__).resolve().parent.parent
 
 # Each part of the picture in a channel of its own.
@@ -29,6 +31,9 @@ NO_DOUBLES = {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_gpu_shader_fp64"} | {
     "MESA_GL_VERSION_OVERRIDE": "3.3",
     "MESA_GLSL_VERSION_OVERRIDE": "330",
 }
+# Its frames differ much, so that the encoder's buffer soon spills into the draft.
+ENDLESS_CLIP = ("render", "--duration=30000", "--size=320x240", "--set=view.speed=5")
+ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}  # with one for each thread, the memory in use is erratic
 RED, GREEN, BLUE = range(3)
 
 
@@ -46,8 +51,11 @@ def python(*arguments, env=None, **options):
             process.kill()
 
 
-def started(*arguments, **options):
-    return python("-m", "glpend", *arguments, **options)
+def started(*arguments, env=None, faults=(), **options):
+    """A glpend command. With any of Popen's options, Python starts afresh for it."""
+    if options:
+        return python("-m", "glpend", *arguments, env=env, **options)
+    return Forked(arguments, os.environ | (env or {}), faults)
 
 
 def finished(process):
@@ -62,10 +70,12 @@ def command(*arguments, **options):
 
 def wait_for(condition):
     deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "the awaited condition never came true"
-        time.sleep(0.02)
-    return result
+    while True:
+        start = time.monotonic()
+        if result := condition():
+            return result
+        assert start < deadline, "the awaited condition never came true"
+        time.sleep(0.01 + min(time.monotonic() - start, 0.1))  # leave the CPU to what is awaited
 
 
 def a_draft_has_frames():

@@ -9,8 +9,8 @@ from glpend import Scene
 from glpend.cli.parser import build_parser, parse
 from glpend.run.simulation import Simulation
 from scripts.update_docs import updated
-from tests.forked import in_a_terminal, run_forked
-from tests.support import ROOT, places_in
+from tests.forked import in_a_terminal
+from tests.support import ROOT, command, places_in
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -79,7 +79,7 @@ def test_the_commands_run_in_their_order(page, x_server):
             words += ["-o", "explored.npz"]
         line = " ".join([*words, BRIEFLY.get(words[0], "")])
         line = re.sub(r"(--vary \S+:)\d+", r"\g<1>3", line)
-        result = run_forked(line, *[in_a_terminal] * (words[0] == "term"))
+        result = command(*line.split(), faults=[in_a_terminal] * (words[0] == "term"))
         assert result.returncode == 0, result
         assert "-o" not in words or Path(words[words.index("-o") + 1]).stat().st_size
 

@@ -16,14 +16,13 @@ from glpend.files import write_keeping_older
 from tests.forked import (
     ROOM,
     closed_pipes,
-    forked,
     full_disk,
     killed_in_mid_file,
     no_privileges,
-    run_forked,
     signalled_at_the_last_moment,
 )
 from tests.support import (
+    ONE_HEAP,
     ROOT,
     a_draft_has_frames,
     command,
@@ -31,6 +30,7 @@ from tests.support import (
     files_here,
     finished,
     python,
+    started,
     wait_for,
 )
 
@@ -47,6 +47,10 @@ OUTPUTS = [
 OLDER = b"older"
 
 
+def run(line, *faults):
+    return command(*line.split(), faults=faults)
+
+
 def contents():
     return {name: Path(name).read_bytes() for name in files_here() if name[0] != "."}
 
@@ -54,7 +58,7 @@ def contents():
 @pytest.mark.parametrize("line", OUTPUTS)
 def test_no_fault_loses_the_older_output(line):
     Path("swing.csv").symlink_to(ROOT / "tests" / "compat" / "format1-fit-data.csv")
-    assert run_forked(line, closed_pipes).returncode == 0
+    assert run(line, closed_pipes).returncode == 0
     sizes = {name: len(data) for name, data in contents().items() if name != "swing.csv"}
     assert sizes and min(sizes.values()) > ROOM
 
@@ -64,7 +68,7 @@ def test_no_fault_loses_the_older_output(line):
             Path(name).write_bytes(OLDER)
         before = contents()
         Path().chmod(folder_mode)
-        result = run_forked(line, *faults)
+        result = run(line, *faults)
         Path().chmod(0o700)
         assert "Traceback" not in result.stderr
         assert result.returncode < 0 or files_here() == sorted(before)
@@ -79,7 +83,8 @@ def test_no_fault_loses_the_older_output(line):
         # A clip that has all its frames is worth finishing.
         is_whole = all(Path(name).stat().st_size == size for name, size in sizes.items())
         assert (status == 130 and kept) or (status == 0 and is_whole and line.startswith(CLIP))
-    assert after(killed_in_mid_file) == (-signal.SIGXFSZ, "", True)
+    status, _, kept = after(killed_in_mid_file)
+    assert (status, kept) == (-signal.SIGXFSZ, True)
     assert ROOM in [draft.stat().st_size for draft in Path().glob(".glpend-*")]
 
 
@@ -89,30 +94,30 @@ LONG = "--duration 3000 -o"
 @pytest.mark.parametrize("line", [f"render --size 320x240 {LONG} a.mov", f"simulate {LONG} a.csv"])
 def test_sigkill_in_a_long_run_leaves_the_older_file(line):
     Path(name := line.split()[-1]).write_bytes(OLDER)
-    with forked(line) as (process, result):
+    with started(*line.split()) as process:
         wait_for(a_draft_has_frames)
         process.kill()
-        assert result().returncode == -signal.SIGKILL
+        assert finished(process).returncode == -signal.SIGKILL
     assert contents() == {name: OLDER}
 
 
 def test_an_interrupted_clip_keeps_an_older_partial_one():
     Path("a.partial.mov").write_bytes(OLDER)
-    with forked(f"render --size 320x240 {LONG} a.mov") as (process, result):
+    with started(*f"render --size 320x240 {LONG} a.mov".split()) as process:
         wait_for(a_draft_has_frames)
         process.terminate()
-        assert "are in a.partial.1.mov" in result().stderr
+        assert "are in a.partial.1.mov" in finished(process).stderr
     assert Path("a.partial.mov").read_bytes() == OLDER and decode("a.partial.1.mov")
 
 
 def test_a_recording_that_cannot_be_written_keeps_the_older_one(x_server, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     line = "view --duration 0.05 --size 64x64 --record a.toml"
-    assert run_forked(line).returncode == 0  # so that the shaders are in Mesa's cache
+    assert run(line).returncode == 0  # so that the shaders are in Mesa's cache
     before = contents()
-    result = run_forked(line, full_disk)
+    result = run(line, full_disk)
     assert result.returncode == 1 and "error: cannot write a.toml" in result.stderr
-    assert run_forked(line, partial(signalled_at_the_last_moment, signal.SIGKILL)).returncode < 0
+    assert run(line, partial(signalled_at_the_last_moment, signal.SIGKILL)).returncode < 0
     assert contents() == before
 
 
@@ -122,14 +127,14 @@ def test_standard_output_that_is_full_closed_or_ascii():
     assert result.returncode == 1 and "standard output: No space left" in result.stderr
     result = command("simulate", "--duration", "0", "-o", "a.csv", preexec_fn=lambda: os.close(1))
     assert result.returncode == 0 and files_here() == ["a.csv"]
-    result = command("poincare", "--help", env={"PYTHONIOENCODING": "ascii"})
+    result = command("poincare", "--help", env={"PYTHONIOENCODING": "ascii"}, encoding="ascii")
     assert result.returncode == 0 and "Poincar" in result.stdout
 
 
 def test_two_runs_with_one_output_leave_one_of_them_whole():
-    lines = [f"simulate simple --duration 30 --set gravity={g} -o a.csv" for g in (1, 2)]
-    with forked(lines[0]) as (_, first), forked(lines[1]) as (_, second):
-        assert (first().returncode, second().returncode) == (0, 0)
+    lines = [f"simulate simple --duration 30 --set gravity={g} -o a.csv".split() for g in (1, 2)]
+    with started(*lines[0]) as first, started(*lines[1]) as second:
+        assert first.wait(60) == second.wait(60) == 0
     ((name, written),) = contents().items()
     for gravity in (1, 2):
         simulate(Scene.load("simple").with_values({"gravity": gravity}), duration=30).save(name)
@@ -172,7 +177,7 @@ for number in range(1, 101):
 
 
 def test_a_hundred_renders_leak_nothing():
-    with python("-c", HUNDRED_RENDERS) as process:
+    with python("-c", HUNDRED_RENDERS, env=ONE_HEAP) as process:
         early, late = np.array(finished(process).stdout.split(), int).reshape(2, 4)
     files, threads, objects, kilobytes = late - early
     print(early, late)

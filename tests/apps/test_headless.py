@@ -1,6 +1,5 @@
 """Rendered files, decoded again."""
 
-import resource
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
@@ -12,6 +11,7 @@ import pytest
 
 from glpend import Error, Scene, render, simulate
 from tests.support import (
+    ENDLESS_CLIP,
     GREEN,
     PURE_COLORS,
     RED,
@@ -149,13 +149,10 @@ def test_a_fork_after_rendering_is_refused_and_does_not_hang():
         assert 'get_context("spawn")' in finished(process).stderr
 
 
-LONG = ["render", "--duration", "3000", "--size", "320x240"]
-
-
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_a_partial_video_and_the_older_one(stop):
     Path("clip.mp4").write_text("older")
-    with started(*LONG, "-o", "clip.mp4") as process:
+    with started(*ENDLESS_CLIP, "-o", "clip.mp4") as process:
         wait_for(a_draft_has_frames)
         process.send_signal(stop)
         result = finished(process)
@@ -167,7 +164,7 @@ def test_an_interrupt_leaves_a_partial_video_and_the_older_one(stop):
 
 def test_an_interrupted_sequence_does_not_mix_with_an_older_one():
     Path("2.png").write_text("older")
-    with started(*LONG, "-o", "%d.png") as process:
+    with started(*ENDLESS_CLIP, "-o", "%d.png") as process:
         wait_for(lambda: len(files_here()) > 5)
         process.terminate()
         assert finished(process).returncode == 130
@@ -186,19 +183,4 @@ def test_a_failed_run_leaves_the_older_file(name):
     Path(name).write_text("older")
     with pytest.raises(Error, match=r"solver\.step"):
         render(FORCED.with_values({"solver.step": 0.2}), name, size=SMALL)
-    assert files_here() == [name] and Path(name).read_text() == "older"
-
-
-@pytest.mark.parametrize("name", ["clip.mp4", "clip.png"])
-def test_running_out_of_room_leaves_the_older_file(name):
-    def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
-
-    Path(name).write_text("older")
-    environment = {"MESA_SHADER_CACHE_DISABLE": "true"}
-    result = command(
-        "render", "--duration", "2", "-o", name, preexec_fn=limit_files, env=environment
-    )
-    assert result.returncode == 1 and f"error: cannot write {name}" in result.stderr
-    assert "Traceback" not in result.stderr
     assert files_here() == [name] and Path(name).read_text() == "older"

@@ -171,7 +171,7 @@ def test_the_progress_bar_shows_only_on_a_terminal():
 
 
 def test_version():
-    assert command("--version").stdout == f"glpend {glpend.__version__}\n"
+    assert command("--version", cwd="/").stdout == f"glpend {glpend.__version__}\n"
 
 
 def test_importing_is_light_and_simulating_needs_no_gl():

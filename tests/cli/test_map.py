@@ -85,7 +85,7 @@ def test_a_deep_zooms_axis_counts_from_a_round_value():
     ],
 )
 def test_bad_input_is_refused_before_any_work(arguments, words, capsys):
-    assert main([*QUICK, "-o", "map.png", *arguments]) == 2
+    assert main([*QUICK, *["-o", "map.png"] * ("-o" not in arguments), *arguments]) == 2
     message = capsys.readouterr().err
     assert words in message and message.count("\n") == 1 and not files_here()
 

@@ -8,9 +8,12 @@ import av
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
+from scipy.ndimage import maximum_filter, minimum_filter
 
 from glpend import Scene, render
 from tests.support import (
+    ENDLESS_CLIP,
+    ONE_HEAP,
     a_draft_has_frames,
     command,
     decode,
@@ -59,8 +62,8 @@ def test_a_gif_at_60_fps_keeps_real_time_and_says_what_it_did():
 
 def flat(picture, reach=4):
     """Where all the pixels nearby are of one colour, as no encoder is exact at an edge."""
-    shifts = [(x, y) for x in range(-reach, reach + 1) for y in range(-reach, reach + 1)]
-    return np.all([(np.roll(picture, shift, (0, 1)) == picture).all(axis=2) for shift in shifts], 0)
+    colors, side = picture @ [1 << 16, 1 << 8, 1], 2 * reach + 1
+    return minimum_filter(colors, side, mode="wrap") == maximum_filter(colors, side, mode="wrap")
 
 
 @pytest.mark.parametrize("name", VIDEOS)
@@ -75,7 +78,7 @@ def test_colours_are_within_4_of_255(name, colors):
     render(scene, "still.png", duration=0.36, size=SIZE)
     still, frame = read_png("still.png"), decode(name)[-1]
     inside = flat(still)
-    own = np.unique(still[inside], axis=0)
+    own = np.array(list(set(map(tuple, still[inside].tolist()))))
     assert len(own) >= 3  # the background, the plots' board and the bob
     for color in own:
         assert np.abs(frame[inside & (still == color).all(axis=2)].mean(axis=0) - color).max() <= 4
@@ -126,7 +129,7 @@ def test_frames_with_plots_agree_between_15_and_60_fps():
 
 @pytest.mark.parametrize("name", VIDEOS[1:])
 def test_an_interrupted_clip_is_kept_and_plays(name):
-    with started("render", "--duration", "3000", "--size", "320x240", "-o", name) as process:
+    with started(*ENDLESS_CLIP, "-o", name) as process:
         wait_for(a_draft_has_frames)
         process.send_signal(signal.SIGINT)
         result = finished(process)
@@ -139,13 +142,14 @@ def test_an_interrupted_clip_is_kept_and_plays(name):
 PEAKS = """
 import sys, glpend
 for seconds in (2, 10):
-    glpend.render("forced", sys.argv[1], duration=seconds, hold=seconds, fps=15, size=(640, 360))
+    glpend.render("forced", sys.argv[1], duration=seconds, hold=seconds, fps=15, size=(320, 240))
     print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 
 @pytest.mark.parametrize("name", VIDEOS)
 def test_memory_does_not_grow_with_a_clips_length(name):
-    with python("-c", PEAKS, name) as process:
+    with python("-c", PEAKS, name, env=ONE_HEAP) as process:
         short, long = map(int, finished(process).stdout.split())
-    assert long - short < 40_000  # kB; the 240 further frames would take twice that, even as 4:2:0
+    print(short, long)
+    assert long - short < 13_000  # kB; the 240 further frames would take twice that, even as 4:2:0

@@ -10,7 +10,8 @@ from glpend import Scene, simulate
 
 def pushes_per_cycle(preset, amplitude=None):
     scene = Scene.load(preset)
-    scene = scene.with_values({"drive.amplitude": amplitude or scene.drive.amplitude})
+    if amplitude:  # the preset itself runs at its own step
+        scene = scene.with_values({"drive.amplitude": amplitude, "solver.step": 0.005})
     push = math.tau / scene.drive.frequency
     speeds = simulate(scene, duration=90 * push, every=push).velocities[-26:-1, 0]
     return next((n for n in range(1, 9) if np.abs(speeds[n:] - speeds[:-n]).max() < 1e-3), None)
