@@ -9,7 +9,7 @@ from glpend.draw.axes import Axis
 from glpend.draw.gui import Gui
 from glpend.draw.layout import Box
 from glpend.draw.strokes import Strokes
-from glpend.draw.theme import Color, Palette, mix
+from glpend.draw.theme import Color, Palette
 
 Words = Sequence[tuple[str, Color]]
 
@@ -62,7 +62,7 @@ class GraphPaper:
         grid: list[tuple[float, ...]]
         grid = [(paper.left, round(h) + snap, paper.right, round(h) + snap) for h in heights]
         grid += [(round(p) + snap, paper.top, round(p) + snap, paper.bottom) for p in places]
-        self._strokes.add_lines(grid, width, mix(self.colors.background, self.colors.text, 0.16))
+        self._strokes.add_lines(grid, width, self.colors.text, alpha=0.13)
         left, bottom = paper.left + snap, paper.bottom + snap
         frame = [(left, paper.top, left, bottom), (left, bottom, paper.right, bottom)]
         self._strokes.add_lines(frame, width, self.colors.faint)

@@ -24,12 +24,15 @@ def draw_readouts(
     right = unit_start + gui.measure("mN·m", em)[0]
 
     corners = []
-    if title := moment.settings.title:
+    title, longest = moment.settings.title, moment.extents.title
+    if title or longest:
         title_size, wrap = round(1.3 * em), min(layout.stage.width - 2 * left, 21 * em)
-        width, height = gui.measure(title, title_size, wrap)
+        width, height = map(max, *(gui.measure(x, title_size, wrap) for x in (title, longest)))
         gui.text(title, title_size, (left, top), colors.text, wrap)
         corners.append((left + width + 1.5 * em, top + height + 0.5 * em))
         top += round(height + 0.6 * em)
+    if not moment.settings.view.readouts:
+        return *corners, (left, top)
 
     pitch, rows = round(1.35 * em), readouts(moment)
     for index, row in enumerate(rows):

@@ -88,7 +88,7 @@ def period_words(period: Period | None, of: str) -> list[tuple[str, bool]]:
     if period.amplitude is None or period.amplitude > math.pi:
         return [*words, (" over the top", False)]
     degrees = math.degrees(period.amplitude)
-    return [*words, (f" ±{degrees:.{1 if degrees >= 0.995 else 3}f}°", True)]
+    return [*words, ("at", False), (f"±{degrees:.{1 if degrees >= 0.995 else 3}f}°", True)]
 
 
 def quantity(value: float, scale: float, digits: int, unit: str) -> tuple[str, str]:

@@ -23,6 +23,9 @@ def write_hud(
     cells: Cells, moment: Snapshot, speed: float, colors: Palette
 ) -> list[tuple[int, int]]:
     """Write it at the top left, and return the columns and rows of the room that it keeps."""
+    title = moment.settings.title
+    if not moment.settings.view.readouts:
+        return [(cells.text(0, 1, title, Ink()) + 1, 1)]
     rows, said = readouts(moment), remarks(moment, speed, shows_members=False)
     inks = [Ink(colors.force if row.of_drive else None) for row in rows]
     if cells.columns < _FULL_HUD_SIZE[0] or cells.rows < _FULL_HUD_SIZE[1]:
@@ -33,7 +36,6 @@ def write_hud(
                 column = cells.text(0, column, text, ink) + 2
         return [(cells.columns, 1)]
 
-    title = moment.settings.title
     top, title_end = bool(title), cells.text(0, 1, title, Ink())
     for index, (row, ink) in enumerate(zip(rows, inks, strict=True), top):
         cells.text(index, 1, row.label, DIM)

@@ -30,9 +30,11 @@ class Strokes:
         self._lines: list[_Rows] = []
         self._dots: list[_Rows] = []
 
-    def add_lines(self, ends: ArrayLike, width: float, color: Color | ArrayLike) -> None:
+    def add_lines(
+        self, ends: ArrayLike, width: float, color: Color | ArrayLike, alpha: float = 1
+    ) -> None:
         """`ends` has a row of x, y, x, y for each line, and `color` may have a row for each."""
-        self._lines.append(_inked(np.reshape(ends, (-1, 4)), width, color, 1))
+        self._lines.append(_inked(np.reshape(ends, (-1, 4)), width, color, alpha))
 
     def add_dots(self, places: ArrayLike, width: float, color: Color, alpha: float) -> None:
         """They go over all the lines."""

@@ -7,7 +7,7 @@ from glpend.scene.events import Event
 from glpend.scene.paths import with_value
 from glpend.scene.schema import Settings, extent_of
 
-_SIZES = (".length", ".center", ".x_amplitude", ".y_amplitude", ".track_length")
+_SIZES = (".length", ".center", ".x_amplitude", ".y_amplitude", ".track_length", "title")
 _USES_THE_TRACK = ("pivot.push", "pivot.x", "hand.support")
 
 
@@ -18,13 +18,17 @@ class Extents:
     track_length: float
     is_pushed: bool  # while view.track is "auto"
     planned_length: float  # of the chain, before any growth
+    title: str  # the longest
 
     def holding(self, settings: Settings) -> "Extents":
         """These, grown where a live event has made something larger."""
         x, y, track_length, *links = map(
             max, [*self.shake, self.track_length, *self.links], _sizes(settings)
         )
-        return replace(self, links=tuple(links), shake=(x, y), track_length=track_length)
+        title = max(self.title, settings.title, key=len)
+        return replace(
+            self, links=tuple(links), shake=(x, y), track_length=track_length, title=title
+        )
 
 
 def is_size(path: str) -> bool:
@@ -36,7 +40,7 @@ def extents_of(settings: Settings, events: Iterable[Event]) -> Extents:
     x, y, track_length, *links = _sizes(settings)
     pivot, track_is_auto = settings.pivot, settings.view.track is None
     is_pushed = bool(pivot.push or pivot.x or settings.hand.support)
-    extents = Extents(tuple(links), (x, y), track_length, is_pushed, 0.0)
+    extents = Extents(tuple(links), (x, y), track_length, is_pushed, 0.0, settings.title)
     for event in sorted(events, key=lambda event: event.time):
         changes = dict(event.changes)
         if "view.track" in changes:

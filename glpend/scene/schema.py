@@ -243,6 +243,7 @@ class View:
         Role.FIXED,
     )
     hud: bool = _setting(True, Switch(), "Show the text and the dial")
+    readouts: bool = _setting(True, Switch(), "With that text, show the clock and the drive")
     trail: float = _setting(2.0, Number("s", 0, 60), "How long the trail lasts", slider=(0, 30))
     panels: tuple[str, ...] = _setting((), Choices(PANELS), "The plots beside the pendulum")
     stage: str = _setting(

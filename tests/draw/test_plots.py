@@ -114,9 +114,7 @@ def test_no_text_overlaps_or_leaves_the_frame(draw, size):
 
 def test_axes_have_units_and_the_period_is_read_out(draw):
     words = [text[0] for text in draw("simple", {"view.panels": "all"}, 5)[1]]
-    assert {"time (s)", "angle (°)", "(rad/s)", "(J)", "2.153 s", " ±60.0°", "4.905 J"} <= set(
-        words
-    )
+    assert {"time (s)", "angle (°)", "(rad/s)", "(J)", "2.153 s", "±60.0°", "4.905 J"} <= set(words)
 
 
 def test_a_zoomed_pendulum_stays_off_the_plots(draw):

@@ -39,6 +39,26 @@ def inked(frame):
     return rows, columns
 
 
+def test_a_new_title_does_not_move_the_pendulum(gl):
+    long = "A title that is long enough to take three lines in a small picture"
+    events = [{"time": 1, "set": {"title": long}}, {"time": 2, "set": {"title": ""}}]
+    scene = Scene(title="Short", events=events)
+    simulation = Simulation(scene, watched=True)
+    with closing(Renderer(gl, (400, 400))) as renderer:
+        first, *others = (renderer.draw(simulation.snapshot_at(t)).camera for t in (0, 1.5, 2.5))
+    assert others == [first, first]
+
+
+def test_without_its_readouts_the_hud_keeps_the_title(picture):
+    def rows_with_ink(values):
+        return (
+            picture({"view.hud": True, "title": "Hi"} | values)[:250, :150].any(axis=(1, 2)).sum()
+        )
+
+    assert rows_with_ink({"view.readouts": False, "title": ""}) == 0
+    assert 15 < rows_with_ink({"view.readouts": False}) < rows_with_ink({}) - 40
+
+
 def test_no_buffer_is_created_once_frames_are_running(gl, monkeypatch):
     created = []
 

@@ -141,7 +141,7 @@ def test_an_interrupted_clip_is_kept_and_plays(name):
 # Not ru_maxrss, which starts from the size of the parent process.
 PEAKS = """
 import sys, glpend
-for seconds in (2, 10):
+for seconds in (0.2, 2, 10):
     glpend.render("forced", sys.argv[1], duration=seconds, hold=seconds, fps=15, size=(320, 240))
     print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
@@ -150,6 +150,6 @@ for seconds in (2, 10):
 @pytest.mark.parametrize("name", VIDEOS)
 def test_memory_does_not_grow_with_a_clips_length(name):
     with python("-c", PEAKS, name, env=ONE_HEAP) as process:
-        short, long = map(int, finished(process).stdout.split())
+        _, short, long = map(int, finished(process).stdout.split())
     print(short, long)
     assert long - short < 13_000  # kB; the 240 further frames would take twice that, even as 4:2:0
