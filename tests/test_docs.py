@@ -68,7 +68,7 @@ BRIEFLY = {
 }
 
 
-@pytest.mark.parametrize("page", filter(commands_on, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(commands_on, PAGES)], ids=lambda page: page.name)
 def test_the_commands_run_in_their_order(page, x_server):
     Path("docs").symlink_to(ROOT / "docs")
     for name in ("mine.toml", "lecture.1.toml", "lecture.2.toml"):  # which the reader makes
@@ -96,13 +96,14 @@ def test_the_docs_name_every_flag_and_no_other():
     actions = [action for each in build_parser()[1].values() for action in each._actions]
     flags = {flag for action in actions for flag in action.option_strings if flag[1] == "-"}
     assert flags - named <= {"--output", "--linearized"}  # other spellings
-    assert named <= flags | {"--numprocesses", "--exclude-editable"}  # pytest's and pip's
+    assert named <= flags | {"--exclude-editable"}  # pip's
 
 
 def test_the_files_that_the_docs_name_exist():
     folders = "glpend|tests|scripts|benchmarks|resources|shaders"
     names = re.findall(rf"(?<![\w/.])(?:{folders})/[\w/.-]*[\w/]", text_of(PAGES))
-    assert names and not [name for name in names if not (ROOT / name).exists()]
+    missing = [name for name in names if not (ROOT / name).exists()]
+    assert missing == ["resources/presets/moon.toml"]  # which the reader adds
 
 
 def test_the_tutorials_readings_are_what_the_plots_give():

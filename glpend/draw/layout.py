@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-_LEAST_SIDE = 200  # pixels; in a smaller picture there is no room for text or plots
+from glpend import limits
 
 
 class Box(NamedTuple):
@@ -32,7 +32,7 @@ class Layout(NamedTuple):
 
 
 def text_size(size: tuple[int, int]) -> int:
-    if min(size) < _LEAST_SIDE:
+    if min(size) < limits.TEXT_SIDE:
         return 0
     share = min(size) / 720
     return round(23 * (share if share >= 1 else share**0.7))  # small pictures favour legibility

@@ -4,11 +4,11 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from glpend import limits
 from glpend.draw.camera import Camera
 from glpend.draw.shapes import aim
 from glpend.draw.theme import Color
 from glpend.gpu.resources import Resources, uniform
-from glpend.run.trail import MOST_POINTS
 
 _POINT_BYTES = 2 * 5 * 4  # two vertices of five floats
 
@@ -18,7 +18,7 @@ class Ribbon:
         context = resources.context
         self._program = resources.program("trail.vert", "trail.frag")
         self._vertices = resources.own(
-            context.buffer(reserve=MOST_POINTS * _POINT_BYTES, dynamic=True)
+            context.buffer(reserve=limits.TRAIL_POINTS * _POINT_BYTES, dynamic=True)
         )
         content = [(self._vertices, "2f 1f 2f", "position", "freshness", "normal")]
         self._array = resources.own(context.vertex_array(self._program, content))

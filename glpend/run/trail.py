@@ -6,16 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from glpend import limits
 from glpend.run.recent import Recent
 
-MOST_POINTS = 16_384
 _SPACING = 0.02  # of the chain's length; a chord this short looks round at 4K
 _INTERVAL = 1 / 120  # s; slow motion gets points too, so that turning points are not cut
 
 
 class Trail:
     def __init__(self) -> None:
-        self._points = Recent(MOST_POINTS - 1, 3)  # and the bob's own
+        self._points = Recent(limits.TRAIL_POINTS - 1, 3)  # and the bob's own
         self.clear()
 
     def clear(self) -> None:

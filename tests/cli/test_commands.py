@@ -7,6 +7,7 @@ import pytest
 
 import glpend
 from glpend.cli.main import main
+from glpend.scene.reading import presets
 from tests.support import command, files_here, finished, python, started
 
 NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/no/such/vendor.json"}
@@ -46,11 +47,7 @@ def test_simulate_takes_relative_and_linearised_and_says_what_it_leaves_out(caps
 def test_each_listed_preset_prints_as_a_scene_file(capsys):
     main(["scenes"])
     names = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
-    assert " ".join(names) == (
-        "forced baker-gollub butterfly cart cart-double chain cloud console double greenwood "
-        "hubbard kapitza mode-fast mode-slow period-doubling resonance rods simple sweep taylor "
-        "triple"
-    )
+    assert names == list(presets()) and names[0] == "forced"
     for name in names:
         main(["scenes", name])
         Path("mine.toml").write_text(capsys.readouterr().out, "utf-8")

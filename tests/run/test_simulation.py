@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glpend import Error, Scene, simulate
+from glpend import Error, Scene, limits, simulate
 from glpend.run.simulation import Simulation
-from glpend.run.trail import MOST_POINTS
 
 FORCED = Scene.load("forced")
 
@@ -103,7 +102,7 @@ def test_the_trail_follows_the_bob_and_fades_to_its_length():
 def test_a_very_long_trail_is_shortened_and_still_fades_out():
     scene = Scene(gravity=0, links=[{"velocity": 500}], view={"trail": 60}, solver={"step": 1e-4})
     trail = Simulation(scene, watched=True).snapshot_at(4.0).trail
-    assert len(trail) == MOST_POINTS and trail[0, 2] == 0
+    assert len(trail) == limits.TRAIL_POINTS and trail[0, 2] == 0
 
 
 def test_no_trail_leads_across_a_jump():
