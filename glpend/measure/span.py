@@ -12,7 +12,7 @@ from glpend.measure.halves import spread_of
 from glpend.measure.hints import Hints
 from glpend.measure.solver import STEP, UNKNOWNS, Series, State, Trial, signal
 from glpend.measure.traces import Kind, Trace
-from glpend.physics.free_swing import Array, Motion
+from glpend.physics.free_swing import Array, Motion, Swing
 
 _MOST_ROWS = 200_000
 _FEWEST_A_SWING = 3.2  # rows
@@ -78,7 +78,8 @@ def _free_until(trace: Trace, core: State, way: int) -> float:
     )
     if not len(rows := rows[::way]):
         return origin
-    misses = np.abs(trace.values[rows] - _foretold(core, trace.time[rows] - first))
+    foretold = _foretold(core, origin - first, way * (trace.time[rows] - origin), way)
+    misses = np.abs(trace.values[rows] - foretold)
     behind = way * (origin - first - core.series.time)
     is_near = (behind >= 0) & (behind < 2 * stretch.periods[end])
     usual = np.percentile(np.abs(core.residuals[is_near if is_near.any() else slice(None)]), 75)
@@ -94,15 +95,19 @@ def _free_until(trace: Trace, core: State, way: int) -> float:
     return float(trace.time[rows[-1]])
 
 
-def _foretold(core: State, time: Array) -> Array:
-    """NaN where the motion has come to a stop, or would have come over the top."""
-    trial, kind, model = core.trial, core.series.kind, np.full(len(time), np.nan)
-    for way, swing in ((1, trial.swing), (-1, trial.swing.reversed())):
-        motion = Motion(swing, max(float((way * time).max()), 0), core.series.step)
-        is_reached = (way * time >= 0) & (way * time <= motion.end)
-        values = signal(kind, motion, way * time[is_reached])
-        model[is_reached] = values * (way if kind is Kind.RATE else 1)
-    return np.asarray(trial.scale * model + trial.offset + trial.drift * time)
+def _foretold(core: State, start: float, times: Array, way: int) -> Array:
+    """At those times after `start`, or before it. NaN once it stops or comes over the top."""
+    trial, kind = core.trial, core.series.kind
+    swing = _swing_at(core.motion, trial.swing, start)
+    motion = Motion(swing if way > 0 else swing.reversed(), times.max(), core.series.step)
+    model = signal(kind, motion, times) * (way if kind is Kind.RATE else 1)
+    values = trial.scale * model + trial.offset + trial.drift * (start + way * times)
+    return np.where(times <= motion.end, values, np.nan)
+
+
+def _swing_at(motion: Motion, swing: Swing, time: float, way: float = 1) -> Swing:
+    angle, velocity = (float(motion.angle(time, order)) for order in (0, 1))
+    return swing._replace(angle=angle, velocity=way * velocity)
 
 
 def restarted(core: State, later: float) -> Trial | None:
@@ -113,6 +118,5 @@ def restarted(core: State, later: float) -> Trial | None:
     )
     if motion.end < abs(later):
         return None
-    angle, velocity = (float(motion.angle(abs(later), order)) for order in (0, 1))
-    swing = trial.swing._replace(angle=angle, velocity=way * velocity)
+    swing = _swing_at(motion, trial.swing, abs(later), way)
     return trial._replace(swing=swing, offset=trial.offset + trial.drift * later)

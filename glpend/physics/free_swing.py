@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.interpolate import CubicHermiteSpline
-from scipy.linalg import solve_banded
+from scipy.interpolate import PPoly
+from scipy.linalg.lapack import dtbtrs
 
 from glpend.physics.dynamics import Instant, dynamics
 from glpend.physics.model import LinkModel, Model
@@ -47,69 +47,73 @@ class Motion:
     def __init__(self, swing: Swing, duration: float, step: float) -> None:
         self._swing = swing
         nodes, self._stops = _run(swing, duration, step)
-        self._times, self._angles, self._velocities, self._ways = np.array(nodes).T
+        self._times, self._angles, self._velocities, self._ways = np.array(nodes).reshape(-1, 4).T
         self.end = float(self._times[-1])  # from then on it is held still
         self.is_sound = not self._stops or self._velocities[-1] == 0
         self._last = max(duration, self.end) + step
         self.angle = self._curve(self._angles, self._velocities)  # its derivative is the velocity
 
-    def sensitivity(self) -> CubicHermiteSpline:
+    def sensitivity(self) -> PPoly:
         """The angle's derivative by each field of the Swing, as a function of time."""
         count, size = len(self._times) - 1, len(Swing._fields)
         before = (self._angles[:-1], self._velocities[:-1])
         rows = _traced()[1](self._swing[2:])(before, self._ways[:-1], np.diff(self._times))
-        changes = np.array([np.broadcast_to(x, count) for x in rows]).reshape(size, 2, count)
+        changes = np.array(rows).reshape(size, 2, count)
 
         # A change in velocity moves a turning point in time, and with it friction's reversal.
         pull = -self._swing.gravity * np.sin(self._angles[1:])
         old, new = (pull - self._swing.dry * ways for ways in (self._ways[:-1], self._ways[1:]))
         changes[:, 1] *= np.divide(new, old, out=np.ones(count), where=old != 0)
 
-        # Each step's pair follows from the last one's, which makes one banded system.
+        # Each step's pair follows from the last one's, which makes one triangular, banded system.
         bands, pushes = np.zeros((4, 2 * count + 2)), np.zeros((2 * count + 2, size))
-        bands[0] = 1
         bands[2:4, 0:-2:2], bands[1:3, 1:-2:2] = -changes[0], -changes[1]
         pushes[:2, :2], pushes[2:, 2:] = np.eye(2), changes[2:].T.reshape(2 * count, size - 2)
-        solved = solve_banded((3, 0), bands, pushes, check_finite=False)
+        solved = dtbtrs(bands, pushes, "L", diag="U")[0]
         return self._curve(solved[0::2], solved[1::2])
 
-    def _curve(self, values: Array, slopes: Array) -> CubicHermiteSpline:
-        if not self._stops:
-            return CubicHermiteSpline(self._times, values, slopes)
-        return CubicHermiteSpline(
-            np.append(self._times, self._last),
-            np.concatenate([values, values[-1:]]),
-            np.concatenate([slopes[:-1], 0 * slopes[-1:], 0 * slopes[-1:]]),
-        )
+    def _curve(self, values: Array, slopes: Array) -> PPoly:
+        """Hermite's cubics. SciPy's class for them takes longer over its checks."""
+        times = self._times
+        if self._stops:
+            times, values = np.append(times, self._last), np.concatenate([values, values[-1:]])
+            slopes = np.concatenate([slopes[:-1], 0 * slopes[-1:], 0 * slopes[-1:]])
+        steps = np.diff(times).reshape(-1, *[1] * (values.ndim - 1))
+        lead = np.diff(values, axis=0) / steps - slopes[:-1]
+        bend = (np.diff(slopes, axis=0) - 2 * lead) / steps
+        cubics = np.array([bend / steps, lead / steps - bend, slopes[:-1], values[:-1]], order="C")
+        return PPoly.construct_fast(cubics, np.ascontiguousarray(times))
 
 
-def _run(swing: Swing, duration: float, step: float) -> tuple[list[tuple[float, ...]], bool]:
-    """Rows of time, angle, velocity and the way that it goes on; and whether it ends early."""
+def _run(swing: Swing, duration: float, step: float) -> tuple[list[float], bool]:
+    """Each node's time, angle, velocity and the way that it goes on; and whether it ends early."""
+    # NumPy's scalars would make each step several times slower.
+    swing = Swing(*map(float, swing))
     advance = _traced()[0](swing[2:])
-    time = 0.0
+    time, duration, step = 0.0, float(duration), float(step)
     state: Sequence[float] = swing[:2]
     way = math.copysign(1.0, swing.velocity or -math.sin(swing.angle))
-    nodes: list[tuple[float, ...]] = [(time, *state, way)]
+    nodes, top, fastest = [time, *state, way], math.pi, 1 / step
     while time <= duration:
-        after = advance(state, way, step)
-        if not (abs(after[0]) < math.pi and abs(after[1]) * step < 1):
+        angle, velocity = after = advance(state, way, step)
+        if not (-top < angle < top and -fastest < velocity < fastest):
             return nodes, True
-        if after[1] * way > 0:
+        if velocity * way > 0:
             time, state = time + step, after
-            nodes.append((time, *state, way))
+            nodes += time, angle, velocity, way
             continue
         part = step
         for _ in range(3):  # false position; the velocity is all but straight here
             part *= state[1] / (state[1] - after[1]) if state[1] != after[1] else 1.0
             after = advance(state, way, part)
         if part < _NO_STEP * step:
-            nodes.pop()
+            del nodes[-4:]
         else:
             time += part
         state, pull = (after[0], 0.0), -swing.gravity * math.sin(after[0])
         is_held = abs(pull) <= max(swing.dry, 0.0) or pull * way > 0
         way = -way
-        nodes.append((time, *state, way))
+        nodes += time, *state, way
         if is_held:
             return nodes, True
     return nodes, False
