@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from numbers import Integral
 
 from glpend.apps.arguments import read_number
-from glpend.errors import InputError, either, shown
+from glpend.errors import InputError, either, printable, shown
 from glpend.files import PathLike
 from glpend.measure.headings import UNITS, Role, Unit, unit_named
 from glpend.measure.hints import Hints
@@ -16,14 +16,25 @@ _LENGTH, _MOMENT = Number("m", 0.001, 1000), Number("s", -1e9, 1e9)
 
 
 def fit_file(path: PathLike, hints: Hints) -> Fitted:
-    if not isinstance(path, str | os.PathLike):
+    if not isinstance(path, str | os.PathLike) or not isinstance(name := os.fspath(path), str):
         raise InputError(f"the lab file is {shown(path)}; give its name.")
-    from glpend.measure.fitting import fitted_to  # SciPy is slow to import
-
     try:
-        return fitted_to(path, hints)
+        return _fitted(name, hints)
     except InputError as error:
-        raise InputError(f"{os.fspath(path)}: {error}") from None
+        reason = str(error)
+    except MemoryError:
+        reason = "there is not enough memory for it. Export a shorter stretch, or fewer columns."
+    raise InputError(f"{''.join(map(printable, name))}: {reason}")
+
+
+def _fitted(name: str, hints: Hints) -> Fitted:
+    # Both are slow to import, and SciPy is the slower: a file past a limit does not wait for it.
+    from glpend.measure.sheets import read_tables
+
+    tables = read_tables(name, hints.sheet)
+    from glpend.measure.fitting import fitted_to
+
+    return fitted_to(tables, name, hints)
 
 
 def read_hints(given: Mapping[str, object], fps_flag: str = "--fps") -> Hints:

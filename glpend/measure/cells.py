@@ -23,6 +23,7 @@ _CLOCK = re.compile(
     r"\[?(?:(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4})[T ]+)?(?:(?P<hours>\d\d?):)?"
     r"(?P<minutes>\d\d?):(?P<seconds>\d\d(?:[.,]\d+)?)(?: ?[AP]M|Z| ?[+-]\d\d:?\d\d)?\]?"
 )
+_PLAIN = re.compile(r"-?([0-9]{1,30}(?:\.[0-9]{1,30})?)")  # as nearly all are, so it is tried first
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1,234 may be a thousand times 1.234
 _DASHES = str.maketrans("−–—", "---")
 _LONGEST = 80
@@ -38,13 +39,13 @@ class Style(NamedTuple):
 
 
 def is_number(cell: str) -> bool:
-    return not math.isnan(number_in(cell, "."))
+    return bool(cell and (_PLAIN.fullmatch(cell) or not math.isnan(number_in(cell, "."))))
 
 
 def number_in(cell: str, point: str) -> float:
     """NaN if there is none. `point` is the decimal mark, for a cell that could have either."""
     if match := _parts(cell):
-        digits = re.sub("[ '’]", "", match["digits"])
+        digits = _digits(match)
         mark = point if _EITHER_WAY.fullmatch(digits) else _decimal_mark(digits) or "."
         plain = digits.replace(_other(mark), "").replace(mark, ".")
         if plain.count(".") > 1:
@@ -65,13 +66,14 @@ def numbers_in(cells: Sequence[str], point: str) -> NDArray[np.float64]:
         return number_in(cell, point) if cell else math.nan
 
     other = _other(point)
-    values = np.fromiter(map(number, cells), np.float64, len(cells))
-    return np.where(np.abs(values) < 1e100, values, np.nan)
+    return np.fromiter(map(number, cells), np.float64, len(cells))
 
 
 def style_of(cells: Sequence[str]) -> Style:
-    matches = [match for cell in cells if (match := _parts(cell))]
-    digits = [re.sub("[ '’]", "", match["digits"]) for match in matches]
+    digits = [match[1] for cell in cells if (match := _PLAIN.fullmatch(cell))]
+    others = [cell for cell in cells if cell and not _PLAIN.fullmatch(cell)]
+    matches = [match for cell in others if (match := _parts(cell))]
+    digits += map(_digits, matches)
     doubtful = [text for text in digits if _EITHER_WAY.fullmatch(text)]
     point = commonest(_decimal_mark(text) for text in digits if not _EITHER_WAY.fullmatch(text))
     if not point and doubtful:  # it groups the thousands if the hundreds have no mark
@@ -82,7 +84,7 @@ def style_of(cells: Sequence[str]) -> Style:
         point,
         commonest(match["label"] for match in matches).strip(),
         commonest(match["unit"] for match in matches),
-        sum(not math.isnan(_seconds(cell)) for cell in cells) > len(matches),
+        sum(not math.isnan(_seconds(cell)) for cell in others) > len(digits),
     )
 
 
@@ -101,11 +103,16 @@ def _parts(cell: str) -> re.Match[str] | None:
     return None if not match or (match["unit"] and not unit_named(match["unit"])) else match
 
 
+def _digits(match: re.Match[str]) -> str:
+    return match["digits"].replace(" ", "").replace("'", "").replace("’", "")
+
+
 def _decimal_mark(digits: str) -> str:
-    marks = re.findall("[.,]", digits)
-    if len(marks) > 1 and len(set(marks)) == 1:
-        return _other(marks[0])
-    return marks[-1] if marks else ""
+    point, comma = digits.rfind("."), digits.rfind(",")
+    if point == comma:
+        return ""
+    last = "." if point > comma else ","
+    return _other(last) if min(point, comma) < 0 and digits.count(last) > 1 else last
 
 
 def _other(mark: str) -> str:

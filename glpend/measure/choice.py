@@ -5,17 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import PurePath
 from typing import TypeGuard
 
 from glpend.errors import InputError, either, shown
-from glpend.files import PathLike
 from glpend.measure.columns import Columns, listed
 from glpend.measure.guess import first_guess, likeliest_scale
 from glpend.measure.headings import Role
 from glpend.measure.hints import Hints
-from glpend.measure.source import read_grids
-from glpend.measure.table import Column, table_in
+from glpend.measure.table import Column, Table
 from glpend.measure.traces import Kind, Trace
 
 Finder = Callable[[Columns], Iterable[Trace | None]]
@@ -27,9 +24,8 @@ _PLAIN_DECAY = 0.05  # in less, a sensor's drift may make a swing lopsided
 _TWICE_TOO_FEW = 10  # half swings of a height, whose angle then has too few to fit
 
 
-def read_trace(path: PathLike, hints: Hints) -> Trace:
-    """Messages leave it to the caller to name the file."""
-    sheets = _sheets(path, hints)
+def chosen_trace(tables: list[Table], file_name: str, hints: Hints) -> Trace:
+    sheets = _sheets(tables, file_name, hints)
     flagged = [lambda columns: _flagged(columns, hints)] if hints.names_the_motion else []
     for find in flagged or (_arcs, _angles, _rates, _positions, _unnamed):
         if found := _found(find, sheets):
@@ -37,23 +33,16 @@ def read_trace(path: PathLike, hints: Hints) -> Trace:
     raise next((e for sheet in sheets for e in sheet.refusals), None) or _no_swing(sheets, hints)
 
 
-def _sheets(path: PathLike, hints: Hints) -> list[Columns]:
-    grids = read_grids(path)
-    if hints.sheet is not None:
-        names = [grid.name for grid in grids]
-        grids = [grid for grid in grids if grid.name.casefold() == hints.sheet.casefold()]
-        if not grids:
-            advice = f"Give {either(map(shown, names))}" if any(names) else "Leave out --sheet"
-            raise InputError(f"it has no sheet named {shown(hints.sheet)}. {advice}.")
+def _sheets(tables: list[Table], file_name: str, hints: Hints) -> list[Columns]:
     sheets, errors = [], []
-    for grid in grids:
-        is_gyroscope = bool(re.search("(?i)gyro|giro", grid.name + PurePath(path).name))
+    for table in tables:
+        is_gyroscope = bool(re.search("(?i)gyro|giro", table.name + file_name))
         try:
-            sheets.append(Columns(table_in(grid), hints, is_gyroscope))
+            sheets.append(Columns(table, hints, is_gyroscope))
         except InputError as error:
             errors.append(error)
     if not sheets:
-        raise errors[0] if errors else InputError("it is empty. Export the data again.")
+        raise errors[0]
     return sheets
 
 

@@ -1,4 +1,4 @@
-"""From a lab file to what is found in it."""
+"""From a lab file's tables to what is found in them."""
 
 import math
 from dataclasses import replace
@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from glpend.files import PathLike, expanded
-from glpend.measure.choice import read_trace
+from glpend.measure.choice import chosen_trace
 from glpend.measure.doubts import doubts_about, doubts_about_gravity
 from glpend.measure.guess import amplitudes_of, slowing
 from glpend.measure.hints import Hints
@@ -16,15 +16,16 @@ from glpend.measure.result import Fitted, Slowing
 from glpend.measure.solution import Solution, amplitudes_at, solve
 from glpend.measure.solver import State, signal
 from glpend.measure.summary import summary_of
+from glpend.measure.table import Table
 from glpend.measure.traces import Kind, Trace
 from glpend.physics.free_swing import Array
 
 _GROUPS = (30, 12, 6)  # of swings that are timed together; fewer and longer if they scatter
 
 
-def fitted_to(path: PathLike, hints: Hints) -> Fitted:
+def fitted_to(tables: list[Table], path: PathLike, hints: Hints) -> Fitted:
     """Messages leave it to the caller to name the file."""
-    trace = read_trace(path, hints)
+    trace = chosen_trace(tables, Path(path).name, hints)
     fit = _found(trace, solve(trace, hints), hints, Path(path))
     return replace(fit, summary=tuple(summary_of(fit, hints.length, hints.length_error)))
 

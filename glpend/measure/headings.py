@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -77,6 +78,7 @@ _LABELS = re.compile(
 _NOT_UNITS = {"g", "n", "j", "v", "m", "s", "min", "other"}  # unless set apart, as in brackets
 
 
+@lru_cache(256)  # each cell of a column may have one
 def unit_named(text: str) -> Unit | None:
     spelling = re.sub(r"[\s^·*{}]", "", _plain(text).replace("−", "-"))
     return next((u for u, pattern in _SPELLINGS.items() if re.fullmatch(pattern, spelling)), None)

@@ -1,40 +1,46 @@
 """Opens a lab file, whatever its name says, as one or more grids of text."""
 
 import codecs
-import datetime
 import io
+import json
+import os
 import re
+import subprocess
+import sys
 import zipfile
-import zlib
-from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
-
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from glpend import limits
 from glpend.errors import InputError, printable
 from glpend.files import PathLike, expanded
-from glpend.measure.grid import Grid, split_text
+from glpend.measure.grid import Grid
+from glpend.measure.separators import split_text
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _IN_A_WORKBOOK = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TEXTS = (".csv", ".tsv", ".txt")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_PATIENCE = 120  # s, for a workbook
 _EXPORT = "Export the data as CSV, text or .xlsx."
 
 
 def read_grids(name: PathLike) -> list[Grid]:
-    """One for each sheet of a workbook or table in an archive. The caller names the file."""
-    data = _read_bytes(expanded(name))
+    """One for each sheet of a workbook or table in an archive, and never none."""
+    data = _read_bytes(name)
     if data.startswith(_ZIP):
-        return _unpacked(data)
-    if data.startswith(_OLD_EXCEL):
-        return _sheets(data)
-    return [split_text("", _decoded(data))]
+        grids = _unpacked(data)
+    elif data.startswith(_OLD_EXCEL):
+        grids = _sheets(data)
+    else:
+        grids = [_grid("", _decoded(data))]
+    if not (grids := [grid for grid in grids if grid.text and not grid.text.isspace()]):
+        raise InputError("it is empty. Export the data again.")
+    return grids
 
 
-def _read_bytes(path: Path) -> bytes:
+def _read_bytes(name: PathLike) -> bytes:
     try:
+        path = expanded(name)
         _check_size(path.stat().st_size, "is")
         with path.open("rb") as file:
             data = file.read(limits.LAB_BYTES + 1)  # a pipe has no size to check beforehand
@@ -70,8 +76,6 @@ def _decoded(data: bytes) -> str:
     start = text[:20_000]
     if len(_CONTROLS.findall(start)) > 0.03 * len(start):
         raise InputError(f"it is a binary file, not a table. {_EXPORT}")
-    if not text or text.isspace():
-        raise InputError("it is empty. Export the data again.")
     return text
 
 
@@ -86,43 +90,72 @@ def _unpacked(data: bytes) -> list[Grid]:
                 for name in archive.namelist()
                 if name.lower().endswith(_TEXTS) and not PurePosixPath(name).name.startswith(".")
             ]
-            _check_sheets(names)
-            members = {name: archive.read(name) for name in names}
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
+            _check_tables(len(names))
+            members = {name: _member(archive, name) for name in names}
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # zipfile and each of its decompressors fail in ways of their own
         raise InputError(f"it is an archive that is damaged or locked. {_EXPORT}") from None
-    return [split_text(name, _decoded(text)) for name, text in members.items() if text.strip()]
+    return [_grid(name, _decoded(member)) for name, member in members.items()]
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    with archive.open(name) as file:
+        return file.read(archive.getinfo(name).file_size)  # the size that was checked
 
 
 def _sheets(data: bytes) -> list[Grid]:
+    program = Path(__file__).with_name("workbook.py")
+    sizes = map(str, (limits.LAB_SHEETS, limits.LAB_ROWS, limits.LAB_BYTES))
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-            _check_sheets(names)
-            sheets = {name: book.get_sheet_by_name(name).to_python(False) for name in names}
-    except CalamineError as error:
+        output = subprocess.run(
+            [sys.executable, "-P", program, *sizes],
+            input=data,
+            capture_output=True,
+            timeout=_PATIENCE,
+            check=True,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, filter(None, sys.path)))},
+        ).stdout
+        found = json.loads(output)
+    except (subprocess.SubprocessError, ValueError):
+        found = {"fault": "it is damaged, or its cells reach too far"}
+    except OSError as error:
+        found = {"fault": f"its reader did not start: {error.strerror}"}
+    if "fault" in found:
         raise InputError(
-            f"it is a workbook that can't be opened ({printable(str(error))}). Save it as CSV."
-        ) from None
-    return [_grid(name, rows) for name, rows in sheets.items() if rows]
+            f"it is a workbook that can't be opened ({printable(found['fault'])}). Save it as CSV."
+        )
+    _check_tables(found.get("tables", 1))
+    _check_rows(found.get("rows", 0))
+    _check_size(found.get("characters", 0), "unpacks to")
+    return [
+        _grid(name, text)
+        if is_pasted
+        else Grid(name, text, "\t", lambda line: line.split("\t"), "a workbook", has_points=True)
+        for name, text, is_pasted in found["sheets"]
+    ]
 
 
-def _check_sheets(names: list[str]) -> None:
-    if not names:
-        raise InputError(f"it holds no table. {_EXPORT}")
-    if len(names) > limits.LAB_SHEETS:
+def _grid(name: str, text: str) -> Grid:
+    _check_rows(text.count("\n"))
+    if "\r" in text:
+        _check_rows(text.count("\r"))
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return split_text(name, text)
+
+
+def _check_rows(count: int) -> None:
+    if count > limits.LAB_ROWS:
         raise InputError(
-            f"it holds {len(names)} tables, and the limit is {limits.LAB_SHEETS}. "
-            "Save the one that you want as CSV."
+            f"it has {count:,} lines, and the limit is {limits.LAB_ROWS:,}. Export a shorter part."
         )
 
 
-def _grid(name: str, rows: Sequence[Sequence[object]]) -> Grid:
-    if len(rows[0]) == 1 and isinstance(rows[len(rows) // 2][0], str):  # pasted into one column
-        return split_text(name, "\n".join(_cell(row[0]) for row in rows))
-    return Grid(name, rows, lambda row: list(map(_cell, row)), "a workbook", has_points=True)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, datetime.timedelta):
-        return f"{value.total_seconds()} s"
-    return str(value)
+def _check_tables(count: int) -> None:
+    if not count:
+        raise InputError(f"it holds no table. {_EXPORT}")
+    if count > limits.LAB_SHEETS:
+        raise InputError(
+            f"it holds {count} tables, and the limit is {limits.LAB_SHEETS}. "
+            "Save the one that you want as CSV."
+        )

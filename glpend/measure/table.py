@@ -1,7 +1,8 @@
 """Finds the table in a grid: where its numbers start, and the heading of each column."""
 
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import NamedTuple
@@ -12,12 +13,12 @@ from numpy.typing import NDArray
 from glpend import limits
 from glpend.errors import InputError, shown
 from glpend.measure.cells import Style, commonest, is_number, numbers_in, style_of
-from glpend.measure.grid import Grid
+from glpend.measure.grid import Grid, blocks_of, some_lines
 from glpend.measure.headings import Role, Unit, understood, unit_named
 
 FEWEST_ROWS = 8
-_PREAMBLE, _CHUNK = 1000, 20_000  # rows
-_HEADER_ROWS, _RUN = 4, 5
+_PREAMBLE, _HEADER_ROWS, _RUN, _TOP = 1000, 4, 5, 50  # rows
+_SIZES = (1e-30, 1e30)  # a smaller number is taken for 0, and a larger for an overflow
 _BLANK = re.compile(r"(?i)[-–—?]*(nan|n/?a|null|none|inf|ovf|#n/a|#.*[!?])?")
 
 
@@ -42,11 +43,11 @@ class Table(NamedTuple):
 
 
 def table_in(grid: Grid) -> Table:
-    head = list(islice(grid.rows(), _PREAMBLE))
-    sample = [row for row in grid.sample() if any(map(is_number, row))]
-    cells = [list(column) for column in zip_longest(*sample, fillvalue="")]
-    least = max(0.03 * len(sample), min(FEWEST_ROWS, len(sample)))
-    places = [i for i, column in enumerate(cells) if sum(map(is_number, column)) >= least]
+    sample = [row for row in map(grid.cells, some_lines(grid.text)) if any(map(is_number, row))]
+    cells = list(zip_longest(*sample, fillvalue=""))
+    least = math.ceil(max(0.03 * len(sample), min(FEWEST_ROWS, len(sample))))
+    numeric = (i for i, column in enumerate(cells) if _has_numbers(column, least))
+    places = list(islice(numeric, limits.LAB_COLUMNS + 1))
     if not places:
         raise InputError("it has no columns of numbers. Export the data as CSV, text or .xlsx.")
     if len(places) > limits.LAB_COLUMNS:
@@ -55,14 +56,15 @@ def table_in(grid: Grid) -> Table:
             "Export only the time and the motion, with a row for each moment."
         )
 
-    first = _first_data_row(head, places)
-    header, remark = _header(head[:first], places, grid.has_loose_header)
-    styles = {i: style_of([*cells[i], *(_at(row, i) for row in head[first:][:50])]) for i in places}
+    first = _first_data_row((row for _, row in islice(grid.rows(), _PREAMBLE)), places)
+    starts, head = zip(*islice(grid.rows(), first + _TOP), strict=True)
+    header, remark = _header(head[:first], places, grid.separator is None)
+    styles = {i: style_of([*cells[i], *(_at(row, i) for row in head[first:])]) for i in places}
     usual = commonest(style.point for style in styles.values())
     if not usual and not grid.has_points:
         usual = "," * any("," in cell for i in places for cell in cells[i])
     points = {i: style.point or usual or "." for i, style in styles.items()}
-    values = _values(islice(grid.rows(), first, None), points)
+    values = _values(grid, starts[first], points)
     columns = [
         _column(i, [*_around(cells, i, places), *(row[i] for row in header)], styles[i], values[i])
         for i in places
@@ -70,6 +72,10 @@ def table_in(grid: Grid) -> Table:
     return Table(
         grid.name, columns, grid.layout + ", with decimal commas" * (usual == ",") + remark
     )
+
+
+def _has_numbers(cells: Iterable[str], count: int) -> bool:
+    return len(list(islice(filter(is_number, filter(None, cells)), count))) == count
 
 
 def _at(row: Sequence[str], place: int) -> str:
@@ -83,7 +89,7 @@ def _counts(row: Sequence[str], places: Sequence[int]) -> tuple[int, int]:
     return numbers, len(cells) - numbers
 
 
-def _first_data_row(rows: Sequence[list[str]], places: Sequence[int]) -> int:
+def _first_data_row(rows: Iterable[list[str]], places: Sequence[int]) -> int:
     """A title may have a number or two, so the data starts where they keep coming."""
     filled: list[tuple[int, int, int]] = []
     for index, row in enumerate(rows):
@@ -121,7 +127,7 @@ def _header(
     return header[:_HEADER_ROWS], ""
 
 
-def _around(cells: Sequence[list[str]], place: int, places: Sequence[int]) -> list[str]:
+def _around(cells: Sequence[Sequence[str]], place: int, places: Sequence[int]) -> list[str]:
     """What a log repeats on each side of a number, as in "angle: 12.5 deg"."""
 
     def repeated(other: int) -> str:
@@ -164,13 +170,34 @@ def _stand_ins(values: NDArray[np.float64]) -> Iterator[float]:
             yield float(end)
 
 
-def _values(rows: Iterator[list[str]], points: dict[int, str]) -> dict[int, NDArray[np.float64]]:
-    """By place. Rows with no number at all are left out."""
+def _values(grid: Grid, start: int, points: dict[int, str]) -> dict[int, NDArray[np.float64]]:
+    """By place, from that character on. Rows with no number at all are left out."""
     parts = []
-    while chunk := list(islice(rows, _CHUNK)):
-        columns = [
-            numbers_in([row[place] if place < len(row) else "" for row in chunk], point)
-            for place, point in points.items()
-        ]
-        parts.append(np.array(columns)[:, np.isfinite(columns).any(axis=0)])
+    for block in blocks_of(grid.text, start):
+        if (columns := _plain_numbers(block, grid.separator, points)) is None:
+            rows = list(map(grid.cells, filter(None, block.split("\n"))))
+            cells = ([row[i] if i < len(row) else "" for row in rows] for i in points)
+            columns = np.array(list(map(numbers_in, cells, points.values())))
+        columns[np.abs(columns) < _SIZES[0]] = 0
+        columns[np.abs(columns) > _SIZES[1]] = np.nan
+        parts.append(columns[:, np.isfinite(columns).any(axis=0)])
     return dict(zip(points, np.hstack(parts), strict=True))
+
+
+def _plain_numbers(
+    block: str, separator: str | None, points: dict[int, str]
+) -> NDArray[np.float64] | None:
+    """Many times quicker, for a block that has nothing else."""
+    marks = set(points.values())
+    if marks == {","} and separator != "," and "." not in block:
+        block = block.replace(",", ".")
+    elif marks != {"."}:
+        return None
+    if not block.strip() or any(mark in block for mark in '"([>'):
+        return None
+    try:
+        return np.loadtxt(
+            block.split("\n"), comments=None, delimiter=separator, usecols=list(points), ndmin=2
+        ).T
+    except ValueError:
+        return None
