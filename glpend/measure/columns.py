@@ -9,7 +9,7 @@ from glpend.measure.clock import PeriodError, clock_of, time_columns
 from glpend.measure.headings import Role
 from glpend.measure.hints import Hints
 from glpend.measure.table import Column, Table
-from glpend.measure.traces import Tracer
+from glpend.measure.tracing import Tracer
 
 _LISTED = 12
 _MODEL = re.compile(r"(?i)model|theor|teor|simul|predict|(?<![a-z])(fit|fitted|calc)(?![a-z])")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from glpend.errors import InputError
-from glpend.measure.halves import spread_of
 from glpend.measure.headings import Role
 from glpend.measure.solution import Solution
 from glpend.measure.solver import State, signal
+from glpend.measure.stats import spread_of
 from glpend.measure.traces import Trace
 
 _POOR, _HOPELESS = 0.05, 0.6  # the residuals' rms, as a share of the swing's

@@ -15,6 +15,7 @@ from glpend.measure.playback import replay_of, scene_of
 from glpend.measure.result import Fitted, Slowing
 from glpend.measure.solution import Solution, amplitudes_at, solve
 from glpend.measure.solver import State, signal
+from glpend.measure.stats import line_through
 from glpend.measure.summary import summary_of
 from glpend.measure.table import Table
 from glpend.measure.traces import Kind, Trace
@@ -111,13 +112,13 @@ def _timed(trace: Trace, solution: Solution) -> Slowing:
     """As a stopwatch would have it, from when the half swings pass their middles."""
     stretch, state, (start, end) = trace.stretches[0], solution.state, solution.span
     is_free = (start <= stretch.time) & (stretch.time <= end)
-    time, number = stretch.time[is_free], stretch.number[is_free]
+    time, number = stretch.time[is_free], stretch.number[is_free].astype(float)
     amplitudes = amplitudes_of(state.series.kind, stretch, state.trial.scale)[is_free]
     for count in _GROUPS:
         size = 2 * max(len(time) // (2 * count), 1)  # even, so that a wrong zero cancels
         groups = [slice(first, first + size + 1) for first in range(0, len(time) - size, size)]
         means = np.array([np.sqrt(np.mean(amplitudes[group] ** 2)) for group in groups])
-        periods = np.array([2 * np.polyfit(number[group], time[group], 1)[0] for group in groups])
+        periods = np.array([2 * line_through(number[group], time[group])[1] for group in groups])
         excess = solution.period * (slowing(means) - 1)
         if not groups or np.std(periods - excess) < 0.1 * excess.max():
             break

@@ -10,6 +10,7 @@ from scipy.ndimage import median_filter
 from scipy.optimize import nnls
 from scipy.special import ellipe, ellipk
 
+from glpend.measure.stats import line_through
 from glpend.measure.stretches import Stretch
 from glpend.measure.traces import Kind
 from glpend.physics.free_swing import Array, Swing
@@ -102,6 +103,6 @@ def _rhythm(stretch: Stretch, amplitudes: Array) -> tuple[float, float, float]:
     """The first time and the small swing's angular frequency that suit it; and how badly."""
     halves = math.pi * slowing((amplitudes[1:] + amplitudes[:-1]) / 2)
     phases = np.append(0, np.cumsum(halves))[stretch.number]
-    slope, start = np.polyfit(phases, stretch.time, 1, w=stretch.size)
+    start, slope = line_through(phases, stretch.time, stretch.size**2)
     miss = np.square((stretch.time - start - slope * phases) * stretch.size).sum()
-    return float(start), float(1 / slope), float(miss)
+    return start, 1 / slope, float(miss)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import fft
 from scipy.interpolate import CubicSpline
 
+from glpend.measure.stats import median, quantile, spread_of, tamed
 from glpend.physics.free_swing import Array
 
 _KNOTS = 20  # in a period, at least, where rows are averaged
@@ -26,20 +27,6 @@ class Halves(NamedTuple):
     noise: float
 
 
-def spread_of(values: Array) -> float:
-    """The standard deviation about 0, by the median, so that outliers don't count."""
-    return 1.4826 * float(np.median(np.abs(values)))
-
-
-def tamed(values: Array) -> Array:
-    """With what is far outside the usual range brought to its edge."""
-    low, high = np.percentile(values, [4, 96])
-    if low == high:
-        return values
-    clipped: Array = np.clip(values, 1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low)
-    return clipped
-
-
 def main_period(time: Array, values: Array) -> float | None:
     """Roughly, from the spectrum. None if no peak stands above the noise."""
     values = tamed(values)
@@ -49,16 +36,16 @@ def main_period(time: Array, values: Array) -> float | None:
     weighted = power * np.arange(len(power))
     weighted[: math.ceil(size / len(values))] = 0
     peak = int(weighted.argmax())
-    if not power[peak] > (2.2 * math.log(len(values)) + 6) * np.median(power):
+    if not power[peak] > (2.2 * math.log(len(values)) + 6) * median(power):
         return None
     steps = np.diff(time)
-    return size / peak * float(steps[steps <= 5 * np.percentile(steps, 75)].mean()) or None
+    return size / peak * float(steps[steps <= 5 * quantile(steps, 0.75)].mean()) or None
 
 
 def halves_of(time: Array, values: Array, period: float) -> Halves:
     time, values = _knots(*_without_spikes(time, values, period), period)
     noise = spread_of(_bumps(time, values, period)) / math.sqrt(1.5)
-    spacing, reach = float(np.median(np.diff(time))), float(np.ptp(tamed(values)))
+    spacing, reach = median(np.diff(time)), float(np.ptp(tamed(values)))
     fine = np.append(time[:-1, None] + np.diff(time)[:, None] * _BETWEEN, time[-1])
     margin = 0.3 * np.ptp(values)
     curve = np.clip(CubicSpline(time, values)(fine), values.min() - margin, values.max() + margin)
@@ -81,12 +68,12 @@ def _bumps(time: Array, values: Array, period: float) -> Array:
     )
     chord = values[:-2] + share * (values[2:] - values[:-2])
     bulge = 1 - np.cos(np.minimum(math.tau / period * np.sqrt(before * after), math.pi))
-    bumps: Array = values[1:-1] - chord - bulge * (values[1:-1] - np.median(values))
+    bumps: Array = values[1:-1] - chord - bulge * (values[1:-1] - median(values))
     return bumps
 
 
 def _without_spikes(time: Array, values: Array, period: float) -> tuple[Array, Array]:
-    turn = math.tau * float(np.median(np.diff(time))) / period
+    turn = math.tau * median(np.diff(time)) / period
     least = (0.03 + turn**2 / 6) * float(np.ptp(tamed(values)))
     for _ in range(6):  # a run of them loses its ends each time
         bumps = np.abs(np.pad(_bumps(time, values, period), 1))

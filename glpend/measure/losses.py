@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from glpend.measure.result import Loss
-from glpend.measure.solver import LOSSES, UNKNOWNS, Belief, State
+from glpend.measure.solver import LOSSES, NUDGES, UNKNOWNS, Belief, State
 from glpend.physics.free_swing import Array
 
 _PRICE = 9  # in chi-squared, that a loss must earn: three standard errors
@@ -39,11 +39,11 @@ def losses_of(
     losses = {}
     for name in LOSSES:
         place = UNKNOWNS.index(name)
-        error = noise * state.error_of(np.eye(len(UNKNOWNS))[place], belief, LOSSES)
+        error = noise * state.error_of(NUDGES[place], belief)
         share = float(weights[place] * swing[place] / (drag or 1))
         is_sure = name in supported and swing[place] > 2 * error
         losses[name] = Loss(swing[place], error, share, is_sure)
     if not drag:
         return losses, None, None
     quality = math.sqrt(swing.gravity) / drag
-    return losses, quality, quality * noise * state.error_of(weights, belief, LOSSES) / drag
+    return losses, quality, quality * noise * state.error_of(weights, belief) / drag

@@ -16,6 +16,7 @@ from glpend.scene.scene import Scene
 
 _PER_SWING = 200  # angles in a replay
 _MOST_ANGLES = 500_000
+_BLANK = Scene()
 
 
 def scene_of(solution: Solution, length: float, title: str) -> Scene:
@@ -33,7 +34,7 @@ def scene_of(solution: Solution, length: float, title: str) -> Scene:
     }
     words = "".join(letter if letter.isprintable() else "?" for letter in title)
     try:
-        return Scene().with_values(
+        return _BLANK.with_values(
             {path: float(f"{value:.9g}") for path, value in values.items()}
             | {"title": words[: limits.TITLE_CHARACTERS]}
         )

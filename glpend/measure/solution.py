@@ -12,13 +12,14 @@ from glpend.measure.hints import Hints
 from glpend.measure.losses import losses_of, needed
 from glpend.measure.noise import phase_noise, size_noise
 from glpend.measure.result import Loss
-from glpend.measure.scales import scaled_fit
-from glpend.measure.solver import GRAVITY, LOSSES, SCALE, UNKNOWNS, State, fitted
+from glpend.measure.solver import GRAVITY, LOSSES, NUDGES, SCALE, State, fitted
 from glpend.measure.span import Span, core_of, restarted, series_in, widened
 from glpend.measure.traces import Trace
+from glpend.measure.units import scaled_fit
 from glpend.physics.free_swing import Array
 from glpend.scene.schema import Settings
 
+_NEAR = 9  # in chi-squared; from there one linear step is as good as a fit
 _FINEST = 1e-6  # of the period: RK4's own error
 
 
@@ -52,19 +53,18 @@ def solve(trace: Trace, hints: Hints) -> Solution:
             if hints.start is None
             else "it does not swing freely as early as --start. Give a later one, or leave it out."
         )
-    full = fitted(series_in(trace, core.series.kind, span, core.series.step), trial, belief)
+    series = series_in(trace, core.series.kind, span, core.series.step)
+    full = fitted(series, trial, belief, settled=_NEAR)
 
     noise = size_noise(full)
     kept, supported = needed(full, belief, size_noise(full, order=2))
     trial = full.trial.moved(full.step(belief, kept)[0])
     swing = trial.swing._replace(**{name: 0.0 for name in LOSSES if name not in kept})
-    state = fitted(full.series, trial._replace(swing=swing), belief, kept)
+    state = fitted(series, trial._replace(swing=swing), belief, kept)
 
     # The error allows for every loss, since the choice among them is uncertain too.
-    gravity, scale = (
-        phase_noise(state, bool(belief.error)) * state.error_of(nudge, belief, LOSSES)
-        for nudge in np.eye(len(UNKNOWNS))[[GRAVITY, SCALE]]
-    )
+    blur = phase_noise(state, bool(belief.error))
+    gravity, scale = (blur * state.error_of(nudge, belief) for nudge in NUDGES[[GRAVITY, SCALE]])
     period = math.tau / math.sqrt(state.trial.swing.gravity)
     error = period * math.hypot(gravity / state.trial.swing.gravity / 2, _FINEST)
     time = np.linspace(0, min(state.series.time[-1], state.motion.end), 200)

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 from scipy.optimize import lsq_linear
 
-from glpend.measure.halves import spread_of
+from glpend.measure.stats import spread_of
 from glpend.measure.traces import Kind
 from glpend.physics.free_swing import Array, Motion, Swing
 
 UNKNOWNS = (*Swing._fields, "offset", "drift", "scale")
 LOSSES = Swing._fields[3:]
 GRAVITY, SCALE = UNKNOWNS.index("gravity"), UNKNOWNS.index("scale")
+NUDGES = np.eye(len(UNKNOWNS))  # the gradient of each
 STEP = 0.1  # rad of a small swing's phase; RK4 then makes the period too long by 8e-7
 _GLITCH = 6  # times the residuals around it
 _AROUND = 8  # swings: many more than a tracker sticks for
@@ -113,9 +114,9 @@ class State:
         step[is_free] = solved.x / norms
         return step, float(target @ target - 2 * solved.cost)
 
-    def error_of(self, gradient: Array, belief: Belief, losses: Collection[str]) -> float:
-        """Of a function of the unknowns, if the noise were white and 1."""
-        is_free = self._free(belief, losses)
+    def error_of(self, gradient: Array, belief: Belief) -> float:
+        """Of a function of the unknowns, if the noise were white and 1. All losses are free."""
+        is_free = self._free(belief, LOSSES)
         design = self._system(belief)[0][:, is_free]
         norms = _norms(design)
         return float(
@@ -133,12 +134,18 @@ class State:
         return rows[:, :-1], rows[:, -1]
 
 
-def fitted(series: Series, trial: Trial, belief: Belief, losses: Collection[str] = LOSSES) -> State:
-    """Losses that are not among `losses` must be 0 in the trial."""
+def fitted(
+    series: Series,
+    trial: Trial,
+    belief: Belief,
+    losses: Collection[str] = LOSSES,
+    settled: float = _SETTLED,
+) -> State:
+    """Until a step would gain only `settled`. Losses not among `losses` must be 0 in the trial."""
     state = _state(series, trial, *_run(series, trial))
     for _ in range(_ROUNDS):
         step, gain = state.step(belief, losses)
-        if gain <= _SETTLED * state.rms**2 or not (better := _better(state, step, belief)):
+        if gain <= settled * state.rms**2 or not (better := _better(state, step, belief)):
             break
         state = better
     return state

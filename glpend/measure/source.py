@@ -27,12 +27,11 @@ _EXPORT = "Export the data as CSV, text or .xlsx."
 def read_grids(name: PathLike) -> list[Grid]:
     """One for each sheet of a workbook or table in an archive, and never none."""
     data = _read_bytes(name)
-    if data.startswith(_ZIP):
-        grids = _unpacked(data)
-    elif data.startswith(_OLD_EXCEL):
+    texts = _texts_in(data) if data.startswith(_ZIP) else {"": data}
+    if texts is None or data.startswith(_OLD_EXCEL):
         grids = _sheets(data)
     else:
-        grids = [_grid("", _decoded(data))]
+        grids = [_grid(sheet, _decoded(text)) for sheet, text in texts.items()]
     if not (grids := [grid for grid in grids if grid.text and not grid.text.isspace()]):
         raise InputError("it is empty. Export the data again.")
     return grids
@@ -79,24 +78,24 @@ def _decoded(data: bytes) -> str:
     return text
 
 
-def _unpacked(data: bytes) -> list[Grid]:
+def _texts_in(data: bytes) -> dict[str, bytes] | None:
+    """Of an archive, by name. None if it is a workbook."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check_size(sum(member.file_size for member in archive.infolist()), "unpacks to")
             if not _IN_A_WORKBOOK.isdisjoint(archive.namelist()):
-                return _sheets(data)
+                return None
             names = [
                 name
                 for name in archive.namelist()
                 if name.lower().endswith(_TEXTS) and not PurePosixPath(name).name.startswith(".")
             ]
             _check_tables(len(names))
-            members = {name: _member(archive, name) for name in names}
+            return {name: _member(archive, name) for name in names}
     except (InputError, MemoryError):
         raise
     except Exception:  # zipfile and each of its decompressors fail in ways of their own
         raise InputError(f"it is an archive that is damaged or locked. {_EXPORT}") from None
-    return [_grid(name, _decoded(member)) for name, member in members.items()]
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:

@@ -8,9 +8,9 @@ import numpy as np
 
 from glpend import limits
 from glpend.errors import InputError
-from glpend.measure.halves import spread_of
 from glpend.measure.hints import Hints
 from glpend.measure.solver import STEP, UNKNOWNS, Series, State, Trial, signal
+from glpend.measure.stats import quantile, spread_of
 from glpend.measure.traces import Kind, Trace
 from glpend.physics.free_swing import Array, Motion, Swing
 
@@ -33,7 +33,7 @@ def core_of(trace: Trace) -> Series:
             f"it has {swings:,.0f} swings, and the limit is {limits.SWINGS[1]:,}. "
             "Choose a part with --start and --end."
         )
-    step = STEP * float(np.percentile(stretch.periods, 10)) / math.tau
+    step = STEP * quantile(stretch.periods, 0.1) / math.tau
     series = series_in(trace, trace.kind, Span(*stretch.time[[0, -1]]), step)
     if stretch.period < _FEWEST_A_SWING * np.median(np.diff(series.time)):
         raise InputError(
@@ -82,12 +82,12 @@ def _free_until(trace: Trace, core: State, way: int) -> float:
     misses = np.abs(trace.values[rows] - foretold)
     behind = way * (origin - first - core.series.time)
     is_near = (behind >= 0) & (behind < 2 * stretch.periods[end])
-    usual = np.percentile(np.abs(core.residuals[is_near if is_near.any() else slice(None)]), 75)
+    usual = quantile(np.abs(core.residuals[is_near if is_near.any() else slice(None)]), 0.75)
     count = len(core.residuals)  # if they are few, the fit has made them look small
     allowed = 3 * max(usual, spread_of(core.residuals)) * (count / (count - len(UNKNOWNS))) ** 1.5
     allowed += 0.01 * stretch.size[end]
     edges = [0, *(np.flatnonzero(np.diff(np.ceil(steps[rows]), append=np.inf)) + 1)]
-    quarters = [np.percentile(misses[a:b], 70) <= allowed for a, b in pairwise(edges)]
+    quarters = [quantile(misses[a:b], 0.7) <= allowed for a, b in pairwise(edges)]
     # One bad quarter is a glitch, if the two after it are good.
     for index, is_good in enumerate(quarters):
         if not is_good and quarters[index + 1 : index + 3] != [True, True]:

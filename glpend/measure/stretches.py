@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glpend.measure.halves import Halves, halves_of, main_period, spread_of
+from glpend.measure.halves import Halves, halves_of, main_period
+from glpend.measure.stats import quantile, spread_of
 from glpend.measure.table import FEWEST_ROWS
 from glpend.physics.free_swing import Array
 
@@ -68,7 +69,7 @@ class Stretch(NamedTuple):
 
     def _fall(self, values: Array, least: float) -> float:
         third = max(len(values) // 3, 1)
-        fall = np.median(values[:third]) - np.median(values[-third:])
+        fall = quantile(values[:third], 0.5) - quantile(values[-third:], 0.5)
         scatter = max(self.noise, spread_of(np.diff(self.middle[::2])))
         is_real = abs(fall) > max(least * self.size[0], 3 * scatter / third**0.5)
         return float(fall / self.size[0]) if is_real else 0.0
@@ -140,7 +141,7 @@ def _from_its_widest(halves: Halves, members: dict[int, int]) -> Stretch | None:
     """A swing that still grows is being pushed."""
     indices, numbers = np.array(list(members.items())).T
     sizes = np.abs(halves.size[indices])
-    first = int(np.argmax(sizes >= 0.95 * np.percentile(sizes, 98) - 3 * halves.noise))
+    first = int(np.argmax(sizes >= 0.95 * quantile(sizes, 0.98) - 3 * halves.noise))
     indices, numbers = indices[first:], numbers[first:] - numbers[first]
     if len(indices) < _SEED:
         return None

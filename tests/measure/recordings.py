@@ -2,11 +2,12 @@
 
 import math
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
-from scipy.integrate import solve_ivp
-from scipy.signal import lfilter
+from scipy.integrate import odeint
+from scipy.interpolate import CubicHermiteSpline
 
 PERIOD = 1.7
 
@@ -14,38 +15,32 @@ PERIOD = 1.7
 @cache
 def motion(degrees=30, seconds=25, linear=0.02, quadratic=0.0, dry=0.0, period=PERIOD):
     """A function from times to angles and velocities. It is released at 0, and held before."""
-    pull, start, angle, pieces = (math.tau / period) ** 2, 0.0, math.radians(degrees), []
-    while start < seconds and abs(pull * math.sin(angle)) > dry:
-        way = -math.copysign(1, angle)
+    pull, step = (math.tau / period) ** 2, period / 1000
 
-        def slope(time, state, way=way):
-            losses = linear * state[1] + way * (quadratic * state[1] ** 2 + dry)
-            return state[1], -pull * math.sin(state[0]) - losses
+    def slope(state, time, way):
+        angle, velocity = state.tolist()
+        losses = (linear + quadratic * abs(velocity)) * velocity + way * dry
+        return velocity, -pull * math.sin(angle) - losses
 
-        def turns(time, state):
-            return state[1]
+    times, states = [[0.0]], [[(math.radians(degrees), 0.0)]]
+    while (start := times[-1][-1]) < seconds and abs(pull * math.sin(states[-1][-1][0])) > dry:
+        way = -math.copysign(1, states[-1][-1][0])
+        grid = start + np.arange(0, period if dry else seconds + period, step)
+        found = odeint(slope, states[-1][-1], grid, (way,), rtol=1e-11, atol=1e-12)
+        if dry:  # it reverses with the bob, so each half swing is solved by itself
+            end = np.flatnonzero(found[:, 1] * way < 0)[0]
+            (angle, before), (_, after) = found[end - 1 : end + 1]
+            rest = step * before / (before - after)
+            grid = np.append(grid[:end], grid[end - 1] + rest)
+            found = np.vstack([found[:end], (angle + before * rest / 2, 0)])
+        times.append(grid[1:])
+        states.append(found[1:])
+    times, states = np.concatenate(times), np.concatenate(states)
+    curve = CubicHermiteSpline(times, *states.T)
 
-        turns.terminal, turns.direction = True, -way
-        half = solve_ivp(
-            slope,
-            (start, seconds + 9),
-            (angle, 0),
-            "DOP853",
-            None,
-            True,
-            turns,
-            rtol=1e-10,
-            atol=1e-12,
-        )
-        pieces.append((start, half.t[-1], half.sol))
-        start, angle = half.t[-1], half.y[0, -1]
-
-    def at(times):
-        states = np.array([np.where(times < 0, math.radians(degrees), angle), 0 * times])
-        for first, last, piece in pieces:
-            if (is_in := (first <= times) & (times < last)).any():
-                states[:, is_in] = piece(times[is_in])
-        return states
+    def at(moments):
+        moments = np.clip(moments, 0, times[-1])
+        return np.array([curve(moments), curve(moments, 1)])
 
     return at
 
@@ -60,14 +55,12 @@ def swing(degrees=30, seconds=25, rate=30, noise=0.002, seed=0, **constants):
 def correlated(rng, count, memory):
     """Noise of size 1, in which each row keeps that share of the last."""
     white = rng.normal(0, math.sqrt(1 - memory**2), count + 500)
-    return lfilter([1], [1, -memory], white)[500:]
+    return np.array([*accumulate(white.tolist(), lambda last, new: memory * last + new)][500:])
 
 
 def text(header, *columns, separator=","):
-    rows = (
-        separator.join(f"{x:.8g}" if x == x else "" for x in row)
-        for row in zip(*columns, strict=True)
-    )
+    cells = ([f"{x:.8g}" if x == x else "" for x in np.asarray(c).tolist()] for c in columns)
+    rows = map(separator.join, zip(*cells, strict=True))
     return "\n".join([header, *rows] if header else rows) + "\n"
 
 

@@ -1,0 +1,46 @@
+"""Statistics of a series. Outliers don't sway most of them."""
+
+import math
+
+import numpy as np
+
+from glpend.physics.free_swing import Array
+
+
+def quantile(values: Array, share: float) -> float:
+    """As NumPy's, which takes ten times as long on a short series. A fit takes hundreds."""
+    if not len(values):
+        return math.nan
+    place = share * (len(values) - 1)
+    below, above = math.floor(place), math.ceil(place)
+    parted = np.partition(values, (below, above, -1))
+    if math.isnan(parted[-1]):
+        return math.nan
+    return float(parted[below] + (place - below) * (parted[above] - parted[below]))
+
+
+def median(values: Array) -> float:
+    return quantile(values, 0.5)
+
+
+def spread_of(values: Array) -> float:
+    """The standard deviation about 0, by the median, so that outliers don't count."""
+    return 1.4826 * median(np.abs(values))
+
+
+def tamed(values: Array) -> Array:
+    """With what is far outside the usual range brought to its edge."""
+    low, high = quantile(values, 0.04), quantile(values, 0.96)
+    if low == high:
+        return values
+    clipped: Array = np.clip(values, 1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low)
+    return clipped
+
+
+def line_through(x: Array, y: Array, weights: Array | None = None) -> tuple[float, float]:
+    """Its value at 0 and its slope, by least squares."""
+    shares = np.full(len(x), 1 / len(x)) if weights is None else weights / weights.sum()
+    mean_x, mean_y = shares @ x, shares @ y
+    leverage = shares * (x - mean_x)
+    slope = leverage @ (y - mean_y) / (leverage @ (x - mean_x))
+    return float(mean_y - slope * mean_x), float(slope)
