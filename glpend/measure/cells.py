@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -70,12 +71,12 @@ def numbers_in(cells: Sequence[str], point: str) -> NDArray[np.float64]:
 
 
 def style_of(cells: Sequence[str]) -> Style:
-    digits = [match[1] for cell in cells if (match := _PLAIN.fullmatch(cell))]
-    others = [cell for cell in cells if cell and not _PLAIN.fullmatch(cell)]
-    matches = [match for cell in others if (match := _parts(cell))]
-    digits += map(_digits, matches)
-    doubtful = [text for text in digits if _EITHER_WAY.fullmatch(text)]
-    point = commonest(_decimal_mark(text) for text in digits if not _EITHER_WAY.fullmatch(text))
+    plain = list(map(_PLAIN.fullmatch, cells))
+    others = [cell for cell, match in zip(cells, plain, strict=True) if cell and not match]
+    matches = list(filter(None, map(_parts, others)))
+    digits = [*(match[1] for match in plain if match), *map(_digits, matches)]
+    doubtful = list(filter(_EITHER_WAY.fullmatch, digits))
+    point = commonest(map(_decimal_mark, filterfalse(_EITHER_WAY.fullmatch, digits)))
     if not point and doubtful:  # it groups the thousands if the hundreds have no mark
         mark = commonest(text[-4] for text in doubtful)
         has_hundreds = any(len(text) == 3 and text.isdecimal() for text in digits)

@@ -4,13 +4,15 @@ It must keep in step over hundreds of swings, so it uses the exact period at eac
 """
 
 import math
+from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from scipy.ndimage import median_filter
 from scipy.optimize import nnls
 from scipy.special import ellipe, ellipk
 
-from glpend.measure.stats import line_through
+from glpend.measure.stats import line_through, norms_of
 from glpend.measure.stretches import Stretch
 from glpend.measure.traces import Kind
 from glpend.physics.free_swing import Array, Swing
@@ -26,7 +28,7 @@ def slowing(amplitudes: Array) -> Array:
     return ratios
 
 
-def sizes_at(kind: Kind, amplitudes: Array, period: float) -> Array:
+def _sizes_at(kind: Kind, amplitudes: Array, period: float) -> Array:
     """What a trace with a scale of 1 reaches, in swings that take about `period`."""
     if kind is Kind.RATE:
         sizes: Array = 2 * np.sin(amplitudes / 2) * math.tau / period * slowing(amplitudes)
@@ -34,38 +36,41 @@ def sizes_at(kind: Kind, amplitudes: Array, period: float) -> Array:
     return np.sin(np.minimum(amplitudes, math.pi / 2)) if kind is Kind.POSITION else amplitudes
 
 
-def amplitudes_of(kind: Kind, stretch: Stretch, scale: float) -> Array:
-    """Of each half swing that was seen."""
+@cache
+def _reach(kind: Kind) -> Array:
+    return _sizes_at(kind, _AMPLITUDES, 1.0)
+
+
+def amplitudes_of(kind: Kind, stretch: Stretch, scale: float | Array) -> Array:
+    """Of each half swing that was seen. A column of scales gives a row for each."""
     if kind is Kind.POSITION:
         return np.arcsin(np.minimum(stretch.size / scale, 1))
-    reach = sizes_at(kind, _AMPLITUDES, 1.0)
-    return np.interp(
-        stretch.size / scale * (stretch.periods if kind is Kind.RATE else 1), reach, _AMPLITUDES
-    )
+    sizes = stretch.size / scale * (stretch.periods if kind is Kind.RATE else 1)
+    return np.interp(sizes, _reach(kind), _AMPLITUDES)
 
 
 def scale_for(kind: Kind, stretch: Stretch, amplitude: float) -> float:
     """The one at which the stretch starts with that amplitude."""
-    return float(stretch.size[0] / sizes_at(kind, np.array(amplitude), stretch.periods[0]))
+    return float(stretch.size[0] / _sizes_at(kind, np.array(amplitude), stretch.periods[0]))
 
 
 def likeliest_scale(kind: Kind, stretch: Stretch) -> float:
     """By how the swings quicken as they shrink."""
-    scales = [scale_for(kind, stretch, amplitude) for amplitude in _TRIES]
-    misses = [off_beat(kind, stretch, scale) for scale in scales]
-    is_near = np.array(misses) <= min(misses) * (1 + 4 / len(stretch.time))
-    return scales[int(is_near.argmax())]
+    scales = stretch.size[0] / _sizes_at(kind, _TRIES, stretch.periods[0])
+    misses = np.array([miss for *_, miss in _rhythms(stretch, _filled(kind, stretch, *scales))])
+    is_near = misses <= misses.min() * (1 + 4 / len(stretch.time))
+    return float(scales[is_near.argmax()])
 
 
 def off_beat(kind: Kind, stretch: Stretch, scale: float) -> float:
     """How badly the half swings' times suit their sizes at that scale, as a sum of squares."""
-    return _rhythm(stretch, _filled(kind, stretch, scale))[2]
+    return next(_rhythms(stretch, _filled(kind, stretch, scale)))[2]
 
 
 def first_guess(kind: Kind, stretch: Stretch, scale: float) -> Swing:
     """It starts at the stretch's first time."""
-    amplitudes = _filled(kind, stretch, scale)
-    start, rate, _ = _rhythm(stretch, amplitudes)
+    (amplitudes,) = filled = _filled(kind, stretch, scale)
+    start, rate, _ = next(_rhythms(stretch, filled))
 
     # Energies and their losses in each half swing are in units of rate².
     between = (amplitudes[1:] + amplitudes[:-1]) / 2
@@ -78,8 +83,9 @@ def first_guess(kind: Kind, stretch: Stretch, scale: float) -> Swing:
     lost = np.pad(np.cumsum(losses, axis=1), ((0, 0), (1, 0)))
     weights = 1 / (np.sin(amplitudes / 2) + 0.02 * np.sin(amplitudes[0] / 2))
     design = np.column_stack([np.ones(len(amplitudes)), -lost.T]) * weights[:, None]
-    norms = np.linalg.norm(design, axis=0)
-    solved = nnls(design / norms, (1 - np.cos(amplitudes)) * weights, maxiter=1000)[0] / norms
+    norms = norms_of(design)
+    heights = 2 * np.sin(amplitudes / 2) ** 2  # 1 − cos, which would round a tiny swing to 0
+    solved = nnls(design / norms, heights * weights, maxiter=1000)[0] / norms
     energy, linear, quadratic, dry = solved.tolist()
 
     half = math.asin(min(math.sqrt(energy / 2), math.sin(WIDEST / 2)))
@@ -92,17 +98,18 @@ def first_guess(kind: Kind, stretch: Stretch, scale: float) -> Swing:
     return Swing(angle, velocity, rate**2, linear * rate, quadratic, dry * rate**2)
 
 
-def _filled(kind: Kind, stretch: Stretch, scale: float) -> Array:
-    """The amplitudes of all the half swings, seen or not."""
+def _filled(kind: Kind, stretch: Stretch, *scales: float) -> Array:
+    """At each scale, the amplitudes of all the half swings, seen or not."""
     numbers = np.arange(stretch.number[-1] + 1)
-    calm = median_filter(amplitudes_of(kind, stretch, scale), 5, mode="nearest")  # of glitches
-    return np.asarray(np.interp(numbers, stretch.number, calm))
+    seen = amplitudes_of(kind, stretch, np.array(scales)[:, None])
+    calm = median_filter(seen, (1, 5), mode="nearest")  # of glitches
+    return np.array([np.interp(numbers, stretch.number, row) for row in calm])
 
 
-def _rhythm(stretch: Stretch, amplitudes: Array) -> tuple[float, float, float]:
-    """The first time and the small swing's angular frequency that suit it; and how badly."""
-    halves = math.pi * slowing((amplitudes[1:] + amplitudes[:-1]) / 2)
-    phases = np.append(0, np.cumsum(halves))[stretch.number]
-    start, slope = line_through(phases, stretch.time, stretch.size**2)
-    miss = np.square((stretch.time - start - slope * phases) * stretch.size).sum()
-    return start, 1 / slope, float(miss)
+def _rhythms(stretch: Stretch, amplitudes: Array) -> Iterator[tuple[float, float, float]]:
+    """The first time and the small swing's angular frequency that suit each row; and how badly."""
+    halves = math.pi * slowing((amplitudes[:, 1:] + amplitudes[:, :-1]) / 2)
+    weights = stretch.size**2
+    for phases in np.cumsum(np.insert(halves, 0, 0, axis=1), axis=1)[:, stretch.number]:
+        start, slope = line_through(phases, stretch.time, weights)
+        yield start, 1 / slope, float((stretch.time - start - slope * phases) ** 2 @ weights)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 from scipy.optimize import lsq_linear
 
-from glpend.measure.stats import spread_of
+from glpend.measure.stats import norms_of, spread_of
 from glpend.measure.traces import Kind
 from glpend.physics.free_swing import Array, Motion, Swing
 
@@ -106,7 +106,7 @@ class State:
             step[place] = 0 if name in losses else low[place]
         low[SCALE], high[SCALE] = -0.75, 0.3
         low[GRAVITY], high[GRAVITY] = np.array([-0.25, 0.25]) * self.trial.swing.gravity
-        norms = _norms(design[:, is_free])
+        norms = norms_of(design[:, is_free])
         bounds = low[is_free] * norms, high[is_free] * norms
         solved = lsq_linear(
             design[:, is_free] / norms, target - design @ step, bounds, "bvls", 1e-14
@@ -118,7 +118,7 @@ class State:
         """Of a function of the unknowns, if the noise were white and 1. All losses are free."""
         is_free = self._free(belief, LOSSES)
         design = self._system(belief)[0][:, is_free]
-        norms = _norms(design)
+        norms = norms_of(design)
         return float(
             np.linalg.norm(gradient[is_free] / norms @ np.linalg.pinv(design / norms, 1e-13))
         )
@@ -171,12 +171,6 @@ def triangle_of(*columns: Array) -> Array:
     """R, from the QR of the columns side by side. It is square, however few the rows."""
     triangle = np.asarray(np.linalg.qr(np.column_stack(columns), mode="r"))
     return np.pad(triangle, ((0, triangle.shape[1] - len(triangle)), (0, 0)))
-
-
-def _norms(design: Array) -> Array:
-    """Of its columns. One that has no effect is left as it is."""
-    norms = np.linalg.norm(design, axis=0)
-    return np.where(norms > 1e-100, norms, 1.0)
 
 
 def _better(state: State, step: Array, belief: Belief) -> State | None:

@@ -44,3 +44,9 @@ def line_through(x: Array, y: Array, weights: Array | None = None) -> tuple[floa
     leverage = shares * (x - mean_x)
     slope = leverage @ (y - mean_y) / (leverage @ (x - mean_x))
     return float(mean_y - slope * mean_x), float(slope)
+
+
+def norms_of(design: Array) -> Array:
+    """Of its columns. One that has no effect is left as it is."""
+    norms = np.linalg.norm(design, axis=0)
+    return np.where(norms > 1e-100, norms, 1.0)
