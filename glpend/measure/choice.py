@@ -10,6 +10,7 @@ from glpend.measure.finders import Finder, finders_for, unsuited
 from glpend.measure.guess import first_guess, likeliest_scale
 from glpend.measure.headings import Role
 from glpend.measure.hints import Hints
+from glpend.measure.stretches import check_swings
 from glpend.measure.table import Table
 from glpend.measure.traces import Kind, Trace
 
@@ -81,6 +82,7 @@ def _differ(periods: list[float]) -> bool:
 def _small_period(trace: Trace) -> float:
     """Runs of one pendulum share it, however wide their swings."""
     kind, stretch, unit = trace.kind, trace.stretches[0], trace.unit
+    check_swings(stretch.number[-1] / 2)
     is_known = unit and unit.size and kind is not Kind.POSITION
     scale = 1 / unit.size if unit and is_known else likeliest_scale(kind, stretch)
     return math.tau / math.sqrt(first_guess(kind, stretch, scale).gravity)

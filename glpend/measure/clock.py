@@ -169,5 +169,5 @@ def _spread(ticks: Array) -> Array:
     line = np.polynomial.Polynomial.fit(middles, values, 1)
     errors = values - line(middles)
     is_even = np.abs(errors).max() <= max(1.5 * (line(1) - line(0)), 0.6 * _step(values))
-    spread: Array = line(rows) + (0 if is_even else np.interp(rows, middles, errors))
-    return spread
+    spread = line(rows) + (0 if is_even else np.interp(rows, middles, errors))
+    return np.sort(spread)  # rounding may swap neighbours

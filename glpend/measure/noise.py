@@ -39,7 +39,7 @@ def _noise(state: State, carrier: Array, frees_the_scale: bool, order: int = 1) 
     triangle = triangle_of(slopes, waves, state.residuals[state.is_kept])
     powers = triangle[slopes.shape[1] :, -1][:count] ** 2
     if not powers.any():
-        return state.rms
+        return max(state.rms, math.ulp(np.abs(state.series.values).max()))  # never 0
     slow, quick = powers[:_SLOWEST], powers[_SLOWEST:]
     if quick.any() and fdtrc(len(slow), len(quick), slow.mean() / quick.mean()) < _BY_CHANCE:
         # The phase or size wanders. As in a random walk, the slowest change of all is the largest.

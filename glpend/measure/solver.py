@@ -145,7 +145,8 @@ def fitted(
     state = _state(series, trial, *_run(series, trial))
     for _ in range(_ROUNDS):
         step, gain = state.step(belief, losses)
-        if gain <= settled * state.rms**2 or not (better := _better(state, step, belief)):
+        least = settled * state.rms**2
+        if gain <= least or not (better := _better(state, step, belief, least / 4)):
             break
         state = better
     return state
@@ -173,14 +174,17 @@ def triangle_of(*columns: Array) -> Array:
     return np.pad(triangle, ((0, triangle.shape[1] - len(triangle)), (0, 0)))
 
 
-def _better(state: State, step: Array, belief: Belief) -> State | None:
+def _better(state: State, step: Array, belief: Belief, least: float) -> State | None:
+    """By `least` or more, so that a hopeless fit does not crawl on."""
+
     def cost(trial: Trial, residuals: Array) -> float:
         return float(np.square(residuals[state.is_kept]).sum()) + belief.miss(trial.scale)[0] ** 2
 
+    wanted = cost(state.trial, state.residuals) - least
     for halvings in range(_HALVINGS):
         trial = state.trial.moved(step / 3**halvings)
         motion, residuals = _run(state.series, trial)
-        if motion.is_sound and cost(trial, residuals) < cost(state.trial, state.residuals):
+        if motion.is_sound and cost(trial, residuals) < wanted:
             return _state(state.series, trial, motion, residuals)
     return None
 

@@ -60,11 +60,10 @@ def _check_size(size: int, verb: str) -> None:
 
 
 def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif (zeros := [data[odd:1000:2].count(0) for odd in (0, 1)]) and max(zeros) > 400:
+    zeros = [data[odd:1000:2].count(0) for odd in (0, 1)]
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        encoding = json.detect_encoding(data)  # it tells any byte-order mark
+    elif max(zeros) > 0.4 * len(data[:1000]):
         encoding = "utf-16-le" if zeros[1] > zeros[0] else "utf-16-be"
     else:
         encoding = "utf-8-sig"

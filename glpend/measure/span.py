@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glpend import limits
 from glpend.errors import InputError
 from glpend.measure.hints import Hints
 from glpend.measure.solver import STEP, UNKNOWNS, Series, State, Trial, signal
 from glpend.measure.stats import quantile, spread_of
+from glpend.measure.stretches import check_swings
 from glpend.measure.traces import Kind, Trace
 from glpend.physics.free_swing import Array, Motion, Swing
 
@@ -28,11 +28,7 @@ class Span(NamedTuple):
 
 def core_of(trace: Trace) -> Series:
     stretch = trace.stretches[0]
-    if (swings := stretch.number[-1] / 2) > limits.SWINGS[1]:
-        raise InputError(
-            f"it has {swings:,.0f} swings, and the limit is {limits.SWINGS[1]:,}. "
-            "Choose a part with --start and --end."
-        )
+    check_swings(stretch.number[-1] / 2)
     step = STEP * quantile(stretch.periods, 0.1) / math.tau
     series = series_in(trace, trace.kind, Span(*stretch.time[[0, -1]]), step)
     if stretch.period < _FEWEST_A_SWING * np.median(np.diff(series.time)):
@@ -61,7 +57,10 @@ def widened(trace: Trace, core: State, hints: Hints) -> tuple[Span, Span]:
     """The span to fit, and the one in which it swings freely. Only flags make them differ."""
     free = Span(_free_until(trace, core, -1), _free_until(trace, core, 1))
     start = free.start if hints.start is None else float(trace.time[0])
-    return Span(start, free.end if hints.end is None else float(trace.time[-1])), free
+    end = free.end if hints.end is None else float(trace.time[-1])
+    if hints.is_cut:
+        check_swings((end - start) / trace.stretches[0].period)
+    return Span(start, end), free
 
 
 def _free_until(trace: Trace, core: State, way: int) -> float:

@@ -4,6 +4,7 @@ A stretch grows by foretelling its next half swing. It skips what does not match
 tracking glitch, and it ends where nothing has matched for a while, as when a hand takes the bob.
 """
 
+import math
 from collections.abc import Iterator
 from statistics import median
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from glpend import limits
+from glpend.errors import InputError
 from glpend.measure.halves import Halves, halves_of, main_period
 from glpend.measure.stats import quantile, spread_of
 from glpend.measure.table import FEWEST_ROWS
@@ -73,6 +76,15 @@ class Stretch(NamedTuple):
         scatter = max(self.noise, spread_of(np.diff(self.middle[::2])))
         is_real = abs(fall) > max(least * self.size[0], 3 * scatter / third**0.5)
         return float(fall / self.size[0]) if is_real else 0.0
+
+
+def check_swings(count: float) -> None:
+    """A gap counts too, since the model has to swing through it."""
+    if count > limits.SWINGS[1]:
+        raise InputError(
+            f"it has {math.ceil(count):,} swings, and the limit is {limits.SWINGS[1]:,}. "
+            "Choose a part with --start and --end."
+        )
 
 
 def stretches_in(time: Array, values: Array) -> list[Stretch]:
