@@ -67,3 +67,11 @@ def text(header, *columns, separator=","):
 def write(header, *columns, name="lab.csv", separator=","):
     (path := Path(name)).write_text(text(header, *columns, separator=separator), "utf-8")
     return path
+
+
+def edited(data, edits):
+    """Each edit is a place, the length that it takes out, and what it puts in."""
+    data = bytearray(data)
+    for place, length, new in edits:
+        data[place : place + length] = new
+    return data

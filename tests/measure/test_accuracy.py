@@ -14,14 +14,14 @@ HEADER = "t (s),angle (rad)"
 
 @pytest.mark.parametrize("memory", [0, 0.9])
 def test_the_interval_holds_the_true_period_about_95_times_in_100(memory):
-    held, time = 0, np.arange(600) / 30
+    held, time = 0, np.arange(300) / 30
     for seed in range(100):
         degrees, losses = (
             (15, 40, 70, 25)[seed % 4],
             (0.02, 0.01 * (seed % 2), 0.01 * (seed % 4 > 1)),
         )
         noise = 0.004 * correlated(np.random.default_rng(seed), len(time), memory)
-        fit = glpend.fit(write(HEADER, time, motion(degrees, 20, *losses)(time)[0] + noise))
+        fit = glpend.fit(write(HEADER, time, motion(degrees, 10, *losses)(time)[0] + noise))
         held += abs(fit.period - PERIOD) < 1.96 * fit.period_error
     assert 88 <= held <= 99
 

@@ -83,8 +83,11 @@ def test_slow_motion_is_warned_of():
     assert not glpend.fit(path, fps=30).cautions
 
 
-@pytest.mark.parametrize("header", ["", "t,angle", "t,pot"])
-@pytest.mark.parametrize("counts", [90, 173, 250])
+@pytest.mark.parametrize(
+    ("header", "counts"),
+    # A heading that tells nothing takes the same path as none.
+    [("", 90), ("t,pot", 173), ("", 250), ("t,angle", 90), ("t,angle", 173), ("t,angle", 250)],
+)
 def test_counts_are_not_taken_for_degrees(header, counts):
     assert_is_true(glpend.fit(write(header, TIME, np.rint(512 + counts * ANGLE + 0.3 * NOISE[0]))))
 

@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 import glpend
 from glpend.measure.cells import number_in
 from glpend.measure.headings import Role, understood
-from tests.measure.recordings import PERIOD, swing
+from glpend.measure.sheets import read_tables
+from scripts import simulated_swing
+from tests.measure.recordings import PERIOD, edited, swing
 
 TIME, ANGLE = swing(seconds=10)
 ROWS = [(f"{t:.4f}", f"{a:.2f}") for t, a in zip(TIME, np.degrees(ANGLE), strict=True)]
@@ -91,6 +93,31 @@ def test_a_workbook_whatever_its_name(cell):
         glpend.fit("lab.csv", sheet="Run 2")
 
 
+@pytest.mark.parametrize("name", ["libreoffice.ods", "libreoffice.xls"])
+def test_other_workbooks(name):
+    """LibreOffice Calc 7.4 saved them, from the first 300 rows of the docs' example."""
+    fit = glpend.fit(Path(__file__).with_name(name))
+    assert fit.length == pytest.approx(simulated_swing.LENGTH, rel=1e-3) and not fit.cautions
+
+
+def test_a_file_pasted_into_one_column():
+    book = openpyxl.Workbook()
+    for line in PLAIN.replace(",", "\t").splitlines():
+        book.active.append([line])
+    book.save("lab.xlsx")
+    assert_is_the_recording(glpend.fit("lab.xlsx"))
+
+
+@pytest.mark.parametrize("name", ["title rows", "missing values", "semicolons and decimal commas"])
+def test_a_file_of_many_blocks_gives_the_numbers_that_one_does(monkeypatch, name):
+    Path("lab.txt").write_bytes(TEXTS[name].encode())
+    (whole,) = read_tables("lab.txt", None)
+    monkeypatch.setattr("glpend.measure.grid._BLOCK", 500)
+    (parts,) = read_tables("lab.txt", None)
+    for one, other in zip(whole.columns, parts.columns, strict=True):
+        assert one.name == other.name and np.array_equal(one.values, other.values, equal_nan=True)
+
+
 def test_an_archive():
     with zipfile.ZipFile("lab.zip", "w") as archive:
         archive.writestr("meta/device.csv", "property,value\nversion,1.1\n")
@@ -139,10 +166,7 @@ def test_headings(heading, role, unit):
 @settings(max_examples=40)
 @given(st.lists(st.tuples(st.integers(0, len(PLAIN)), st.integers(0, 9), st.binary(max_size=6))))
 def test_a_damaged_file_gives_the_period_or_a_message(edits):
-    data = bytearray(PLAIN.encode())
-    for place, length, new in edits:
-        data[place : place + length] = new
-    Path("lab.csv").write_bytes(data)
+    Path("lab.csv").write_bytes(edited(PLAIN.encode(), edits))
     try:
         fit = glpend.fit("lab.csv")
     except glpend.Error as error:

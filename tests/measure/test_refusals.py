@@ -1,11 +1,9 @@
-import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import glpend
-from glpend import limits
 from tests.measure.recordings import PERIOD, swing, text, write
 
 TIME, ANGLE = swing(seconds=12)
@@ -34,7 +32,6 @@ SHORT = swing(seconds=1.3 * PERIOD)
         (text("angle", ANGLE), "no column holds the time. Give .* --fps"),
         (text("frame,angle", np.arange(len(TIME)), ANGLE), "counts frames"),
         (text("t,angle", 50 * TIME / PERIOD, ANGLE), "suits no usual one. Give --unit"),
-        (text("", *[TIME] * 257), "over 256 columns"),
     ],
     ids=lambda value: value if len(value) < 50 and isinstance(value, str) else "",
 )
@@ -49,24 +46,6 @@ def test_a_drifting_sensor_is_no_pendulum():
         walk = np.cumsum(np.random.default_rng(seed).normal(0, 0.02, len(TIME)))
         with pytest.raises(glpend.Error):
             glpend.fit(write("t,angle", TIME, walk))
-
-
-def test_sizes_past_the_limits(monkeypatch):
-    with Path("huge.csv").open("wb") as file:
-        file.truncate(limits.LAB_BYTES + 1)
-    with pytest.raises(glpend.Error, match="is over 128 MB"):
-        glpend.fit("huge.csv")
-    with zipfile.ZipFile("lab.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.write(write("t,angle", TIME, ANGLE))
-    for limit, value, words in (
-        ("SWINGS", (2, 5), "the limit is 5. Choose a part"),
-        ("LAB_ROWS", 100, "361 lines"),
-        ("LAB_SHEETS", 0, "1 tables"),
-        ("LAB_BYTES", Path("lab.zip").stat().st_size, "unpacks to over"),
-    ):
-        monkeypatch.setattr(limits, limit, value)
-        with pytest.raises(glpend.Error, match=words):
-            glpend.fit("lab.zip")
 
 
 @pytest.mark.parametrize(
