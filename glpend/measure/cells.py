@@ -40,10 +40,10 @@ class Style(NamedTuple):
 
 
 def is_number(cell: str) -> bool:
-    return bool(cell and (_PLAIN.fullmatch(cell) or not math.isnan(number_in(cell, "."))))
+    return bool(cell and (_PLAIN.fullmatch(cell) or not math.isnan(_number_in(cell, "."))))
 
 
-def number_in(cell: str, point: str) -> float:
+def _number_in(cell: str, point: str) -> float:
     """NaN if there is none. `point` is the decimal mark, for a cell that could have either."""
     if match := _parts(cell):
         digits = _digits(match)
@@ -64,7 +64,7 @@ def numbers_in(cells: Sequence[str], point: str) -> NDArray[np.float64]:
                 return float(cell.replace(point, "."))
         except ValueError:
             pass
-        return number_in(cell, point) if cell else math.nan
+        return _number_in(cell, point) if cell else math.nan
 
     other = _other(point)
     return np.fromiter(map(number, cells), np.float64, len(cells))

@@ -35,7 +35,7 @@ class Clock(NamedTuple):
         return self.column.role is not Role.TIME and _step(self.ticks) == 1
 
 
-class Timing(NamedTuple):
+class _Timing(NamedTuple):
     seconds: Array  # for each of the clock's rows
     words: str
     caution: str = ""
@@ -89,7 +89,7 @@ def clock_of(column: Column | None, length: int) -> Clock:
     return Clock(column, rows[order], ticks, tuple(filter(None, remarks)))
 
 
-def timing_of(clock: Clock, period: float | None, hints: Hints) -> Timing:
+def timing_of(clock: Clock, period: float | None, hints: Hints) -> _Timing:
     """`period` is about that of the swing, in ticks. It tells a unit that is not given."""
     column, caution = clock.column, ""
     if hints.fps:
@@ -98,7 +98,7 @@ def timing_of(clock: Clock, period: float | None, hints: Hints) -> Timing:
             steps = np.diff(frames, prepend=frames[0])
             frames = np.cumsum(np.maximum(np.rint(steps / _step(frames) - 0.1), 1)) - 1
         words = f"{column or 'the rows'}, as frames at {hints.fps:g} a second"
-        return Timing(frames / hints.fps, words)
+        return _Timing(frames / hints.fps, words)
     if column is None or (clock.counts_frames and not hints.time_unit):
         cause = f"{column} counts frames" if column else "no column holds the time"
         raise InputError(
@@ -125,7 +125,7 @@ def timing_of(clock: Clock, period: float | None, hints: Hints) -> Timing:
     is_late = column.is_clock or abs(float(clock.ticks[0])) * unit.size > _LATE_START
     words = f"{column}, in {unit.name}{how}" + ", counted from the first row" * is_late
     seconds = (clock.ticks - is_late * clock.ticks[0]) * unit.size
-    return Timing(seconds, "; ".join([words, *clock.remarks]), caution)
+    return _Timing(seconds, "; ".join([words, *clock.remarks]), caution)
 
 
 def _guessed_unit(column: Column, period: float, hints: Hints) -> Unit:

@@ -12,11 +12,9 @@ def quantile(values: Array, share: float) -> float:
     if not len(values):
         return math.nan
     place = share * (len(values) - 1)
-    below, above = math.floor(place), math.ceil(place)
-    parted = np.partition(values, (below, above, -1))
-    if math.isnan(parted[-1]):
-        return math.nan
-    return float(parted[below] + (place - below) * (parted[above] - parted[below]))
+    parted = np.partition(values, below := math.floor(place))
+    above = parted[min(below + 1, len(values) - 1) :].min()  # NaN if any is, as they come last
+    return float(parted[below] + (place - below) * (above - parted[below]))
 
 
 def median(values: Array) -> float:

@@ -25,12 +25,19 @@ class Tracer:
 
     def __init__(self, clock: Clock, hints: Hints, refusals: list[PeriodError]) -> None:
         self._clock, self._hints, self._refusals = clock, hints, refusals
+        # A file with no swing is searched more than once.
+        self._still: set[Column] = set()
+        self._on_a_circle: dict[tuple[Column, Column], bool] = {}
 
     def angle(self, column: Column) -> Trace | None:
+        if column in self._still:
+            return None
         rows, (values,) = self._rows(column)
         values, jump, unit = unwrapped(values) if len(rows) else (values, 0.0, None)
         words = f"{column}" + f"; unwrapped where it jumps by {jump:.4g}" * bool(jump)
         trace = self._trace(Kind.ANGLE, rows, values, [column], {"angle": words})
+        if not trace:
+            self._still.add(column)
         return replace(trace, unit=unit) if trace and unit else trace
 
     def position(self, column: Column) -> Trace | None:
@@ -61,8 +68,10 @@ class Tracer:
         return flat
 
     def are_on_a_circle(self, x: Column, y: Column) -> bool:
-        rows, (across, up) = self._rows(x, y)
-        return bool(len(rows) and circle_through(across + 1j * up))
+        if (x, y) not in self._on_a_circle:
+            rows, (across, up) = self._rows(x, y)
+            self._on_a_circle[x, y] = bool(len(rows) and circle_through(across + 1j * up))
+        return self._on_a_circle[x, y]
 
     def rate(self, *axes: Column) -> Trace | None:
         rows, values = self._rows(*axes)

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import glpend
-from glpend.measure.cells import number_in
+from glpend.measure.cells import numbers_in
 from glpend.measure.headings import Role, understood
 from glpend.measure.sheets import read_tables
 from scripts import simulated_swing
@@ -138,7 +138,7 @@ def test_an_archive():
     ],
 )
 def test_numbers(cell, point, value):
-    assert number_in(cell, point) == value
+    assert numbers_in([cell], point).tolist() == [value]
 
 
 @pytest.mark.parametrize(
