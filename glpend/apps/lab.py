@@ -93,7 +93,8 @@ def _check_together(hints: Hints) -> None:
 
 
 def _text(name: str, raw: object) -> str:
-    if not isinstance(raw, str | Integral) or isinstance(raw, bool) or not str(raw).strip():
+    is_number = isinstance(raw, Integral) and not isinstance(raw, bool) and abs(int(raw)) < 10**30
+    if not (is_number or (isinstance(raw, str) and raw.strip())):
         wanted = either(UNITS) if name == "unit" else "a name, or a column's number"
         raise InputError(f"{name} is {shown(raw)}; give {wanted}.")
     return str(raw)

@@ -42,8 +42,11 @@ def main_period(time: Array, values: Array) -> float | None:
     return size / peak * float(steps[steps <= 5 * quantile(steps, 0.75)].mean()) or None
 
 
-def halves_of(time: Array, values: Array, period: float) -> Halves:
+def halves_of(time: Array, values: Array, period: float) -> Halves | None:
+    """None if the rows are bunched at a moment or two."""
     time, values = _knots(*_without_spikes(time, values, period), period)
+    if len(time) < 3:
+        return None
     noise = spread_of(_bumps(time, values, period)) / math.sqrt(1.5)
     spacing, reach = median(np.diff(time)), float(np.ptp(tamed(values)))
     fine = np.append(time[:-1, None] + np.diff(time)[:, None] * _BETWEEN, time[-1])
@@ -93,7 +96,8 @@ def _knots(time: Array, values: Array, period: float) -> tuple[Array, Array]:
         int(np.median(np.searchsorted(time, time + period / _KNOTS) - np.arange(len(time)))), 2
     )
     is_first = (np.arange(len(time)) % (each - 1) == 0) | (steps > period / _KNOTS)
-    firsts = np.flatnonzero(is_first & (steps > 1e-4 * period))
+    firsts = np.flatnonzero(is_first)
+    firsts = firsts[np.diff(time[firsts], prepend=-np.inf) > 1e-4 * period]
     counts = np.diff(firsts, append=len(time))
     start = time[0]
     return start + np.add.reduceat(time - start, firsts) / counts, (

@@ -93,7 +93,8 @@ def stretches_in(time: Array, values: Array) -> list[Stretch]:
         return []
     if time[-1] - time[0] < period or len(np.unique(time)) < FEWEST_ROWS:
         return []
-    halves = halves_of(time, values, period)
+    if not (halves := halves_of(time, values, period)):
+        return []
     found = (_from_its_widest(halves, members) for members in _runs(halves))
     return sorted(filter(None, found), key=lambda stretch: -stretch.worth)
 

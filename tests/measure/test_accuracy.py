@@ -44,6 +44,7 @@ def test_a_release_from_80_degrees_is_right_where_a_damped_cosine_is_not():
         {"seconds": 2.3 * PERIOD},
         {"seconds": 300 * PERIOD, "degrees": 60, "linear": 0.004, "rate": 5},
         {"rate": 4.3 / PERIOD, "seconds": 60},
+        {"rate": 10_000, "seconds": 2.5 * PERIOD},
         {"linear": 0.5, "seconds": 12},
         {"noise": 0.1, "seconds": 60},
         {"noise": 0.0, "linear": 0.0},

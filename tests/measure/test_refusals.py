@@ -58,6 +58,7 @@ def test_a_drifting_sensor_is_no_pendulum():
         ({"length_error": 0.01}, "needs a --length"),
         ({"angle": "theta"}, 'names no column.*column 2, "angle"'),
         ({"angle": 1.5}, "give a name, or a column's number"),
+        pytest.param({"angle": 10**5000}, "over 30 digits; give a name", id="a huge number"),
         ({"angle": 2, "x": 2}, "just one of"),
         ({"y": 2}, "--y needs --x"),
         ({"rate": "1,2,3,4"}, "one, two or three"),
