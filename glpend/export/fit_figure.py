@@ -10,6 +10,7 @@ from glpend.draw.theme import Palette
 from glpend.export.page import Sheet
 from glpend.measure.result import Fitted
 from glpend.run.snapshot import Column
+from glpend.scene.schema import Settings
 
 _HEIGHT = 6.9  # inches
 _CLOSE_UP = 2.5  # swings
@@ -19,10 +20,18 @@ _VECTOR_DOTS = 20_000  # any more go into an SVG or a PDF as a picture
 
 def draw_fit(sheet: Sheet, found: Fitted) -> None:
     heading = f"Small-swing period {with_error(found.period, found.period_error)} s"
-    if found.gravity and found.gravity_error:
-        heading += f",  g = {with_error(found.gravity, found.gravity_error)} m/s²"
+    paragraphs = [_method(found)]
+    if found.gravity and found.gravity_error and found._given:
+        (length, error), gravity = found._given, with_error(found.gravity, found.gravity_error)
+        heading += f",  g = {gravity} m/s²" if error else f",  g ≈ {found.gravity:.2f} m/s²"
+        paragraphs.append(
+            f"g is for a measured length of {length:g} ± {error:g} m."
+            if error
+            else f"The measured length, {length:g} m, has no stated error. Were it exact, g would "
+            f"be {gravity} m/s²."
+        )
     figure, colors = sheet.figure, sheet.colors
-    edges = sheet.frame(heading, [_method(found)], _HEIGHT)
+    edges = sheet.frame(heading, paragraphs, _HEIGHT)
     rows = figure.add_gridspec(2, height_ratios=(8, 5), hspace=0.27, **edges)
     upper = rows[0].subgridspec(2, 1, height_ratios=(2, 1), hspace=0.08)
     lower = rows[1].subgridspec(1, 2, wspace=0.36)
@@ -58,9 +67,10 @@ def _method(found: Fitted) -> str:
         )
     return (
         f"The nonlinear pendulum, fitted by least squares to {int(found.kept.sum()):,} rows over "
-        f"{found.swings:,.0f} swings, from {math.degrees(found.amplitude):.1f}°. Equivalent length "
-        f"{with_error(found.length, found.length_error)} m. {losses} Each ± is one standard "
-        "error, which allows for correlated residuals."
+        f"{found.swings:,.0f} swings, from {math.degrees(found.amplitude):.1f}°. {losses} "
+        f"At g = {Settings().gravity} m/s², the period is that of a length of "
+        f"{with_error(found.length, found.length_error)} m. Each ± is one standard error, which "
+        "allows for correlated residuals."
     ).replace(" ± ", "\u00a0±\u00a0")
 
 

@@ -28,7 +28,7 @@ def fitted_to(tables: list[Table], path: PathLike, hints: Hints) -> Fitted:
     """Messages leave it to the caller to name the file."""
     trace = chosen_trace(tables, Path(path).name, hints)
     fit = _found(trace, solve(trace, hints), hints, Path(path))
-    return replace(fit, summary=tuple(summary_of(fit, hints.length, hints.length_error)))
+    return replace(fit, summary=tuple(summary_of(fit)))
 
 
 def _found(trace: Trace, solution: Solution, hints: Hints, path: Path) -> Fitted:
@@ -78,6 +78,7 @@ def _found(trace: Trace, solution: Solution, hints: Hints, path: Path) -> Fitted
         _theory=Slowing(amplitudes, period * slowing(amplitudes)),
         _replay=replay_of(solution, time[is_kept], misses),
         _source=expanded(path).absolute(),
+        _given=(hints.length, hints.length_error) if hints.length else None,
     )
 
 

@@ -56,3 +56,4 @@ class Fitted(Finding):
     _theory: Slowing
     _replay: Replay
     _source: Path
+    _given: tuple[float, float] | None  # the length that g rests on, and its error

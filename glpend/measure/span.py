@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glpend import limits
 from glpend.errors import InputError
 from glpend.measure.hints import Hints
 from glpend.measure.solver import STEP, UNKNOWNS, Series, State, Trial, signal
@@ -14,7 +15,6 @@ from glpend.measure.stretches import check_swings
 from glpend.measure.traces import Kind, Trace
 from glpend.physics.free_swing import Array, Motion, Swing
 
-_MOST_ROWS = 200_000
 _FEWEST_A_SWING = 3.2  # rows
 _FEWEST_ROWS = 12  # there are nine unknowns
 _QUARTERS = 6  # that may be added at each end, or else a quarter of the stretch
@@ -49,7 +49,7 @@ def series_in(trace: Trace, kind: Kind, span: Span, step: float) -> Series:
         np.searchsorted(trace.time, span.start),
         trace.time.searchsorted(span.end, "right"),
     )
-    rows = slice(first, last, (last - first - 1) // _MOST_ROWS + 1 or 1)
+    rows = slice(first, last, (last - first - 1) // limits.FIT_ROWS + 1 or 1)
     return Series(kind, trace.time[rows] - span.start, trace.values[rows], step)
 
 

@@ -14,7 +14,7 @@ _LOSSES = {
 }
 
 
-def summary_of(fit: Fitted, length: float | None, length_error: float) -> Iterator[str]:
+def summary_of(fit: Fitted) -> Iterator[str]:
     yield "Read as:"
     yield from (f"  {name:<7}{words}" for name, words in fit.read_as.items())
     yield f"Found, from {fit.swings:,.{int(fit.swings < 10)}f} swings (± is one standard error):"
@@ -23,7 +23,9 @@ def summary_of(fit: Fitted, length: float | None, length_error: float) -> Iterat
         "length": f"{with_error(fit.length, fit.length_error)} m, "
         f"of a simple pendulum at g = {Settings().gravity} m/s²",
     }
-    if fit.gravity and fit.gravity_error:
+    rows["g"] = "needs the length: give --length"
+    if fit.gravity and fit.gravity_error and fit._given:
+        length, length_error = fit._given
         rows["g"] = f"{with_error(fit.gravity, fit.gravity_error)} m/s², " + (
             f"for a length of {length:g} ± {length_error:g} m"
             if length_error
