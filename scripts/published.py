@@ -1,7 +1,7 @@
 """Runs the commands behind the textbook values, and sets the results beside those values.
 
 Usage: .venv/bin/python -m scripts.published. It prints the tables of docs/published.md, and fails
-if any value is outside its tolerance. The tests run the quick ones.
+if any value is outside its tolerance. CI runs it, and the tests run the quick ones.
 """
 
 import csv
@@ -85,9 +85,14 @@ def taylor() -> Iterator[Check]:
     sweep = "bifurcation taylor --vary drive.amplitude=94.16:96.55:500 -o cascade.png"
     for length, gamma in ((1, 1.0663), (2, 1.0793), (4, 1.0821), (8, 1.0827)):
         read = partial(number_after, f" {length} to {2 * length} .*γ = ")
-        yield Check(f"γ at which period {length} doubles", sweep, read, gamma, 1e-4)
+        yield Check(f"γ at which period {length} doubles", sweep, read, gamma, 1e-4, is_quick=False)
     yield Check(
-        "γ at which chaos begins", sweep, partial(number_after, "chaos.*γ = "), 1.0829, 1e-4
+        "γ at which chaos begins",
+        sweep,
+        partial(number_after, "chaos.*γ = "),
+        1.0829,
+        1e-4,
+        is_quick=False,
     )
     starts = {
         "0": {0.9: 1, 1.06: 1, 1.073: 2, 1.077: 3},
@@ -98,9 +103,9 @@ def taylor() -> Iterator[Check]:
             scene = f"taylor --set drive.amplitude={gamma * 9 * math.pi**2:.4f}"
             scene += " --set links.1.angle=0" * (start == "0")
             yield period(f"Period at γ = {gamma}, from {start}", scene, length)
-    yield period("Period at γ = 1.105, from −π/2", "taylor", CHAOTIC)
+    yield period("Period at γ = 1.105, from −π/2", "taylor", CHAOTIC, is_quick=False)
     rows = ("λ₁", 0.721, 0.08), ("λ₂", -5.4334, 0.08)
-    yield from spectrum("γ = 1.105", "taylor", *rows, is_published=False)
+    yield from spectrum("γ = 1.105", "taylor", *rows, is_published=False, is_quick=False)
 
 
 def baker_gollub() -> Iterator[Check]:
@@ -111,7 +116,9 @@ def baker_gollub() -> Iterator[Check]:
     rows = ("λ₁", 0.1128, 0.01), ("λ₂", -0.6128, 0.01), ("dimension", 1.184, 0.02)
     yield from spectrum("q = 2, g = 1.5", "baker-gollub", *rows, is_published=False, is_quick=False)
     rows = ("λ₁", 0.16, 0.02), ("λ₂", -0.42, 0.02), ("dimension", 1.4, 0.05)
-    yield from spectrum("q = 4, g = 1.5", "baker-gollub --set links.1.damping=0.25", *rows)
+    yield from spectrum(
+        "q = 4, g = 1.5", "baker-gollub --set links.1.damping=0.25", *rows, is_quick=False
+    )
 
 
 def hubbard() -> Iterator[Check]:

@@ -1,6 +1,7 @@
 """A command in a process of its own, forked from one that has done the slow imports."""
 
 import ctypes
+import itertools
 import multiprocessing
 import os
 import resource
@@ -10,11 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from glpend.cli.main import main
+from glpend.export.video import VideoWriter
 
 _SERVER = multiprocessing.get_context("forkserver")
-_SLOW = ["cli.main", "apps.headless", "apps.explorer", "apps.window", "measure.fitting"]
-_SLOW += ["export.video", "export.map_figure", "export.page"]
-_SERVER.set_forkserver_preload([f"glpend.{name}" for name in _SLOW])
+_SERVER.set_forkserver_preload(["tests.preloaded"])
 ROOM = 60  # bytes, in a file on a disk that is nearly full
 
 
@@ -99,6 +99,18 @@ def signalled_at_the_last_moment(number):
             signal.raise_signal(number)
 
     sys.addaudithook(hook)
+
+
+def signalled_at_frame(frame, number):
+    """A clip's draft stays empty for hundreds of frames, so this can't be timed from outside."""
+    write, count = VideoWriter.write, itertools.count(1)
+
+    def counting(writer, pixels):
+        write(writer, pixels)
+        if next(count) == frame:
+            os.kill(os.getpid(), number)
+
+    VideoWriter.write = counting
 
 
 def no_privileges():

@@ -31,8 +31,7 @@ NO_DOUBLES = {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_gpu_shader_fp64"} | {
     "MESA_GL_VERSION_OVERRIDE": "3.3",
     "MESA_GLSL_VERSION_OVERRIDE": "330",
 }
-# Its frames differ much, so that the encoder's buffer soon spills into the draft.
-ENDLESS_CLIP = ("render", "--duration=30000", "--size=320x240", "--set=view.speed=5")
+ENDLESS_CLIP = ("render", "--duration=3000", "--size=320x240")
 ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}  # with one for each thread, the memory in use is erratic
 RED, GREEN, BLUE = range(3)
 
@@ -108,8 +107,9 @@ def read_png(path):
 
 def points(picture, channel):
     """The (x, y) centres of the pixels that are mostly of one pure colour."""
-    mostly = (picture[..., channel] > 128) & (picture.argmax(axis=2) == channel)
-    return np.argwhere(mostly)[:, ::-1] + 0.5
+    rows, columns = np.nonzero(picture[..., channel] > 128)
+    mostly = picture[rows, columns].argmax(axis=1) == channel
+    return np.column_stack([columns, rows])[mostly] + 0.5
 
 
 def places_in(charts):

@@ -96,7 +96,7 @@ def test_the_docs_name_every_flag_and_no_other():
     actions = [action for each in build_parser()[1].values() for action in each._actions]
     flags = {flag for action in actions for flag in action.option_strings if flag[1] == "-"}
     assert flags - named <= {"--output", "--linearized"}  # other spellings
-    assert named <= flags | {"--exclude-editable"}  # pip's
+    assert named <= flags | {"--exclude-editable", "--plots"}  # pip's, and a benchmark's
 
 
 def test_the_files_that_the_docs_name_exist():

@@ -22,6 +22,7 @@ from tests.forked import (
     signalled_at_the_last_moment,
 )
 from tests.support import (
+    ENDLESS_CLIP,
     ONE_HEAP,
     ROOT,
     a_draft_has_frames,
@@ -103,7 +104,7 @@ def test_sigkill_in_a_long_run_leaves_the_older_file(line):
 
 def test_an_interrupted_clip_keeps_an_older_partial_one():
     Path("a.partial.mov").write_bytes(OLDER)
-    with started(*f"render --size 320x240 {LONG} a.mov".split()) as process:
+    with started(*ENDLESS_CLIP, "-o", "a.mov") as process:
         wait_for(a_draft_has_frames)
         process.terminate()
         assert "are in a.partial.1.mov" in finished(process).stderr
@@ -180,7 +181,6 @@ def test_a_hundred_renders_leak_nothing():
     with python("-c", HUNDRED_RENDERS, env=ONE_HEAP) as process:
         early, late = np.array(finished(process).stdout.split(), int).reshape(2, 4)
     files, threads, objects, kilobytes = late - early
-    print(early, late)
     assert files == threads == 0 and objects < 20
-    assert kilobytes < 1500  # a new context for each render would leave 3,200
+    assert kilobytes < 2500  # the heap wavers by 1,500; a context for each render leaves 3,200
     assert len(files_here()) == 5

@@ -3,6 +3,7 @@
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import av
@@ -10,12 +11,12 @@ import numpy as np
 import pytest
 
 from glpend import Error, Scene, render, simulate
+from tests.forked import signalled_at_frame
 from tests.support import (
     ENDLESS_CLIP,
     GREEN,
     PURE_COLORS,
     RED,
-    a_draft_has_frames,
     command,
     decode,
     files_here,
@@ -152,10 +153,9 @@ def test_a_fork_after_rendering_is_refused_and_does_not_hang():
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_a_partial_video_and_the_older_one(stop):
     Path("clip.mp4").write_text("older")
-    with started(*ENDLESS_CLIP, "-o", "clip.mp4") as process:
-        wait_for(a_draft_has_frames)
-        process.send_signal(stop)
-        result = finished(process)
+    result = command(
+        *ENDLESS_CLIP, "-o", "clip.mp4", faults=[partial(signalled_at_frame, 20, stop)]
+    )
     assert result.returncode == 130 and "Traceback" not in result.stderr
     assert files_here() == ["clip.mp4", "clip.partial.mp4"]
     assert Path("clip.mp4").read_text() == "older"

@@ -70,7 +70,7 @@ def test_a_files_text_stays_text(capsys):
         ("fit lab.csv -o a.jpg", "end its name in"),
         ("fit lab.csv --dark", "is for a figure"),
         ("fit lab.csv --end 2 -o a.png --save a.toml", "two whole swings"),
-        ("render -o a.png --angle 2", "Name it with --data"),
+        ("render -o a.png --angle 2", "Name one with --data"),
         ("render -o a.png --data none.csv", "no such file"),
         ("view --data none.csv", "no such file"),
     ],

@@ -1,8 +1,9 @@
 """Every kind of file that `render` writes, decoded again."""
 
-import signal
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
+from signal import SIGINT
 
 import av
 import numpy as np
@@ -11,18 +12,16 @@ from PIL import Image, ImageSequence
 from scipy.ndimage import maximum_filter, minimum_filter
 
 from glpend import Scene, render
+from tests.forked import signalled_at_frame
 from tests.support import (
     ENDLESS_CLIP,
     ONE_HEAP,
-    a_draft_has_frames,
     command,
     decode,
     files_here,
     finished,
     python,
     read_png,
-    started,
-    wait_for,
 )
 
 SIZE = (480, 270)
@@ -60,9 +59,17 @@ def test_a_gif_at_60_fps_keeps_real_time_and_says_what_it_did():
     assert np.abs(decode("clip.gif")[25].astype(int) - read_png("half.png")).mean() < 0.1
 
 
+def packed(picture):
+    return (
+        picture[..., 0].astype(np.int32) << 16
+        | picture[..., 1].astype(np.int32) << 8
+        | picture[..., 2]
+    )
+
+
 def flat(picture, reach=4):
     """Where all the pixels nearby are of one colour, as no encoder is exact at an edge."""
-    colors, side = picture @ [1 << 16, 1 << 8, 1], 2 * reach + 1
+    colors, side = packed(picture), 2 * reach + 1
     return minimum_filter(colors, side, mode="wrap") == maximum_filter(colors, side, mode="wrap")
 
 
@@ -78,10 +85,12 @@ def test_colours_are_within_4_of_255(name, colors):
     render(scene, "still.png", duration=0.36, size=SIZE)
     still, frame = read_png("still.png"), decode(name)[-1]
     inside = flat(still)
-    own = np.array(list(set(map(tuple, still[inside].tolist()))))
+    own = still[inside][np.unique(packed(still)[inside], return_index=True)[1]]
     assert len(own) >= 3  # the background, the plots' board and the bob
     for color in own:
-        assert np.abs(frame[inside & (still == color).all(axis=2)].mean(axis=0) - color).max() <= 4
+        assert (
+            np.abs(frame[inside & (packed(still) == packed(color))].mean(axis=0) - color).max() <= 4
+        )
     assert (np.abs(frame.astype(int) - still)[flat(still, 8)] <= 4).mean() > 0.999
 
 
@@ -129,13 +138,10 @@ def test_frames_with_plots_agree_between_15_and_60_fps():
 
 @pytest.mark.parametrize("name", VIDEOS[1:])
 def test_an_interrupted_clip_is_kept_and_plays(name):
-    with started(*ENDLESS_CLIP, "-o", name) as process:
-        wait_for(a_draft_has_frames)
-        process.send_signal(signal.SIGINT)
-        result = finished(process)
-    (partial,) = files_here()
-    assert result.returncode == 130 and partial == name.replace(".", ".partial.")
-    assert f"first {len(decode(partial))} frames are in {partial}" in result.stderr
+    result = command(*ENDLESS_CLIP, "-o", name, faults=[partial(signalled_at_frame, 20, SIGINT)])
+    (kept,) = files_here()
+    assert result.returncode == 130 and kept == name.replace(".", ".partial.")
+    assert f"first {len(decode(kept))} frames are in {kept}" in result.stderr
 
 
 # Not ru_maxrss, which starts from the size of the parent process.
@@ -151,5 +157,4 @@ for seconds in (0.2, 2, 10):
 def test_memory_does_not_grow_with_a_clips_length(name):
     with python("-c", PEAKS, name, env=ONE_HEAP) as process:
         _, short, long = map(int, finished(process).stdout.split())
-    print(short, long)
     assert long - short < 13_000  # kB; the 240 further frames would take twice that, even as 4:2:0
