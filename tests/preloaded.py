@@ -1,5 +1,6 @@
 """The slow imports, done once for all the commands that `forked.py` starts."""
 
+import gc
 from importlib import import_module
 
 import pyglet
@@ -17,3 +18,4 @@ for name in (
     *("moderngl_window.context.base", "pyglet.gl", "pyglet.window.xlib"),
 ):
     import_module(name)
+gc.freeze()  # or each fork would copy all of it, in its first collection

@@ -42,6 +42,7 @@ def test_keys_change_the_drive_and_the_recording_replays(x_server):
 
 
 def test_pause_step_help_and_resize(x_server):
+    xdotool("mousemove", "1023", "767")  # pyglet can lose a key as the window grows under it
     with window("simple") as (process, identifier):
         xdotool("key", "space", "r")
         paused = screenshot()
