@@ -37,6 +37,9 @@ class Canvas:
         return other
 
     def release(self) -> None:
+        context = self.texture.ctx
+        if context.screen and context.fbo is self.framebuffer:
+            context.screen.use()  # or moderngl would bind this one again when it makes the next
         self.framebuffer.release()
         self.texture.release()
 

@@ -33,7 +33,12 @@ def opened(*arguments, **options):
         assert process.poll() is None, finished(process).stderr
         identifier = xdotool("search", "--name", "glpend")
         xdotool("windowmove", identifier, "0", "0", "windowfocus", "--sync", identifier)
-        yield process, identifier
+        try:
+            yield process, identifier
+        except AssertionError as failure:
+            if process.poll():
+                failure.add_note(f"The window had ended: {process.stderr.read()}")
+            raise
 
 
 def screenshot():

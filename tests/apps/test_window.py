@@ -42,7 +42,6 @@ def test_keys_change_the_drive_and_the_recording_replays(x_server):
 
 
 def test_pause_step_help_and_resize(x_server):
-    xdotool("mousemove", "1023", "767")  # pyglet can lose a key as the window grows under it
     with window("simple") as (process, identifier):
         xdotool("key", "space", "r")
         paused = screenshot()
@@ -67,6 +66,18 @@ def test_pause_step_help_and_resize(x_server):
         assert (screenshot() != picture).any()
         recording = quit_and_load(process)
     assert recording.duration - recording.events[0].time == pytest.approx(1 / 60, abs=0.005)
+
+
+def test_a_screenshot_in_the_same_frame_as_a_resize(x_server):
+    with window("simple", size="320x240") as (process, identifier):
+        process.send_signal(signal.SIGSTOP)
+        xdotool("windowsize", identifier, "300", "200", "key", "s")
+        process.send_signal(signal.SIGCONT)
+        wait_for(Path("glpend-001.png").exists)
+        wait_for(lambda: process.poll() or not screen()[205:240, :320].any())
+        xdotool("key", "q")
+        result = finished(process)
+    assert result.returncode == 0, result.stderr
 
 
 def test_desktop_shortcuts_and_key_repeat_do_nothing(x_server):
