@@ -52,9 +52,9 @@ GROWN = {
 def write_files() -> None:
     for name, size in (("large.toml", limits.SCENE_BYTES), ("large.csv", limits.LAB_BYTES)):
         Path(name).write_bytes(b"1" * (size + 1))
-    room = limits.SCENE_BYTES // 2 - 9
+    room = limits.SCENE_BYTES // 2 - 20
     texts = {
-        "nested.toml": "a = " + "[" * room + "]" * room,
+        "nested.toml": 'title = ""\na = ' + "[" * room + "]" * room,
         "dotted.toml": "a." * room + "a = 1",
         "links.toml": "[[links]]\n" * (room // 5),
         "events.toml": "".join(map(EVENT.format, range(limits.EVENTS + 1))),

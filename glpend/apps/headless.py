@@ -1,18 +1,18 @@
 """Renders a scene to files, with no display."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from glpend import limits
 from glpend.apps.arguments import read_fps, read_hold, read_size
-from glpend.draw.canvas import Pixels
-from glpend.draw.renderer import Renderer
-from glpend.ensemble.fan import Fan, fanned
 from glpend.errors import InputError
 from glpend.export.formats import FORMATS, format_for
-from glpend.export.frames import FrameWriter, write_frames
+from glpend.export.frames import FrameWriter, Pixels, write_frames
 from glpend.export.images import SequenceWriter, frame_path, is_sequence, save_png
 from glpend.files import PathLike, check_output
 from glpend.gpu.devices import choose_device, find_devices, headless_context
@@ -20,6 +20,10 @@ from glpend.run.clock import tidy
 from glpend.run.replay import Replay
 from glpend.run.simulation import Simulation
 from glpend.scene.scene import Scene
+
+if TYPE_CHECKING:  # a refusal does not wait for these imports
+    from glpend.draw.renderer import Renderer
+    from glpend.ensemble.fan import Fan
 
 _STEPS_PER_REPORT = 50_000
 _CHECKS_PER_REPORT = 100
@@ -63,6 +67,9 @@ class RenderJob:
         self, warn: Callable[[str], None], report: Callable[[float], None] = lambda share: None
     ) -> None:
         """Write the output. `report` is told the share of the work that is done."""
+        from glpend.draw.renderer import Renderer
+        from glpend.ensemble.fan import fanned
+
         with (
             headless_context(self.device.number, reused=True) as context,
             closing(Renderer(context, self.size, transparent=self._transparent)) as renderer,

@@ -9,25 +9,30 @@ TOO_DEEP = (
     f"it is nested too deeply: the limit is {limits.NESTING} brackets, or parts of a key, and no "
     "scene needs over 5. Check its brackets and dots."
 )
-# One that is left open ends with its line or the file, so that nothing is scanned twice.
-_TEXT_OR_COMMENT = re.compile(
-    r'""".*?(?:"{3,5}|\Z)|"[^"\n]*"?|' r"'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?|#[^\n]*", re.DOTALL
-)
+# A text that is left open ends with its line or the file, so that nothing is scanned twice.
+_TEXTS = (r'""".*?(?:"{3,5}|\Z)', r"'''.*?(?:'{3,5}|\Z)", r'"[^"\n]*"?', r"'[^'\n]*'?")
+_UP_TO_TEXT_OR_COMMENT = re.compile(rf"([^\"'#]*)(?:{'|'.join(_TEXTS)}|#[^\n]*|\Z)", re.DOTALL)
 _LONG_KEY = re.compile(r"\.[\w \t-]+" * limits.NESTING)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _AS_PAIRS = bytes.maketrans(b"[]{}", b"()()")
 
 
 def check_text(text: str) -> None:
-    unescaped = text.replace("\\\\", "_").replace('\\"', "_")
-    bare = _TEXT_OR_COMMENT.sub("_", unescaped)
+    unescaped = text.replace("\\\\", "_").replace('\\"', "_") if "\\" in text else text
+    bare = "_".join(_UP_TO_TEXT_OR_COMMENT.findall(unescaped))
     check_link_count(bare.count("[[links]]"))
     check_event_count(max(bare.count("[[events]]"), bare.count("time =") + bare.count("time=")))
+    if _is_too_deep(bare) or _LONG_KEY.search(bare):
+        raise SceneError(TOO_DEEP)
+
+
+def _is_too_deep(bare: str) -> bool:
     brackets = bare.encode().translate(_AS_PAIRS, _NOT_BRACKETS)
     for _ in range(limits.NESTING):
-        brackets = brackets.replace(b"()", b"")
-    if b"()" in brackets or b"(" * (limits.NESTING + 1) in brackets or _LONG_KEY.search(bare):
-        raise SceneError(TOO_DEEP)
+        if b"(" * (limits.NESTING + 1) in brackets:
+            return True
+        brackets = brackets.replace(b"()", b"")  # the innermost pairs
+    return b"()" in brackets
 
 
 def check_link_count(count: int) -> None:
