@@ -1,4 +1,3 @@
-import gc
 import os
 import subprocess
 
@@ -12,10 +11,6 @@ os.environ["PYTHONPATH"] = str(ROOT)  # for the processes that the tests start
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
-
-
-def pytest_collection_finish():
-    gc.freeze()  # the imports' objects, which each full collection would go through again
 
 
 @pytest.fixture(autouse=True)

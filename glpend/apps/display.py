@@ -151,13 +151,17 @@ class Display:
         from pyglet import gl
 
         width, height = canvas.size
-        # By hand, since moderngl's copy can't flip and its size of the screen goes stale.
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, canvas.framebuffer.glo)
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
-        gl.glBlitFramebuffer(
-            *(0, 0, width, height), *(0, height, width, 0), gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST
-        )
-        self._window.swap_buffers()
+        source, flipped = (0, 0, width, height), (0, height, width, 0)
+        try:
+            # By hand, since moderngl's copy can't flip and its size of the screen goes stale.
+            gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, canvas.framebuffer.glo)
+            gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
+            gl.glBlitFramebuffer(*source, *flipped, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+            self._window.swap_buffers()
+        except gl.GLException as error:
+            self._native.dispatch_events()  # another program may have just destroyed the window
+            if not self.closed:
+                raise Error(f"OpenGL failed {error} Try a smaller window.") from None
 
     def close(self) -> None:
         self._window.close()
