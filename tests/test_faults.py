@@ -11,6 +11,7 @@ import pytest
 
 from glpend import Error, Scene, simulate
 from glpend.apps.screenshots import save_screenshot
+from glpend.cli.main import main
 from glpend.export.images import SequenceWriter
 from glpend.files import write_keeping_older
 from tests.forked import (
@@ -130,6 +131,12 @@ def test_standard_output_that_is_full_closed_or_ascii():
     assert result.returncode == 0 and files_here() == ["a.csv"]
     result = command("poincare", "--help", env={"PYTHONIOENCODING": "ascii"}, encoding="ascii")
     assert result.returncode == 0 and "Poincar" in result.stdout
+
+
+def test_running_out_of_memory_gets_a_message(monkeypatch, capsys):
+    monkeypatch.setattr(np, "savez", lambda *_, **__: np.empty(2**58))
+    assert main(["simulate", "--duration", "0", "-o", "a.npz"]) == 1
+    assert "not enough memory" in capsys.readouterr().err and not files_here()
 
 
 def test_two_runs_with_one_output_leave_one_of_them_whole():

@@ -52,6 +52,16 @@ def test_the_figure_has_the_data_and_the_fit_in_each_part():
     assert glpend.fit(EXAMPLE)._repr_png_() == Path("a.png").read_bytes()
 
 
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [(None, "0.85 m, has no stated error"), (0.002, "a measured length of 0.85 ± 0.002 m")],
+)
+def test_the_figure_says_which_length_g_rests_on(error, words):
+    glpend.fit(EXAMPLE, length=0.85, length_error=error).save("fit.svg")
+    text = Path("fit.svg").read_text("utf-8")
+    assert words in text and ("g ≈ 9.81 m/s²" in text) == (error is None)
+
+
 def test_a_files_text_stays_text(capsys):
     name, heading = '$\\frac{a$ <b> "q"\x1b.csv', "angle \x1b[31m$x$"
     write(f"t,{heading}", *swing(seconds=8), name=name)
