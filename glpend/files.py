@@ -13,6 +13,7 @@ from glpend.errors import Error, InputError, either, shown
 
 PathLike = str | os.PathLike[str]
 _PATIENCE = 10  # s to wait for a folder's lock, which another program may hold for good
+_held_for_good: set[Path] = set()  # so that a sequence does not wait again for each frame
 
 
 def expanded(name: PathLike) -> Path:
@@ -88,7 +89,7 @@ def write_keeping_older(path: Path, text: str) -> Path | None:
 def taking_turns(folder: Path) -> Iterator[None]:
     """Within the block, no other run takes a name in `folder` that this one has found free."""
     with ExitStack() as lock:
-        if sys.platform != "win32":
+        if sys.platform != "win32" and folder not in _held_for_good:
             import fcntl
 
             with suppress(OSError):  # some network file systems have no locks
@@ -100,6 +101,8 @@ def taking_turns(folder: Path) -> Iterator[None]:
                         fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
                         break
                     time.sleep(0.01)
+                else:
+                    _held_for_good.add(folder)
         yield
 
 
