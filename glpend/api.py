@@ -35,7 +35,8 @@ def simulate(
 ) -> Run:
     """Simulate a scene, and return its motion as arrays with one row for each time.
 
-    The integrator is fixed-step RK4 in float64. This needs no OpenGL.
+    The integrator is RK4 in float64. If `energy - work + heat` does not stay constant, a
+    RuntimeWarning is issued, and kept in the result's `cautions`. This needs no OpenGL.
 
     Args:
         scene: A `Scene`, the name of a preset, or the path of a TOML scene file.
@@ -53,7 +54,7 @@ def simulate(
 
     loaded = _scene(scene, duration)
     table = TrajectorySampler(loaded, read_every(every), relative=relative, linearised=linearised)
-    return Run(**table.collect())
+    return Run(**table.collect(), cautions=_warn_if(table.caution()))
 
 
 def render(
@@ -137,7 +138,7 @@ def show(
     )
     loaded = _scene(default if scene is None else scene, duration)
     until = None if duration is None else loaded.duration
-    return run_window(Recorder(loaded, until, record, lambda message: None, measured), size)
+    return run_window(Recorder(loaded, until, record, lambda message: None, measured), size, _warn)
 
 
 def evolve(
@@ -495,6 +496,13 @@ def _map(
 def _warn(message: str) -> None:
     """Issue a message for the user as a Python RuntimeWarning."""
     warnings.warn(message, RuntimeWarning, stacklevel=2)
+
+
+def _warn_if(caution: str) -> tuple[str, ...]:
+    """Issue a caution as a RuntimeWarning unless it is "", and return the cautions so issued."""
+    if caution:
+        warnings.warn(caution, RuntimeWarning, stacklevel=3)
+    return (caution,) * bool(caution)
 
 
 def _scene(source: Scene | PathLike, duration: float | None = None) -> Scene:

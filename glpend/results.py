@@ -19,6 +19,7 @@ from glpend.measure.result import FitResult
 from glpend.run.output.trajectory import Trajectory
 
 
+@dataclass(frozen=True, eq=False)
 class Run(Trajectory):
     """The motion of a simulated scene, as `simulate` returns it, with one row for each time.
 
@@ -36,7 +37,10 @@ class Run(Trajectory):
         drive_torque: The drive's torque in N m, of shape (rows,).
         pivot_x, pivot_y: The pivot's position in m, each of shape (rows,). The origin is the
             middle of the horizontal track along which the pivot's support can slide.
+        cautions: Warnings, as sentences, such as that the time step is too long to be accurate.
     """
+
+    cautions: tuple[str, ...] = ()
 
     def save(self, path: PathLike) -> None:
         """Save the simulated motion as a .csv or .npz table, like that of `glpend simulate`."""

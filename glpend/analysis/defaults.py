@@ -20,7 +20,6 @@ _MAX_PERIODS_WITHOUT_CROSSING = 100  # periods of small oscillations
 _TRANSIENT_DECAY_TIMES = 25  # the length of the default transient
 _MIN_SKIP, _MAX_SKIP = 200, 5000  # points in the default transient
 _MIN_DECAY_TIMES = 10  # in a shorter run, the lack of a period means nothing
-_MAX_COARSENESS = 2.5  # a step that is this many times `coarse_step` gets a caution
 
 
 def study_step(forcing: Forcing, settings: Settings, state: State | None = None) -> float:
@@ -33,13 +32,6 @@ def study_step(forcing: Forcing, settings: Settings, state: State | None = None)
     is_forgiving = forcing.has_attractors and not forcing.has("pivot.friction")
     choose = coarse_step if is_forgiving else automatic_step
     return settings.solver.step or choose(settings, state or starting_state(settings, settings))
-
-
-def coarse_step_caution(settings: Settings) -> Iterator[str]:
-    """Yield a warning's text if the time step that the user has set is too long to be accurate."""
-    step, enough = settings.solver.step, coarse_step(settings, starting_state(settings, settings))
-    if step and step > _MAX_COARSENESS * enough:
-        yield f'a step of {step:g} s is coarse for this motion. Set solver.step to "auto".'
 
 
 def step_cost(forcing: Forcing) -> int:

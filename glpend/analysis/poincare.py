@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -12,20 +13,23 @@ from glpend.analysis.orbits import period_detection
 from glpend.analysis.orbits.flow import motion_of_rows
 from glpend.analysis.orbits.period_detection import MAX_TESTED_POINTS, DetectedPeriods
 from glpend.analysis.orbits.return_map import ReturnMap
+from glpend.analysis.refinement import refined
 from glpend.analysis.results import SectionData
 from glpend.ensemble.angles import wrap_to_pi
 from glpend.errors import InputError, SceneError
 from glpend.numerics import FloatArray, round_down
 from glpend.option_names import command, option
 from glpend.physics.forcing import Forcing
-from glpend.physics.state import speed_of
+from glpend.physics.state import State, speed_of
 from glpend.progress import Progress, by_simulated_time
+from glpend.run.accuracy import Check, EnergyCheck
 from glpend.run.output.columns import column_names, fields_of, row_of
 from glpend.run.poincare_cut import describe_cut
 from glpend.scene.events import check_no_physical_events
 from glpend.scene.scene import Scene, settings_of
 
 _STEP_BUDGET = 6e6  # the most steps, for one link, in a run whose length the user has not given
+_ENERGY_TOLERANCE = 1e-4  # a larger drift would blur the curves of a section
 _MIN_POINTS, _MAX_POINTS = 20, 5000  # kept by default
 _PERIODIC_POINTS = 200  # kept by default if the motion repeats
 
@@ -61,8 +65,20 @@ class Poincare:
         The run grows as needed, up to a limit. It discards more points if the transient has not
         ended, and collects more if it finds no period. A count that the user gave is not changed.
         """
+        return refined(partial(self._attempt, report))
+
+    def _attempt(self, report: Progress, halvings: int) -> tuple[SectionData, Check]:
+        """Take the section with each step halved so many times, and check its energy balance."""
+        self._map = ReturnMap(self._forcing, self.step, halvings)
         self._map.progress = by_simulated_time(report, self.duration)
-        source = (row_of(*point, self._map.engine) for point in self._map.points(self._map.start))
+        engine, energy = self._map.engine, EnergyCheck(_ENERGY_TOLERANCE)
+        energy.restart(engine, self._map.start)
+
+        def row(time: float, state: State) -> tuple[float, ...]:
+            energy.add(engine, state)
+            return row_of(time, state, engine)
+
+        source = itertools.starmap(row, self._map.points(self._map.start))
         skip, points = self._skip, self._min_points
         rows = np.empty((0, len(column_names(self._link_count))))
         while True:
@@ -86,17 +102,18 @@ class Poincare:
 
         cautions = [] if ended_early else list(self._cautions(detected, transient, len(rows)))
         fields = fields_of(rows[skip:], self._link_count)
-        return SectionData(
+        section = SectionData(
             **fields | {"angles": wrap_to_pi(fields["angles"])},
             scene=self._scene,
-            step=self.step,
+            step=self.step / 2**halvings,
             summary=tuple(self._summary(rows, detected, ended_early, not cautions)),
-            cautions=(*cautions, *defaults.coarse_step_caution(self._scene)),
+            cautions=tuple(cautions),
             period=period or None,
             converged=not cautions,
             skip=skip,
             cut=describe_cut(self._forcing.frequency_paths),
         )
+        return section, energy.outcome()
 
     def _summary(
         self, rows: FloatArray, detected: DetectedPeriods, ended_early: bool, converged: bool

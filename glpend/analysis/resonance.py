@@ -8,6 +8,7 @@ settles on another. The jumps therefore come where they would in an infinitely s
 import cmath
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,14 @@ from numpy.typing import NDArray
 from glpend.analysis import defaults
 from glpend.analysis.orbits.flow import weights_of
 from glpend.analysis.orbits.period_detection import distances
-from glpend.analysis.orbits.periodic_orbits import PeriodicOrbit, continue_orbit, orbit_near
+from glpend.analysis.orbits.periodic_orbits import (
+    PeriodicOrbit,
+    continue_orbit,
+    half_step_error,
+    orbit_near,
+)
 from glpend.analysis.orbits.return_map import ReturnMap
+from glpend.analysis.refinement import refined
 from glpend.analysis.results import MIN_AMPLITUDE, Curve, ResonanceData
 from glpend.analysis.sweep import Sweep
 from glpend.errors import SceneError
@@ -27,6 +34,7 @@ from glpend.physics.linear.frequency_response import steady_state_response
 from glpend.physics.model import number_at
 from glpend.physics.state import State, state_layout
 from glpend.progress import Progress
+from glpend.run.accuracy import Check
 from glpend.run.timeline import check_step_count
 from glpend.scene.scene import Scene
 from glpend.scene.schema import Settings
@@ -37,6 +45,7 @@ _SETTLING_FRACTION = 0.4  # of a section's default transient, which makes 10 dec
 _PERIODS_PER_VALUE = 5  # an estimate of the work
 _MAX_BRANCH_JUMP = 0.7  # between neighbouring orbits on one branch, as a fraction of their size
 _HYSTERESIS_TOLERANCE = 1e-3  # the relative difference in amplitude that counts as hysteresis
+_HALF_STEP_TOLERANCE = 1e-3  # the most that an orbit may move, as a fraction of its size
 _MIN_THEORY_POINTS = 600
 
 
@@ -46,6 +55,7 @@ class _SweepPoint(NamedTuple):
     amplitude: float
     lag: float
     is_steady: bool
+    error: float = 0.0  # relative, by comparison with half the time step
 
 
 class Resonance:
@@ -69,7 +79,7 @@ class Resonance:
             )
         sweep.check_has_effect()
         sweep.check_can_follow("Vary another setting, such as drive.frequency")
-        self._scene, self._sweep, self._link = scene, sweep, link
+        self._scene, self._sweep, self._link, self._halvings = scene, sweep, link, 0
         ends = [sweep.at(value) for value in sweep.values[[0, -1]]]
         self.step = min(defaults.study_step(forcing, end.settings) for end in ends)
         longest_period = max(end.period() for end in ends)
@@ -79,15 +89,20 @@ class Resonance:
 
     def run(self, report: Progress) -> ResonanceData:
         """Sweep a setting up and then down, and return the resonance curve with any hysteresis."""
-        sweep, count = self._sweep, len(self._sweep.values)
+        return refined(partial(self._attempt, report))
+
+    def _attempt(self, report: Progress, halvings: int) -> tuple[ResonanceData, Check]:
+        """Sweep with each step halved so many times, and check each orbit at half that step."""
+        sweep, count, self._halvings = self._sweep, len(self._sweep.values), halvings
         values = np.concatenate([sweep.values, sweep.values[::-1]])
-        amplitude, lag, steady = map(np.array, zip(*self._follow(values, report), strict=True))
+        points = self._follow(values, report)
+        amplitude, lag, steady, errors = map(np.array, zip(*points, strict=True))
         up, down = slice(count), slice(None, count - 1, -1)  # each in ascending order
         agrees = np.isclose(amplitude[up], amplitude[down], _HYSTERESIS_TOLERANCE, MIN_AMPLITUDE)
         hysteresis = _ranges_where(sweep.values, ~agrees & steady[up] & steady[down])
-        return ResonanceData(
+        curve = ResonanceData(
             scene=self._scene,
-            step=self.step,
+            step=self.step / 2**halvings,
             summary=tuple(self._summary(values[steady], amplitude[steady], hysteresis)),
             cautions=tuple(self._cautions(values, steady)),
             path=sweep.path,
@@ -100,6 +115,7 @@ class Resonance:
             hysteresis=hysteresis,
             linear=self._linear_theory(),
         )
+        return curve, Check.of("the steady oscillation", errors.max(), _HALF_STEP_TOLERANCE)
 
     def _follow(self, values: FloatArray, report: Progress) -> Iterator[_SweepPoint]:
         """Yield a link's amplitude and phase lag at each of a swept setting's `values`, in turn.
@@ -114,9 +130,12 @@ class Resonance:
                 orbit, state = self._settle(value, return_map.with_motion_of(state))
             if orbit:
                 state = orbit.state
-                yield self._measure(return_map.settings, orbit.path, 1, not orbit.turns)
+                finer = ReturnMap(self._sweep.at(value), self.step, self._halvings + 1)
+                point = self._measure(return_map.settings, orbit.path, 1, not orbit.turns)
+                yield point._replace(error=half_step_error(finer, orbit))
             else:
-                path, state = return_map.path(state, _WINDOW_PERIODS * return_map.period_steps)
+                window = return_map.path(state, _WINDOW_PERIODS * return_map.period_steps)
+                path, state = window.states[:-1], window.end
                 yield self._measure(return_map.settings, path, _WINDOW_PERIODS, is_steady=False)
             report((index + 1) / len(values))
 
@@ -158,7 +177,7 @@ class Resonance:
 
     def _map_at(self, value: float) -> ReturnMap:
         """Build the Poincaré return map for one value of the swept setting."""
-        return ReturnMap(self._sweep.at(value), self.step)
+        return ReturnMap(self._sweep.at(value), self.step, self._halvings)
 
     def _measure(
         self, settings: Settings, path: FloatArray, periods: int, is_steady: bool
@@ -223,10 +242,7 @@ class Resonance:
             yield "There is no hysteresis: the two sweeps agree wherever both are steady."
 
     def _cautions(self, values: FloatArray, steady: NDArray[np.bool_]) -> Iterator[str]:
-        """Yield the text of each warning about a measured resonance curve.
-
-        They cover the swept values with no steady oscillation, and a time step that is too long.
-        """
+        """Yield a warning's text if there are swept values with no steady oscillation."""
         if len(unsteady := values[~steady]):
             yield (
                 f"not converged in {len(unsteady):,} of the {len(values):,} rows, "
@@ -234,7 +250,6 @@ class Resonance:
                 "oscillation with the drive's period, or it is reached very slowly. "
                 f"{command('bifurcation')} shows which."
             )
-        yield from defaults.coarse_step_caution(self._sweep.forcing.settings)
 
 
 def _peak(samples: FloatArray) -> float:

@@ -11,7 +11,7 @@ from typing import TextIO
 from glpend.progress import Progress, no_progress
 from glpend.scene.scene import Scene
 
-_MANY_STEPS = 2e7  # about a minute's work
+_MANY_STEPS = 1e8  # about a minute's work
 
 
 def note(message: str) -> None:

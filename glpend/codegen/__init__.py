@@ -1,1 +1,1 @@
-"""Records equations as an expression graph, and generates Python, GLSL and derivatives from it."""
+"""Records equations as an expression graph, and generates code and derivatives from it."""

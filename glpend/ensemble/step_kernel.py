@@ -95,7 +95,7 @@ class StepKernelBuilder:
 
         Angles and phases are not yet wrapped into the range −π to π.
         """
-        after = step_state(self._model_at, self._state, self._step)
+        after = step_state(self._model_at, self._state, self._step).state
         # The CPU's step wraps a phase as its last operation, which is left out here.
         return {
             name: value.operands[0] if name in PHASES and isinstance(value, Symbol) else value

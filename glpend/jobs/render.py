@@ -86,6 +86,8 @@ class RenderJob:
                 save_png(next(pictures), self.path, self._transparent)
             else:
                 write_frames(pictures, self._writer())
+        if caution := self._runner.caution():
+            warn(caution)
 
     def stale_frame(self) -> Path | None:
         """Return a frame file left over from an earlier, longer PNG sequence of the same name.

@@ -1,8 +1,8 @@
-"""Fast Python functions for stepping and measuring a pendulum, generated from its equations.
+"""Fast functions for stepping and measuring a pendulum, generated from its equations.
 
-The equations of motion are run on symbols, and compiled to Python, once for each combination of
-terms (drag, friction and so on) that is used. A scene's numbers are then bound to the compiled
-code, which is cheap enough to do again whenever a setting changes.
+The equations of motion are run on symbols, and compiled once for each combination of terms (drag,
+friction and so on) that is used. What runs at every step becomes machine code, and the rest becomes
+Python. A scene's numbers are arguments of that code, so changing a setting compiles nothing.
 """
 
 from collections import defaultdict
@@ -13,6 +13,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from glpend.codegen.autodiff import jvp
+from glpend.codegen.batch import BatchFunction, compile_batch
+from glpend.codegen.iteration import Iteration, Loop, compile_loop
 from glpend.codegen.python import Binder, compile_python
 from glpend.codegen.tracer import Graph, Scalar, as_float
 from glpend.numerics import FloatArray
@@ -22,6 +24,7 @@ from glpend.physics.linear.small_angle import linear_dynamics
 from glpend.physics.model import ModelStructure
 from glpend.physics.parameters import model_at, parameters_of, with_center_ramps
 from glpend.physics.state import State, Variables, state_layout
+from glpend.physics.step_division import Division, StepControl, divided_step
 from glpend.physics.system import DynamicsFunction, kinematics_of, step_state
 from glpend.scene.ramps import Ramp
 from glpend.scene.schema import Settings
@@ -59,7 +62,7 @@ class Engine:
         linearised: bool = False,
         on_arrays: bool = False,
     ) -> None:
-        self._structure, self._parameters, self.step = structure, parameters, step
+        self.structure, self._parameters, self.step = structure, parameters, step
         self.layout = state_layout(structure.link_count)
         self._trace = _trace(structure, linearised, on_arrays)
         self._values = values = list(map(parameters, self._trace.names))
@@ -86,20 +89,23 @@ class Engine:
     @cached_property
     def linearised(self) -> "Engine":
         """The compiled equations of motion of this pendulum in the small-angle approximation."""
-        return Engine(self._structure, self._parameters, self.step, linearised=True)
+        return Engine(self.structure, self._parameters, self.step, linearised=True)
 
     @cached_property
     def advance(self) -> Callable[[State, float], State]:
-        """The compiled function (state, seconds) → state that takes one RK4 step of that length."""
+        """The generated Python function (state, seconds) → state for one undivided RK4 step."""
         return self._trace.advance(self._values)
 
-    @cached_property
-    def advance_motion(self) -> Callable[[State, float], State]:
-        """The compiled function (state, seconds) → state for an RK4 step of the motion alone.
+    def take_steps(
+        self, state: State, control: StepControl, max_rows: int, shortest_part: float
+    ) -> tuple[FloatArray, bool]:
+        """Take RK4 steps from `state`, dividing them as needed, and return a row for each part.
 
-        It is quicker than a full step, because it leaves the totals of work and heat unchanged.
+        A row begins with a state and ends with a `Division`. The first row is that of `state`. Also
+        return whether the steps ended early, because even `shortest_part` of a step was too long.
         """
-        return self._trace.advance_motion(self._values)
+        first = (*state, *state[self.layout.motion], 0.0, 0.0, control.longest_part)
+        return self._trace.loop((*self._values, *control), first, max_rows, shortest_part)
 
     @cached_property
     def joints(self) -> Callable[[State], tuple[float, ...]]:
@@ -116,15 +122,17 @@ class Engine:
         torque += 0.0  # turns −0 into 0
         return DerivedQuantities(kinetic, potential, hanging, torque, (x, y), tuple(tensions))
 
-    def jacobians(self, states: FloatArray, step: float) -> FloatArray:
+    def bob_positions(self, states: FloatArray) -> FloatArray:
+        """Return the last link's end, as (x, y) in m, for each row of `states`."""
+        return self._trace.bob_positions(self._values, states)[:, 0]
+
+    def jacobians(self, states: FloatArray, steps: FloatArray) -> FloatArray:
         """Return the Jacobian of one RK4 step from each row of `states`, shape (rows, 2N, 2N).
 
-        Each is the derivative of the N links' angles and angular velocities after the step, with
-        respect to those before the step.
+        `steps` has each step's length in s. A Jacobian is the derivative of the N links' angles and
+        angular velocities after the step, with respect to those before the step.
         """
-        size, step_jvp = self.layout.motion.stop, self._bound(self._trace.step_jvp)
-        rows = step_jvp(np.ascontiguousarray(states.T), step, *np.eye(size)[:, :, None])
-        return np.array([np.broadcast_to(x, (size, len(states))) for x in rows]).transpose(2, 0, 1)
+        return self._trace.jacobians(self._values, np.column_stack([states, steps])).mT
 
     def free_bodies(self, state: State) -> list[FreeBody]:
         """Compute the forces on each link, for the free-body diagram."""
@@ -134,10 +142,10 @@ class Engine:
 
 
 class _TracedEquations:
-    """Traces a pendulum's equations of motion symbolically, and compiles them to Python on demand.
+    """Traces a pendulum's equations of motion symbolically, and compiles them on demand.
 
-    Each public property is a function factory. It takes the parameters' values, in the order of
-    `names`, and returns a function of the pendulum's state, such as an RK4 step.
+    Each public property is a compiled function. It takes the parameters' values first, in the order
+    of `names`.
     """
 
     def __init__(self, structure: ModelStructure, linearised: bool, on_arrays: bool) -> None:
@@ -151,36 +159,42 @@ class _TracedEquations:
         self._step = self._graph.input()
         self._model = self._model_at(Variables.of(self._state).clock)
         self._now = kinematics_of(self._model, self._state)
-        self.names = list(parameters)
+        self.names, self._parameters = list(parameters), list(parameters.values())
         self._compiled = partial(
-            compile_python, self._graph, [*parameters.values()], self._state, on_arrays=on_arrays
+            compile_python, self._graph, self._parameters, self._state, on_arrays=on_arrays
         )
 
     @cached_property
     def _next_state(self) -> list[Scalar]:
-        return step_state(self._model_at, self._state, self._step, self._law)
+        return step_state(self._model_at, self._state, self._step, self._law).state
 
     @cached_property
     def advance(self) -> Binder:
         return self._compiled([self._step], self._next_state)
 
     @cached_property
-    def advance_motion(self) -> Binder:
-        now = Variables.of(self._state)
-        after = Variables.of(self._next_state)._replace(work=now.work, heat=now.heat)
-        return self._compiled([self._step], after.flat())
+    def loop(self) -> Loop:
+        graph, state = self._graph, self._state
+        control = StepControl(*(graph.input() for _ in StepControl._fields))
+        now = Division(*(graph.input() for _ in Division._fields))
+        last_k4 = [graph.input() for _ in state[self._layout.motion]]
+        step = step_state(self._model_at, state, control.step * now.part, self._law)
+        inputs = [*self._parameters, *control], [*state, *last_k4, *now]
+        outputs = divided_step(control, state, last_k4, now, step)
+        return compile_loop(Iteration(graph, *inputs, *outputs))
 
     @cached_property
-    def step_jvp(self) -> Binder:
-        """Compile the Jacobian-vector product of one RK4 step, for the angles and velocities.
-
-        The result takes the pendulum's parameters, and returns that product as a function on
-        NumPy arrays.
-        """
+    def jacobians(self) -> BatchFunction:
         motion = self._layout.motion
         tangents: dict[Scalar, Scalar] = {x: self._graph.input() for x in self._state[motion]}
         outputs = jvp(self._graph, self._next_state[motion], tangents)
-        return self._compiled([self._step, *tangents.values()], outputs, on_arrays=True)
+        row = [*self._state, self._step]
+        return compile_batch(self._graph, self._parameters, row, outputs, [*tangents.values()])
+
+    @cached_property
+    def bob_positions(self) -> BatchFunction:
+        bob = joint_positions(self._model, self._now)[-1]
+        return compile_batch(self._graph, self._parameters, self._state, bob)
 
     @cached_property
     def joints(self) -> Binder:

@@ -38,6 +38,11 @@ class ModelStructure(NamedTuple):
     towed: bool = False  # whether the hand pulls the support
     ramped: frozenset[str] = frozenset()  # the settings that change with time, by path
 
+    @property
+    def is_smooth(self) -> bool:
+        """Whether no force has a kink, as those of dry friction, the buffers and the hand have."""
+        return not (self.friction or self.pushed or self.held)
+
     @classmethod
     def of(cls, settings: Settings, state: State, ramped: Collection[str] = ()) -> Self:
         """Find which terms a scene's equations of motion need, for a run that starts from `state`.

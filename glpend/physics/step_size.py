@@ -14,7 +14,7 @@ from glpend.numerics import round_down
 from glpend.physics.dynamics import Kinematics, dynamics
 from glpend.physics.hand_tuning import hand_frequency, max_hand_rate
 from glpend.physics.linear.normal_modes import LinearisedChain, linearised_chain
-from glpend.physics.model import Model
+from glpend.physics.model import Model, ModelStructure
 from glpend.physics.state import State, Variables, speed_of
 from glpend.physics.support import EASING_RATE, buffer_frequency
 from glpend.scene.schema import Pivot, Settings, extent_of
@@ -25,6 +25,10 @@ _MAX_AUTOMATIC_STEP = 0.01  # s; events land on steps, so even the slowest scene
 AUTOMATIC_STEP_ANGLE, _AUTOMATIC_STEP_DECAY = 0.02, 0.2
 MAX_STEP_ANGLE, _MAX_STEP_DECAY = 1.0, 2.5
 _COARSE_STEP_ANGLE = 0.1
+
+# The estimated error at which a step is divided: first in an ordinary run, and then in a coarse
+# step or where a force has a kink. The estimate is usually over 100 times the true error.
+_STEP_TOLERANCE, COARSE_TOLERANCE = 5e-8, 1e-6
 
 # A steady torque with no damping has no top speed. Allow for this many of its own time scales.
 _SPIN_UP_TIMES = 50
@@ -55,6 +59,13 @@ def coarse_step(settings: Settings, state: State) -> float:
     That is accurate enough where errors die away, or where only averages are wanted.
     """
     return _step_for(settings, state, _COARSE_STEP_ANGLE, 1.0)
+
+
+def step_tolerance(settings: Settings, structure: ModelStructure, is_coarse: bool = False) -> float:
+    """Return the estimated error above which a step is divided. A fixed step's is infinite."""
+    if settings.solver.step:
+        return math.inf
+    return _STEP_TOLERANCE if structure.is_smooth and not is_coarse else COARSE_TOLERANCE
 
 
 def _step_for(settings: Settings, state: State, max_angle: float, max_step: float) -> float:

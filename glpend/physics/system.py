@@ -16,7 +16,7 @@ from glpend.codegen.operations import cos, modulo
 from glpend.codegen.tracer import Scalar, total
 from glpend.physics.dynamics import Dynamics, Kinematics, dynamics
 from glpend.physics.model import Model
-from glpend.physics.rk4 import rk4_step
+from glpend.physics.rk4 import Step, rk4_step
 from glpend.physics.state import Variables, state_layout
 from glpend.physics.support import (
     ShakeState,
@@ -64,8 +64,8 @@ def derivative(
 
 def step_state(
     model_at: ModelAt, state: Sequence[Scalar], step: Scalar, law: DynamicsFunction = dynamics
-) -> list[Scalar]:
-    """Return a pendulum's flat state vector one RK4 step later, with its work and heat updated."""
+) -> Step:
+    """Advance a pendulum's flat state vector by one RK4 step, and update its work and heat."""
 
     def extended_derivative(values: Sequence[Scalar]) -> list[Scalar]:
         """Return the time derivative of a state vector that has ∫ ω dω appended to it.
@@ -78,7 +78,7 @@ def step_state(
 
     model = model_at(Variables.of(state).clock)
     first_velocity = state_layout(len(model.links)).first_velocity
-    *after, integral = rk4_step(extended_derivative, [*state, 0.0], step)
+    (*after, integral), k1, k4 = rk4_step(extended_derivative, [*state, 0.0], step)
     then = Variables.of(after)
 
     if model.friction:
@@ -96,8 +96,10 @@ def step_state(
             then = then._replace(work=then.work + 0.5 * total(new - old for new, old in ends))
 
     # A phase left to grow would lose its precision.
-    shake = then.shake._replace(phase=modulo(then.shake.phase, math.tau))
-    return then._replace(drive_phase=modulo(then.drive_phase, math.tau), shake=shake).flat()
+    then = then._replace(drive_phase=modulo(then.drive_phase, math.tau))
+    if model.shake:
+        then = then._replace(shake=then.shake._replace(phase=modulo(then.shake.phase, math.tau)))
+    return Step(then.flat(), k1[:-1], k4[:-1])
 
 
 def _energy(model: Model, state: Sequence[Scalar], law: DynamicsFunction) -> Scalar:

@@ -1,38 +1,48 @@
 """Finds how long a run can be trusted: until it departs from a second run at half the time step."""
 
-from dataclasses import replace
+import numpy as np
 
+from glpend.numerics import round_decimal
+from glpend.physics.state import starting_state, with_state_value
 from glpend.progress import Progress, by_simulated_time, no_progress
+from glpend.run.applied_event import AppliedEvent
 from glpend.run.runner import Runner
+from glpend.run.stepping_loop import BATCH_STEPS, Batch
 from glpend.scene.scene import Scene
 
 TOLERANCE = 0.01  # rad
 
 
-def horizon(scene: Scene, report: Progress = no_progress) -> float | None:
+class _ComparedRunner(Runner):
+    """A run beside which a second pendulum takes every step in two halves."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.horizon: float | None = None
+        self._finer = starting_state(scene, scene)
+        super().__init__(scene, until=scene.duration)
+
+    def _observe_steps(self, batch: Batch, first: int) -> None:
+        finer = Batch.joined(list(self.stepper.halved(1).batches(self._finer, batch.steps)))
+        differences = np.abs(finer.states - batch.states)[1:, self.engine.layout.angles]
+        self._finer, departures = finer.end, np.flatnonzero(differences.max(axis=1) > TOLERANCE)
+        if self.horizon is None and len(departures):
+            self.horizon = round_decimal(self._clock.origin + (first + departures[0]) * batch.step)
+
+    def _observe_event(self, applied: AppliedEvent) -> None:
+        if applied.event.reset:
+            self._finer = applied.new_state
+        for path, value in applied.moves.items():
+            self._finer = with_state_value(self._finer, path, value)
+
+
+def horizon(scene: Scene, report: Progress = no_progress) -> tuple[float | None, str]:
     """Return for how many seconds a scene's run agrees with a second run at half the time step.
 
-    The runs agree while no link's angle differs by more than 0.01 rad. Return None if they agree
-    for the scene's whole duration.
+    The runs agree while no link's angle differs by more than 0.01 rad. The time is None if they
+    agree for the scene's whole duration. Also return the run's caution up to then, or "".
     """
-    run = Runner(scene, until=scene.duration)
-    # The finer run is given each event when the other applies it, so both meet it at one time.
-    finer = Runner(scene.with_values({"events": []}))
-    finer.apply({"solver.step": run.step / 2})
+    run = _ComparedRunner(scene)
     run.progress = by_simulated_time(report, scene.duration)
-    events_given, last_agreement = 0, 0.0
-    while True:
-        finer.advance(run.time + finer.step / 2)  # to the same time, however the two round
-        for event in run.history[events_given:]:
-            changes = dict(event.changes) | {"solver.step": run.step / 2}
-            finer.apply_now(replace(event, changes=tuple(changes.items())))
-        events_given = len(run.history)
-        if finer.step != run.step / 2:  # this happens when a ramp ends
-            finer.apply({"solver.step": run.step / 2})
-        pairs = zip(run.state[run.engine.layout.angles], finer.state, strict=False)
-        if any(abs(angle - other) > TOLERANCE for angle, other in pairs):
-            return last_agreement
-        last_agreement = run.time
-        run.advance(scene.duration, 1)
-        if run.time == last_agreement:
-            return None
+    while not run.advance(scene.duration, BATCH_STEPS) and run.horizon is None:
+        pass
+    return run.horizon, run.caution()

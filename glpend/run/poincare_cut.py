@@ -7,7 +7,7 @@ a fixed value.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,7 +15,8 @@ import numpy as np
 from glpend.codegen.operations import greater
 from glpend.physics.engine import Engine
 from glpend.physics.state import State, state_layout
-from glpend.run.zero_crossing import locate_zero
+from glpend.run.stepping_loop import Batch
+from glpend.run.zero_crossing import locate_in_batch
 from glpend.scene.schema import Settings
 
 _PHASES = {"drive.frequency": "drive", "pivot.frequency": "shake"}  # the first takes precedence
@@ -45,18 +46,15 @@ class PoincareCut(NamedTuple):
         """Return how far a state is past the Poincaré section's surface, in rad from −π to π."""
         return math.remainder(state[self.column] - self.angle, math.tau)
 
-    def crossings(self, engine: Engine, states: Sequence[State]) -> list[tuple[int, float, State]]:
-        """List the points at which a trajectory crosses the surface of its Poincaré section.
+    def crossings(self, engine: Engine, batch: Batch) -> Iterator[tuple[float, State]]:
+        """Yield each point at which a batch of time steps crosses a Poincaré section's surface.
 
-        `states` are one time step apart. Each crossing is (index of the step, seconds into that
-        step, state on the surface).
+        A point is the seconds since the start of the batch, and the state on the surface.
         """
-        offsets = list(map(self.offset, states))
-        steps = np.flatnonzero(is_crossing(np.array(offsets[:-1]), np.array(offsets[1:]))).tolist()
-        advance, step = engine.advance, engine.step
-        return [
-            (n, *locate_zero(advance, states[n], step, self.offset, offsets[n + 1])) for n in steps
-        ]
+        offsets = batch.parts[:, self.column] - self.angle
+        offsets -= math.tau * np.rint(offsets / math.tau)
+        for part in np.flatnonzero(is_crossing(offsets[:-1], offsets[1:])).tolist():
+            yield locate_in_batch(engine, batch, part, self.offset)
 
 
 def is_crossing(before: Any, after: Any) -> Any:

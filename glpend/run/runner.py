@@ -1,22 +1,25 @@
 """Runs a scene with one pendulum on the CPU."""
 
+import math
 from collections.abc import Callable, Mapping
 
 from glpend.errors import Error
 from glpend.physics.engine import Engine
 from glpend.physics.state import State, Variables, speed_of, starting_state, with_state_value
-from glpend.physics.step_size import MAX_STEP_ANGLE, automatic_step, is_stable
+from glpend.physics.step_size import MAX_STEP_ANGLE, automatic_step, is_stable, step_tolerance
 from glpend.progress import no_progress
+from glpend.run.accuracy import EnergyCheck
 from glpend.run.applied_event import AppliedEvent
 from glpend.run.clock import Clock
 from glpend.run.extents import affects_framing
-from glpend.run.stepping_loop import Stepper, unstable_step_error
+from glpend.run.stepping_loop import Batch, Stepper, stepping_error
 from glpend.run.timeline import Timeline
 from glpend.scene.events import Event
 from glpend.scene.scene import Scene
 from glpend.scene.value_types import Value
 
 _MAX_LINEARISED_SPEED = 1e100  # rad/s; a step that suits linear equations does so at any speed
+_STEPS_PER_CHECK = 50  # at least, between checks of the energy balance
 
 
 class Runner(Timeline):
@@ -34,8 +37,11 @@ class Runner(Timeline):
         self.live_changes: dict[str, Value] = {}  # the values that `apply` has set, by path
         self.progress: Callable[[float], None] = no_progress  # is given the simulated seconds
         self._linearised = linearised
+        self._check, self._unchecked_steps = EnergyCheck(), 0
+        self._caution = ""
         self._choose_step()
         self._initial_energy = self._energy()
+        self._check.restart(self.engine, self.state)
         self.queue_events(scene.events)
 
     def apply(
@@ -55,27 +61,43 @@ class Runner(Timeline):
         """Run up to `time`, which must not be in the past, and return the state at that time."""
         self.advance(time)
         remainder = time - self.time
-        return self.engine.advance(self.state, remainder) if remainder > 0 else self.state
+        return self.stepper.advance(self.state, max(remainder, 0.0))
 
-    def _observe_steps(self, states: list[State], counts: range) -> None:
+    def caution(self) -> str:
+        """Return a warning if the run so far has failed its check of the energy, or else ""."""
+        self._check_energy()
+        return self._caution
+
+    def _observe_steps(self, batch: Batch, first: int) -> None:
         """Do nothing. A subclass overrides this hook to see each batch of time steps taken.
 
-        `counts` holds the steps' serial numbers. `states` holds the state before the first step and
-        after each.
+        `first` is the serial number of the batch's first step.
         """
 
     def _observe_event(self, applied: AppliedEvent) -> None:
         """Do nothing. A subclass overrides this hook to see each event once it is applied."""
 
     def _take_steps(self, steps: int) -> None:
-        for states in self._stepper.batches(self.state, steps, self.progress):
-            counts = range(self._clock.count, self._clock.count + len(states) - 1)
-            self.state, self._clock.count = states[-1], counts.stop
-            self._observe_steps(states, counts)
+        for batch in self.stepper.batches(self.state, steps, self.progress):
+            first = self._clock.count
+            self.state, self._clock.count = batch.end, first + batch.steps
+            self._observe_steps(batch, first)
+            self._unchecked_steps += batch.steps
+            if self._unchecked_steps >= _STEPS_PER_CHECK:
+                self._check_energy()
+
+    def _check_energy(self) -> None:
+        """Check the energy balance now, and word a caution for the step that has spoilt it."""
+        error, self._unchecked_steps = self._check.error, 0
+        self._check.add(self.engine, self.state)
+        if (outcome := self._check.outcome()).excess <= 1 or self._check.error > error:
+            self._caution = outcome.caution(self.settings, self.step * self.stepper.shortest_part)
 
     def _apply_event(self, event: Event, is_physical: bool) -> None:
         before, old = self.settings, (self.engine, self.state)
         energy = self._energy() if is_physical else 0.0
+        if is_physical:
+            self._check_energy()
         moves = self._update_schedule(event)
         if event.reset:
             self.state, energy = starting_state(self.start, self.settings), self._initial_energy
@@ -84,6 +106,8 @@ class Runner(Timeline):
         if is_physical:
             self._bind_engine()
             self._add_work(energy, self._energy())
+            if event.reset or self.time == 0:
+                self._check.restart(self.engine, self.state)
         self._observe_event(
             AppliedEvent(event, is_physical, moves, before, self.settings, *old, self.state)
         )
@@ -122,11 +146,13 @@ class Runner(Timeline):
         self._check_step_count()
         self._bind_engine()
         error = self._unbounded_error if self._linearised else self._unstable_error
-        self._stepper = Stepper.of(self.engine, error)._replace(max_speed=max_speed)
+        tolerance = step_tolerance(self.settings, self.engine.structure)
+        tolerance = math.inf if self._linearised else tolerance
+        self.stepper = Stepper(self.engine, tolerance, error, max_speed * step)
 
     def _unstable_error(self) -> Error:
         when = f" at {self.time:g} s"
-        return unstable_step_error(self.schedule.targets, self.state, self.step, when)
+        return stepping_error(self.schedule.targets, self.state, self.step, when)
 
     def _unbounded_error(self) -> Error:
         return Error(

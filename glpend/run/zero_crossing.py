@@ -4,9 +4,24 @@ from collections.abc import Callable
 from typing import Any
 
 from glpend.numerics import find_root
+from glpend.physics.engine import Engine
 from glpend.physics.state import State
+from glpend.run.stepping_loop import Batch
 
 _ITERATIONS = 3  # each gains about two digits, because a step is short compared with the motion
+
+
+def locate_in_batch(
+    engine: Engine, batch: Batch, part: int, function: Callable[[State], float]
+) -> tuple[float, State]:
+    """Find when `function(state)` passes through 0 within one part of a batch of time steps.
+
+    Return the seconds since the start of the batch, and the state then.
+    """
+    before, after = map(tuple, batch.parts[part : part + 2].tolist())
+    start, end = (batch.positions[part : part + 2] * batch.step).tolist()
+    delay, state = locate_zero(engine.advance, before, end - start, function, function(after))
+    return start + delay, state
 
 
 def locate_zero(

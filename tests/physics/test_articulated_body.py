@@ -64,5 +64,6 @@ def test_traced_step_is_the_plain_step_with_no_term_left_out(count, forces):
     )
     model = Model.build(every_term, partial(number_at, with_auto_resolved(scene, 0.002)))
     for _ in range(3):
-        traced, plain = engine.advance(traced, 0.002), step_state(lambda _: model, plain, 0.002)
+        traced = engine.advance(traced, 0.002)
+        plain = step_state(lambda _: model, plain, 0.002).state
     assert list(traced) == plain

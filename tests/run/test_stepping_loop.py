@@ -7,41 +7,35 @@ import pytest
 
 from glpend import Scene, poincare
 from glpend.numerics import find_root
+from glpend.physics.engine import Engine
+from glpend.physics.state import starting_state
 from glpend.progress import by_simulated_time
 from glpend.run.observers.observed_runner import ObservedRunner
 from glpend.run.output.sampler import TrajectorySampler
 from glpend.run.runner import Runner
-from glpend.run.stepping_loop import DivergedError, Stepper
+from glpend.run.stepping_loop import Batch, DivergedError, Stepper
 
 
-def counting(advance=lambda state, step: (state[0] + 1,), max_speed=math.inf):
-    return Stepper(advance, 0.5, slice(1), max_speed)
-
-
-def joined(batches):
-    return [state[0] for states in batches for state in states[1:]]
+def spinning_up(step):
+    """A bob with no gravity under a steady torque, whose velocity is exactly the time."""
+    scene = Scene(gravity=0, links=[{"angle": 0}], drive={"amplitude": 1, "frequency": 0})
+    start = starting_state(scene, scene)
+    return Engine.of(scene, start, step, {}), start
 
 
 def test_batches_join_up_and_report_their_time():
-    seconds = []
-    batches = list(counting().batches((0,), 600, seconds.append))
-    assert joined(batches) == list(range(1, 601))
-    assert [each[0] for each in batches[1:]] == [each[-1] for each in batches[:-1]]
-    assert len(seconds) > 1 and sum(seconds) == 300
+    (engine, start), seconds = spinning_up(2.0**-10), []
+    batches = list(Stepper(engine).batches(start, 10_240, seconds.append))
+    assert Batch.joined(batches).states[:, 1] * 1024 == pytest.approx(range(10_241))
+    assert Batch.joined(batches).positions.tolist() == list(range(10_241))
+    assert len(seconds) > 1 and sum(seconds) == 10
 
 
-def test_a_stop_condition_ends_the_run_on_the_state_that_meets_it():
-    batches = counting().batches((0,), 600, stop=lambda state: state[0] >= 300)
-    assert joined(batches) == list(range(1, 301))
-
-
-@pytest.mark.parametrize("failure", [lambda: 1e9, lambda: math.nan, lambda: math.sin(math.inf)])
-def test_the_states_before_a_divergence_are_yielded_first(failure):
-    stepper = counting(lambda state, _: (state[0] + 1 if state[0] < 300 else failure(),), 1000)
-    batches = []
+def test_the_states_before_a_divergence_are_yielded_first():
+    (engine, start), batches = spinning_up(0.03), []
     with pytest.raises(DivergedError):
-        batches.extend(stepper.batches((0,), 600))
-    assert joined(batches) == list(range(1, 301))
+        batches.extend(Stepper(engine).batches(start, 5000))
+    assert Batch.joined(batches).steps == int(1 / 0.03**2)  # it then turns 1 rad in a step
 
 
 def test_a_cancelled_run_goes_on_as_if_it_had_not_been():
@@ -49,17 +43,17 @@ def test_a_cancelled_run_goes_on_as_if_it_had_not_been():
         raise KeyboardInterrupt
 
     runner = Runner(scene := Scene.load("double"))
-    runner.progress = by_simulated_time(cancel, 2.0)
+    runner.progress = by_simulated_time(cancel, 20.0)
     with pytest.raises(KeyboardInterrupt):
-        runner.advance(2.0)
-    assert 0 < runner.time < 2
+        runner.advance(20.0)
+    assert 0 < runner.time < 20
     runner.progress = lambda _seconds: None
-    assert runner.state_at(2.0) == Runner(scene).state_at(2.0)
+    assert runner.state_at(20.0) == Runner(scene).state_at(20.0)
 
 
 def test_a_table_shows_progress_between_rows_that_are_far_apart():
     fractions = []
-    assert len(list(TrajectorySampler(Scene(duration=100), 100).rows(fractions.append))) == 2
+    assert len(list(TrajectorySampler(Scene(duration=1000), 1000).rows(fractions.append))) == 2
     assert len(fractions) > 10 and fractions == sorted(fractions) and fractions[-1] > 0.99
 
 

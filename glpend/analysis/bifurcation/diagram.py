@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from glpend.analysis.bifurcation.gpu_sections import Sections, take_sections
 from glpend.analysis.bifurcation.period_doubling import describe_doublings, find_doublings
 from glpend.analysis.bifurcation.section_plan import SectionPlan
-from glpend.analysis.defaults import coarse_step_caution, light_damping_caution
+from glpend.analysis.defaults import light_damping_caution
 from glpend.analysis.orbits.flow import motion_of_rows, weights_of
 from glpend.analysis.orbits.period_detection import DetectedPeriods, periods_of
 from glpend.analysis.results import BifurcationData
@@ -136,7 +136,6 @@ class Bifurcation:
                 f"the list of doublings leaves out up to {untried_doublings:,}, of the longer "
                 "periods. Narrow the range to find them."
             )
-        yield from coarse_step_caution(self._sweep.forcing.settings)
 
 
 def _count_periods(periods: DetectedPeriods) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from glpend.numerics import FloatArray
 from glpend.option_names import option
 from glpend.physics.forcing import Forcing
+from glpend.run.accuracy import Check
 
 _SIGMAS = 3  # an exponent has a definite sign if it is this many standard errors from 0
 # A run may stop at the first relative error of the largest exponent, and must reach the second.
@@ -75,6 +76,24 @@ def classify_motion(
     cautions = (f"not converged: {problem}. Give a longer {option('duration')}.",) * bool(problem)
     is_precise = relative_error <= _TARGET_ERROR and not problem
     return ChaosVerdict(chaotic, (words, *_remarks(forcing)), cautions, is_precise)
+
+
+def check_symmetry(estimate: ExponentEstimate, forcing: Forcing, is_at_rest: bool) -> Check:
+    """Check a spectrum against what is known of a pendulum that has no losses.
+
+    Its exponents sum to 0. Unless it is forced or at rest, the middle two are 0 as well.
+    """
+    if forcing.has_losses:
+        return Check()
+    exponents, errors = estimate.exponents, estimate.errors
+    known = [("the sum of the exponents", exponents.sum(), errors.sum())]
+    if not (is_at_rest or forcing.frequency_paths or forcing.has("pivot.push", "hand.support")):
+        middle = len(exponents) // 2
+        known += [("an exponent", exponents[n], errors[n]) for n in (middle - 1, middle)]
+    return max(
+        Check(abs(value) / (_SIGMAS * error), f"{name} should be 0, but is {value:.2g} 1/s")
+        for name, value, error in known
+    )
 
 
 def kaplan_yorke(estimate: ExponentEstimate, forcing: Forcing, is_at_rest: bool) -> float:

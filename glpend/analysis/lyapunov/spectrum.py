@@ -7,12 +7,20 @@ diagonal are summed over the run, and each sum divided by the time is an exponen
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
-from glpend.analysis.defaults import REST_SPEED, coarse_step_caution, step_cost
-from glpend.analysis.lyapunov.classify import ExponentEstimate, classify_motion, kaplan_yorke
+from glpend.analysis.defaults import REST_SPEED, step_cost
+from glpend.analysis.lyapunov.classify import (
+    ExponentEstimate,
+    check_symmetry,
+    classify_motion,
+    kaplan_yorke,
+)
 from glpend.analysis.orbits.flow import Flow, product
+from glpend.analysis.refinement import refined
 from glpend.analysis.results import SpectrumData
 from glpend.errors import SceneError
 from glpend.numerics import FloatArray, round_decimal, with_error
@@ -22,6 +30,8 @@ from glpend.physics.linear.normal_modes import characteristic_frequency
 from glpend.physics.state import speed_of, starting_state
 from glpend.physics.step_size import coarse_step
 from glpend.progress import Progress, by_simulated_time
+from glpend.run.accuracy import Check, EnergyCheck
+from glpend.run.stepping_loop import Batch
 from glpend.run.timeline import check_step_count
 from glpend.scene.events import check_no_physical_events
 from glpend.scene.scene import Scene, settings_of
@@ -34,6 +44,7 @@ _END_EFFECT = 3.0  # e-folds; about what the ends of a run add to any growth, ev
 # With no duration given, a run starts with this many periods, and grows by this factor as needed.
 _FIRST_PERIODS, _EXTENSION = 1000, 1.5
 _STEP_BUDGET = 4e6  # the most steps in such a run, for one link
+_ENERGY_TOLERANCE = 2e-3  # exponents change with the energy, and are wanted to 2%
 _CURVE_POINTS = 400  # in the plot of the estimates against the length of the run
 
 
@@ -60,7 +71,7 @@ class Lyapunov:
             self._first_length = min(max(first, _MIN_CHECKPOINTS), self._max_length)
         else:
             step = self._divide_duration(duration, step)
-        self._flow, self.step = Flow(settings, step), step
+        self.step = Flow(settings, step).step  # which refuses an unstable step
         self._interval = step * self._segment * self._stride  # s, between checkpoints
         self.duration = self._first_length * self._interval
 
@@ -70,25 +81,33 @@ class Lyapunov:
         They are the mean rates of growth of a basis of tangent vectors that is carried along the
         orbit.
         """
-        flow, length = self._flow, self._first_length
+        return refined(partial(self._attempt, report))
+
+    def _attempt(self, report: Progress, halvings: int) -> tuple[SpectrumData, Check]:
+        """Measure the exponents with each step halved so many times, and check their accuracy."""
+        flow, length = Flow(self._forcing.settings, self.step, halvings), self._first_length
         flow.progress = by_simulated_time(report, self._max_length * self._interval)
-        state, basis = flow.start, _generic_basis(flow.size)
+        state, basis, energy = flow.start, _generic_basis(flow.size), EnergyCheck(_ENERGY_TOLERANCE)
+        energy.restart(flow.engine, state)
         scale = np.outer(flow.weights, 1 / flow.weights)
         growth, done = np.zeros((self._max_length + 1, flow.size)), 0
         while True:
             while done < length * self._stride:
                 segments = min(length * self._stride - done, max(flow.batch // self._segment, 1))
-                path, state = flow.path(state, segments * self._segment)
-                jacobians = flow.engine.jacobians(path, flow.step)
-                by_step = jacobians.reshape(segments, self._segment, *scale.shape).swapaxes(0, 1)
-                for jacobian in product(by_step) * scale:
+                path = flow.path(state, segments * self._segment)
+                numbers, jacobians = _segment_jacobians(flow, path, self._segment)
+                diagonals = np.empty((len(numbers), flow.size))
+                for index, jacobian in enumerate(jacobians * scale):
                     basis, r_factor = np.linalg.qr(jacobian @ basis)
-                    growth[done // self._stride + 1] += np.log(np.abs(r_factor.diagonal()))
-                    done += 1
+                    diagonals[index] = r_factor.diagonal()
+                np.add.at(growth, (done + numbers) // self._stride + 1, np.log(np.abs(diagonals)))
+                state, done = path.end, done + segments
+                energy.add(flow.engine, state)
             totals = growth[: length + 1].cumsum(axis=0)
             estimate, is_at_rest = self._estimate(totals), speed_of(state) < REST_SPEED
             verdict = classify_motion(estimate, self._forcing, self._frequency, is_at_rest)
-            if verdict.is_precise or length == self._max_length:
+            check = max(energy.outcome(), check_symmetry(estimate, self._forcing, is_at_rest))
+            if verdict.is_precise or length == self._max_length or check.excess > 1:
                 break
             length = min(math.ceil(length * _EXTENSION), self._max_length)
 
@@ -98,11 +117,13 @@ class Lyapunov:
         curves = (totals[ends] - totals[starts]) / ((ends - starts) * self._interval)[:, None]
         dimension = kaplan_yorke(estimate, self._forcing, is_at_rest)
         duration, converged = round_decimal(length * self._interval), not verdict.cautions
-        return SpectrumData(
+        step = self.step / 2**halvings
+        lines = self._report(estimate, dimension, duration, step, converged)
+        spectrum = SpectrumData(
             scene=self._scene,
-            step=self.step,
-            summary=(*self._report(estimate, dimension, duration, converged), *verdict.summary),
-            cautions=(*verdict.cautions, *coarse_step_caution(self._scene)),
+            step=step,
+            summary=(*lines, *verdict.summary),
+            cautions=verdict.cautions,
             exponents=estimate.exponents,
             errors=estimate.errors,
             dimension=dimension,
@@ -113,9 +134,15 @@ class Lyapunov:
             times=ends * self._interval,
             estimates=curves[:, np.argsort(-curves[-1], kind="stable")],
         )
+        return spectrum, check
 
     def _report(
-        self, estimate: ExponentEstimate, dimension: float, duration: float, converged: bool
+        self,
+        estimate: ExponentEstimate,
+        dimension: float,
+        duration: float,
+        step: float,
+        converged: bool,
     ) -> Iterator[str]:
         """Yield aligned lines of text that report a Lyapunov spectrum.
 
@@ -127,7 +154,7 @@ class Lyapunov:
         yield f"sum       {estimate.exponents.sum(): z.4f} 1/s"
         caveat = "" if converged else ", but not converged"
         yield f"dimension  {dimension:.2f}, by Kaplan and Yorke's formula{caveat}"
-        yield f"duration   {duration:.6g} s, in steps of {self.step:.3g} s"
+        yield f"duration   {duration:.6g} s, in steps of {step:.3g} s"
 
     def _divide_duration(self, duration: float, step: float) -> float:
         """Return a time step of at most `step` seconds that divides `duration` exactly.
@@ -162,6 +189,19 @@ class Lyapunov:
         errors = np.maximum(blocks.std(axis=0, ddof=1) / math.sqrt(_BLOCKS), _END_EFFECT / time)
         order = np.argsort(-means, kind="stable")
         return ExponentEstimate(means[order], errors[order], blocks[:, order[0]], time)
+
+
+def _segment_jacobians(flow: Flow, path: Batch, steps: int) -> tuple[NDArray[np.intp], FloatArray]:
+    """Cut a trajectory into segments of so many steps, and return their numbers and Jacobians.
+
+    A segment whose steps were divided is cut again after every 64 parts, so its number repeats.
+    """
+    numbers = (path.positions[:-1] // steps).astype(np.intp)
+    places = (np.arange(len(numbers)) - np.searchsorted(numbers, numbers)) % _SEGMENT_STEPS
+    pieces = np.cumsum(places == 0) - 1
+    factors = np.tile(np.eye(flow.size), (places.max() + 1, pieces[-1] + 1, 1, 1))
+    factors[places, pieces] = np.concatenate(list(flow.jacobians(path)))
+    return numbers[places == 0], product(factors)
 
 
 def _generic_basis(size: int) -> FloatArray:

@@ -4,20 +4,18 @@ In `glpend.analysis`, "motion" means the N links' angles followed by their N ang
 Jacobian covers only that part of the state.
 """
 
-import itertools
-from collections.abc import Callable
-from struct import Struct
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
-from glpend.errors import Error
 from glpend.numerics import FloatArray
 from glpend.physics.engine import Engine
 from glpend.physics.linear.normal_modes import lowest_mode_frequency
 from glpend.physics.state import State, Variables, starting_state, state_layout
-from glpend.physics.step_size import can_follow, is_stable
+from glpend.physics.step_size import can_follow, is_stable, step_tolerance
 from glpend.progress import no_progress
-from glpend.run.stepping_loop import Stepper, unstable_step_error
+from glpend.run.stepping_loop import Batch, Stepper, stepping_error, unstable_step_error
 from glpend.scene.schema import Settings
 
 _NEGLIGIBLE = 1e-100  # anything smaller becomes 0, because a CPU is slow on subnormal numbers
@@ -25,18 +23,21 @@ _BATCH_NUMBERS = 2**15  # in each array of a batch of Jacobians
 
 
 class Flow:
-    """Integrates one pendulum on the CPU, with fixed settings and a fixed time step.
+    """Integrates one pendulum on the CPU, with fixed settings.
 
+    Every time step is halved `halvings` times, and an automatic one is divided further as needed.
     The constructor raises an error if the step is too long to be stable.
     """
 
-    def __init__(self, settings: Settings, step: float) -> None:
+    def __init__(self, settings: Settings, step: float, halvings: int = 0) -> None:
         self.settings, self.step, self.size = settings, step, 2 * len(settings.links)
         self.start = starting_state(settings, settings)
         if not (can_follow(self.start, step) and is_stable(settings, self.start, step)):
-            raise self._unstable()
+            raise unstable_step_error(settings, self.start, step)
         self.engine = Engine.of(settings, self.start, step, {})
-        self.stepper = Stepper.of(self.engine, self._unstable)
+        tolerance = step_tolerance(settings, self.engine.structure, is_coarse=True)
+        error = partial(stepping_error, settings, self.start, step)
+        self.stepper = Stepper(self.engine, tolerance, error).halved(halvings)
         self.progress: Callable[[float], None] = no_progress  # is given the simulated seconds
         self.weights = weights_of(settings)
         self.batch = _BATCH_NUMBERS // self.size  # steps whose Jacobians are computed together
@@ -54,32 +55,24 @@ class Flow:
         """Integrate a pendulum from `state` for `steps` time steps, and return its final state."""
         return _flush_to_zero(self.stepper.final_state(state, steps, self.progress))
 
-    def path(self, state: State, steps: int) -> tuple[FloatArray, State]:
-        """Integrate a pendulum for `steps` time steps, and return its trajectory and final state.
+    def path(self, state: State, steps: int) -> Batch:
+        """Integrate a pendulum for `steps` time steps, at least 1, and return its trajectory."""
+        start = _flush_to_zero(state)
+        return Batch.joined(list(self.stepper.batches(start, steps, self.progress)))
 
-        The trajectory is an array with a row for the state before each step. For speed, the totals
-        of work done and heat lost, which are parts of a state, are not updated.
-        """
-        stepper = self.stepper._replace(advance=self.engine.advance_motion)
-        later = (each[1:] for each in stepper.batches(state, steps, self.progress))
-        states = itertools.chain([state], itertools.chain.from_iterable(later))
-        # Packing is the quickest way from tuples to an array.
-        numbers = b"".join(itertools.starmap(Struct(f"{len(state)}d").pack, states))
-        rows = np.frombuffer(numbers).reshape(steps + 1, -1)
-        return rows[:-1], _flush_to_zero(tuple(rows[-1].tolist()))
-
-    def jacobian(self, path: FloatArray) -> FloatArray:
+    def jacobian(self, path: Batch) -> FloatArray:
         """Return the Jacobian of the flow along a trajectory, from its start to its end.
 
-        `path` has a row for the state before each time step. The result has the shape (2N, 2N), for
-        the N angles and then the N angular velocities.
+        The result has the shape (2N, 2N), for the N angles and then the N angular velocities.
         """
-        batches = (path[first : first + self.batch] for first in range(0, len(path), self.batch))
-        return product(np.array([product(self.engine.jacobians(x, self.step)) for x in batches]))
+        return product(np.array([product(each) for each in self.jacobians(path)]))
 
-    def _unstable(self) -> Error:
-        """Return the error that tells the user that the time step is too long to be stable."""
-        return unstable_step_error(self.settings, self.start, self.step)
+    def jacobians(self, path: Batch) -> Iterator[FloatArray]:
+        """Yield the Jacobians of all the parts of a trajectory's steps, stacked some at a time."""
+        states, durations = path.parts[:-1], path.durations
+        for first in range(0, len(states), self.batch):
+            rows = slice(first, first + self.batch)
+            yield self.engine.jacobians(states[rows], durations[rows])
 
 
 def motion_of_rows(table: FloatArray, link_count: int) -> FloatArray:

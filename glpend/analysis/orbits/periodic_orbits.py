@@ -48,8 +48,7 @@ def orbit_near(return_map: ReturnMap, state: State, period: int) -> PeriodicOrbi
         residual = np.subtract(iterates.end[motion], state[motion])
         residual[angles], turns = split_turns(residual[angles])
         monodromy = return_map.derivative(iterates)
-        size = np.clip(np.abs(iterates.path[:, motion] * weights).max(), _MIN_SIZE, 1)
-        if np.abs(residual * weights).max() < _TOLERANCE * size:
+        if np.abs(residual * weights).max() < _TOLERANCE * _size(return_map, iterates.path):
             return PeriodicOrbit(state, iterates.path, int(np.abs(turns).sum()), monodromy)
         if not np.isfinite(monodromy).all():
             return None
@@ -59,6 +58,24 @@ def orbit_near(return_map: ReturnMap, state: State, period: int) -> PeriodicOrbi
         guess, max_correction = np.array(iterates.end), _MAX_CORRECTION_RATIO * length
         guess[motion] = state[motion] + correction
     return None
+
+
+def half_step_error(finer: ReturnMap, orbit: PeriodicOrbit) -> float:
+    """Return how far an orbit of one forcing period moves under a return map of half the step.
+
+    The distance is one correction of Newton's method, as a fraction of the orbit's size.
+    """
+    layout = finer.engine.layout
+    residual = np.subtract(finer.after(orbit.state, finer.period_steps), orbit.state)[layout.motion]
+    residual[layout.angles] = wrap_to_pi(residual[layout.angles])
+    correction = np.linalg.lstsq(np.eye(len(residual)) - orbit.monodromy, residual, rcond=None)[0]
+    return float(np.abs(correction * finer.weights).max()) / _size(finer, orbit.path)
+
+
+def _size(return_map: ReturnMap, path: FloatArray) -> float:
+    """Return an orbit's size in rad, up to 1, against which its errors are measured."""
+    motion = path[:, return_map.engine.layout.motion] * return_map.weights
+    return float(np.clip(np.abs(motion).max(), _MIN_SIZE, 1))
 
 
 def continue_orbit(

@@ -2,10 +2,12 @@
 
 from glpend import limits
 from glpend.apps.live.keys import Action, actions, help_rows, hint_rows
-from glpend.apps.live.notices import Notice
+from glpend.apps.live.notices import Notice, capitalised
 from glpend.apps.live.player import Player
 from glpend.draw.hud.readouts import Overlay
 from glpend.run.recording import is_within_event_limit
+
+_CAUTION_SECONDS = 12  # long enough to read two sentences
 
 
 class Controls:
@@ -14,7 +16,7 @@ class Controls:
     def __init__(self, player: Player, *, in_window: bool) -> None:
         self._player, self._help, self._hints = player, help_rows(in_window), hint_rows(in_window)
         self.actions, self.notice = actions(in_window), Notice()
-        self._quitting = self.shows_help = self._limit_announced = False
+        self._quitting = self.shows_help = self._limit_announced = self._is_inaccurate = False
 
     @property
     def is_over(self) -> bool:
@@ -60,5 +62,8 @@ class Controls:
         if not self._limit_announced and not is_within_event_limit(self._player.runner):
             self._limit_announced = True
             self.notice.announce(f"Recording stops at its limit of {limits.EVENTS:,} events")
+        if (caution := self._player.runner.caution()) and not self._is_inaccurate:
+            self.notice.announce(capitalised(caution), _CAUTION_SECONDS)
+        self._is_inaccurate = bool(caution)
         lag = "The computer cannot keep up" if self._player.lagging else ""
         return self.notice.current() or ("Paused" if self._player.paused else lag)

@@ -12,9 +12,9 @@ class Notice:
     def __init__(self, seconds: float = 4) -> None:
         self._seconds, self._text, self._expiry = seconds, "", 0.0
 
-    def announce(self, text: str) -> None:
+    def announce(self, text: str, seconds: float | None = None) -> None:
         """Show `text` to the user for the next few seconds, in place of any earlier message."""
-        self._text, self._expiry = text, time.perf_counter() + self._seconds
+        self._text, self._expiry = text, time.perf_counter() + (seconds or self._seconds)
 
     def current(self) -> str:
         """Return the latest message for the user, or "" once its time on the screen is over."""

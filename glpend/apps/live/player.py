@@ -24,7 +24,7 @@ from glpend.scene.value_types import Value
 STICKY_VIEW_SETTINGS = ("view.theme", "view.panels", "view.forces")
 _MIN_SPEED, _MAX_SPEED = 1 / 1024, 1024  # simulated seconds per real second
 _PHYSICS_BUDGET = 0.04  # s per frame; past it the run slows down, so that the keys still respond
-_STEPS_PER_CHECK = 20  # steps between looks at the clock
+_LINK_STEPS_PER_CHECK = 4096  # steps × links × pendulums, between looks at the clock
 
 
 class Follower(Protocol):
@@ -171,7 +171,8 @@ class Player:
         target = min(self.time + seconds * self.speed, self._until)
         deadline = time.perf_counter() + _PHYSICS_BUDGET
         self.lagging, self.pose = False, {}
-        steps = _STEPS_PER_CHECK
+        links = len(self.scene.links) * (1 + len(self.runner.copies.states))
+        steps = _LINK_STEPS_PER_CHECK // links
         if self.follower:
             steps = min(self.follower.steps_per_check, steps)
         while not self.lagging and not self.runner.advance(target, steps):

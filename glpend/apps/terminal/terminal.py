@@ -34,5 +34,7 @@ def run_terminal(
                         controls.tap(name, shift)
         finally:
             recording_file.finish()
+    if caution := player.runner.caution():
+        log(f"warning: {caution}")
     if signals:
         raise KeyboardInterrupt

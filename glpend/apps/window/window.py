@@ -6,7 +6,7 @@ from functools import partial
 from glpend import interrupts
 from glpend.apps.live.frame_timer import FrameTimer
 from glpend.apps.live.keys import Action
-from glpend.apps.live.notices import capitalised
+from glpend.apps.live.notices import Log, capitalised
 from glpend.apps.live.player import Player
 from glpend.apps.window import input_events
 from glpend.apps.window.control_panel import ControlPanel
@@ -25,11 +25,12 @@ from glpend.scene.scene import Scene
 _FRAMES_TO_APPEAR = 2  # ImGui measures what has just opened in one frame, and shows it in the next
 
 
-def run_window(recorder: Recorder, size: object) -> Scene:
+def run_window(recorder: Recorder, size: object, warn: Log) -> Scene:
     """Show a simulation in a window until it ends or the user quits, and return its recording.
 
     The recording is a scene that replays what happened. If the user started another simulation in
-    the window, as by choosing a preset, the result is the recording of the last simulation.
+    the window, as by choosing a preset, the result is the recording of the last simulation. At the
+    end, `warn` is told if that simulation was inaccurate.
     """
     title = _title(recorder.player.scene.title)
     # Signals wait for the end of a frame, so that the recording never holds half an event.
@@ -40,6 +41,8 @@ def run_window(recorder: Recorder, size: object) -> Scene:
                 Window(recorder, display, stack).run(signals)
         finally:
             recording = recorder.finish()
+    if caution := recorder.player.runner.caution():
+        warn(caution)
     if signals:
         raise KeyboardInterrupt
     return recording

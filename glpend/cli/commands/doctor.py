@@ -17,14 +17,15 @@ def add_commands(add: flags.Add) -> None:
 
 
 def doctor(_options: Namespace) -> None:
-    """Print a report on this machine's OpenGL, display and video encoders.
+    """Print a report on this machine's processor, OpenGL, display and video encoders.
 
     Raise an Error if OpenGL or an encoder is missing, since videos need them. A missing display is
     not a failure, because a server can render without one.
     """
     print(f"glpend {VERSION}, Python {platform.python_version()}, {platform.system()}")
     missing = []
-    for name, check in (("OpenGL", _devices), ("Display", _display), ("Encoders", _encoders)):
+    checks = {"CPU": _processor, "OpenGL": _devices, "Display": _display, "Encoders": _encoders}
+    for name, check in checks.items():
         try:
             lines = check()
         except Error as error:
@@ -34,6 +35,15 @@ def doctor(_options: Namespace) -> None:
             print(f"{'' if index else name:10}{line}", flush=True)
     if needed := [name for name in missing if name != "Display"]:
         raise Error(f"videos cannot be rendered; see {' and '.join(needed)} above.")
+
+
+def _processor() -> list[str]:
+    """Return a line that says whether the equations run as machine code or as Python."""
+    from glpend.codegen.native import jit
+
+    if jit.is_available():
+        return [f"the equations run as machine code, from {jit.description()}"]
+    return ["the equations run as Python, which is slow. For machine code, pip install llvmlite."]
 
 
 def _devices() -> list[str]:

@@ -28,9 +28,12 @@ def info(options: Namespace) -> None:
     console.note_only_the_first(scene, "this report")
     console.note_if_long(scene.duration, start.step / 3)
     with console.progress("Comparing with half the step") as report:
-        time = horizon(scene, report)
+        time, caution = horizon(scene, report)
+    if caution:
+        console.warn(caution)
     if options.json:
-        print(json.dumps({"step": start.step, "modes": modes, "horizon": time}))
+        found = {"step": start.step, "modes": modes, "horizon": time}
+        print(json.dumps(found | {"cautions": [caution] * bool(caution)}))
         return
 
     origin = "as set by solver.step" if start.settings.solver.step else "chosen automatically"

@@ -40,9 +40,10 @@ def simulate(options: Namespace) -> None:
         console.note("note: the linearised model leaves out the hand's grip on a link.")
     if path is None:
         write_csv(sys.stdout, table.columns, table.rows())
-        return
-
-    start = time.perf_counter()
-    with console.progress("Simulating") as report:
-        save_table(path, table.columns, table.rows(report))
-    console.note_written(path, console.counted(table.length, "row"), start)
+    else:
+        start = time.perf_counter()
+        with console.progress("Simulating") as report:
+            save_table(path, table.columns, table.rows(report))
+        console.note_written(path, console.counted(table.length, "row"), start)
+    if caution := table.caution():
+        console.warn(caution)

@@ -100,7 +100,7 @@ def lyapunov(options: Namespace) -> None:
     assert isinstance(result, SpectrumData)
     if options.json:
         numbers = {"exponents": result.exponents.tolist(), "errors": result.errors.tolist()}
-        others = ("dimension", "chaotic", "converged", "duration", "step")
+        others = ("dimension", "chaotic", "converged", "duration", "step", "cautions")
         print(json.dumps(numbers | {name: getattr(result, name) for name in others}))
     console.say(result.summary, result.cautions, as_notes=options.json)
 

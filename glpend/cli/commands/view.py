@@ -21,4 +21,5 @@ def view(options: Namespace) -> None:
     from glpend.apps.window.window import run_window
 
     until = None if options.duration is None else scene.duration
-    run_window(Recorder(scene, until, options.record, console.note, measured), options.size)
+    recorder = Recorder(scene, until, options.record, console.note, measured)
+    run_window(recorder, options.size, console.warn)

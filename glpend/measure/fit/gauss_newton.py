@@ -169,6 +169,14 @@ def minimize(
     return state
 
 
+def half_step_error(state: FitState) -> float:
+    """Return the relative change in a fit's period when its model takes half the time step."""
+    _, residuals = _evaluate(state.series._replace(step=state.series.step / 2), state.params)
+    change = (residuals - state.residuals)[state.is_kept]
+    shifts = np.linalg.lstsq(state.jacobian[:, : _GRAVITY + 1], change)[0]
+    return abs(float(shifts[_GRAVITY])) / state.params.swing.gravity / 2
+
+
 def r_factor_of(*columns: FloatArray) -> FloatArray:
     """Stack columns into a matrix, and return the R of its QR decomposition.
 

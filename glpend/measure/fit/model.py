@@ -18,6 +18,9 @@ from scipy.interpolate import PPoly
 from scipy.linalg.lapack import dtbtrs
 
 from glpend.codegen.autodiff import jvp
+from glpend.codegen.batch import BatchFunction, compile_batch
+from glpend.codegen.iteration import Iteration, Loop, compile_loop, verdict
+from glpend.codegen.operations import absolute, greater
 from glpend.codegen.python import Binder, compile_python
 from glpend.codegen.tracer import Graph, Scalar
 from glpend.measure.extract.signal import Observable
@@ -26,10 +29,11 @@ from glpend.physics.dynamics import Kinematics, dynamics
 from glpend.physics.model import LinkModel, Model
 from glpend.physics.rk4 import rk4_step
 from glpend.physics.state import State
-from glpend.run.stepping_loop import DivergedError, Stepper
+from glpend.physics.step_size import MAX_STEP_ANGLE
 from glpend.run.zero_crossing import locate_zero
 
 LOSSES = ("linear", "quadratic", "dry")  # the fields of SwingParameters that are kinds of damping
+_MAX_PIECE_STEPS = 256  # taken at a time; half an oscillation usually has fewer
 _MIN_STEP_FRACTION = 1e-6  # a shorter part of a step would only add rounding errors
 
 
@@ -61,7 +65,7 @@ class SwingSolution:
     def __init__(self, swing: SwingParameters, duration: float, step: float) -> None:
         self._swing = swing
         nodes, self._ends_early = _integrate(swing, duration, step)
-        self._times, self._angles, self._velocities, self._signs = np.array(nodes).reshape(-1, 4).T
+        self._times, self._angles, self._velocities, self._signs = nodes.T
         self.end = float(self._times[-1])  # after this time, the angle is held constant
         # Ending early is valid if the bob came to rest, but not if it went over the top.
         self.is_valid = not self._ends_early or self._velocities[-1] == 0
@@ -93,9 +97,9 @@ class SwingSolution:
         of damping.
         """
         count, size = len(self._times) - 1, len(SwingParameters._fields)
-        before = (self._angles[:-1], self._velocities[:-1])
-        rows = _compiled_step()[1](self._swing[2:])(before, self._signs[:-1], np.diff(self._times))
-        jacobians = np.array(rows).reshape(size, 2, count)
+        before = (self._angles[:-1], self._velocities[:-1], np.diff(self._times), self._signs[:-1])
+        rows = _compiled_step()[2](self._swing[2:], np.column_stack(before))
+        jacobians = rows.T.reshape(size, 2, count)
 
         # A change in velocity moves a turning point in time, and with it friction's reversal.
         torque = -self._swing.gravity * np.sin(self._angles[1:])
@@ -125,60 +129,56 @@ class SwingSolution:
         return PPoly.construct_fast(np.array(cubics, order="C"), np.ascontiguousarray(times))
 
 
-def _integrate(swing: SwingParameters, duration: float, step: float) -> tuple[list[float], bool]:
+def _integrate(swing: SwingParameters, duration: float, step: float) -> tuple[FloatArray, bool]:
     """Integrate a free pendulum by RK4, ending a step at each turning point of the swing.
 
-    Return a flat list of the states, and a flag. Each state is four numbers: time, angle, velocity,
-    and the velocity's sign during the next step. The flag is true if the bob stopped or went over
-    the top before `duration`.
+    Return a row for each state, and a flag. A row has the time, the angle, the velocity, and the
+    velocity's sign during the next step. The flag is true if the bob stopped or went over the top
+    before `duration`.
     """
-    # NumPy's scalars would make each step several times slower.
+    # NumPy's scalars would make the search for each turning point several times slower.
     swing = SwingParameters(*map(float, swing))
     time, duration, step = 0.0, float(duration), float(step)
-    advances = {sign: _compiled_step()[0]((*swing[2:], sign)) for sign in (1.0, -1.0)}
-    steppers = {sign: Stepper(f, step, slice(1, 2), 1 / step) for sign, f in advances.items()}
+    bind, loop, _ = _compiled_step()
     state: State = swing[:2]
     sign = math.copysign(1.0, swing.velocity or -math.sin(swing.angle))
-    nodes = [time, *state, sign]
-
-    def has_turned(state: State) -> bool:
-        """Return whether the bob has reversed its direction of swing, or has gone over the top."""
-        return state[1] * sign <= 0 or not -math.pi < state[0] < math.pi
-
-    while time <= duration:
-        steps = int((duration - time) / step) + 1
-        try:
-            _, *states = next(steppers[sign].batches(state, steps, stop=has_turned))
-        except DivergedError:
-            return nodes, True
-        after = states.pop() if has_turned(states[-1]) else None
-        for state in states:
-            time += step
-            nodes += time, state[0], state[1], sign
-        if after is None:
-            continue
-        if abs(after[0]) >= math.pi:
-            return nodes, True
-        part, after = locate_zero(advances[sign], state, step, itemgetter(1), after[1])
-        if part < _MIN_STEP_FRACTION * step:
-            del nodes[-4:]
-        else:
-            time += part
-        state, torque = (after[0], 0.0), -swing.gravity * math.sin(after[0])
-        sign = -sign
-        nodes += time, *state, sign
-        if abs(torque) <= max(swing.dry, 0.0) or torque * sign < 0:  # gravity can't bring it back
-            return nodes, True
-    return nodes, False
+    # Each piece has the states before its steps, and the time and sign at which they start.
+    pieces: list[tuple[float, float, FloatArray]] = []
+    ends_early = False
+    while time <= duration and not ends_early:
+        steps = min(int((duration - time) / step) + 1, _MAX_PIECE_STEPS)
+        rows, ends_early = loop((*swing[2:], sign), (*state, step), steps + 1, step)
+        after: State = tuple(rows[-1, :2].tolist())
+        has_turned = len(rows) > 1 and after[1] * sign <= 0
+        ends_early = ends_early or abs(after[0]) >= math.pi
+        whole = max(len(rows) - 1 - (has_turned or abs(after[0]) >= math.pi), 0)
+        state, start, time = tuple(rows[whole, :2].tolist()), time, time + whole * step
+        if has_turned and not ends_early:
+            advance = bind((*swing[2:], sign))
+            part, after = locate_zero(advance, state, step, itemgetter(1), after[1])
+            if part >= _MIN_STEP_FRACTION * step:
+                whole, time = whole + 1, time + part
+        pieces.append((start, sign, rows[:whole]))
+        if has_turned and not ends_early:
+            state, torque, sign = (after[0], 0.0), -swing.gravity * math.sin(after[0]), -sign
+            ends_early = abs(torque) <= max(swing.dry, 0.0) or torque * sign < 0  # it stays there
+    starts, signs, states = zip(*pieces, (time, sign, np.array([[*state, step]])), strict=True)
+    counts = list(map(len, states))
+    places = np.arange(sum(counts)) - np.repeat(np.cumsum(counts) - counts, counts)
+    times = np.repeat(starts, counts) + places * step
+    return np.column_stack(
+        [times, np.concatenate(states)[:, :2], np.repeat(signs, counts)]
+    ), ends_early
 
 
 @cache
-def _compiled_step() -> tuple[Binder, Binder]:
-    """Compile a damped pendulum's RK4 step, and the step's Jacobian, to Python functions.
+def _compiled_step() -> tuple[Binder, Loop, BatchFunction]:
+    """Compile a damped pendulum's RK4 step, a loop of such steps, and the step's Jacobian.
 
-    Return a factory for each. Both take four constants: gravity and three damping coefficients. The
-    step's factory also takes the sign of the velocity. The Jacobian differentiates the new angle
-    and velocity by the old ones and the constants, for a whole array of steps at once.
+    The parameters of the first two are gravity, three damping coefficients and the velocity's sign.
+    The loop's rows are (angle, velocity, step), and it ends once the bob turns back or goes over
+    the top. The Jacobian's rows end with the sign, and it differentiates the new angle and velocity
+    by the old ones and by the four constants.
     """
     graph = Graph()
     inputs: list[Any] = [graph.input() for _ in SwingParameters._fields]
@@ -189,9 +189,16 @@ def _compiled_step() -> tuple[Binder, Binder]:
         motion = Kinematics(state[:1], state[1:], drive_torque=-sign * swing.dry)
         return [state[1], *dynamics(model, motion).accelerations]
 
-    after = rk4_step(derivative, swing[:2], step)
+    after = rk4_step(derivative, swing[:2], step).state
     jacobians = [x for field in inputs for x in jvp(graph, after, {field: 1.0})]
+    # The first row may be at rest, since it is often a turning point.
+    goes_on = (1.0 - greater(0.0, swing.velocity * sign)) * greater(math.pi, absolute(swing.angle))
+    is_valid = greater(MAX_STEP_ANGLE, absolute(swing.velocity) * step)
+    parameters, row = [*inputs[2:], sign], [*inputs[:2], step]
     return (
-        compile_python(graph, [*swing[2:], sign], swing[:2], [step], after),
-        compile_python(graph, swing[2:], swing[:2], [sign, step], jacobians, on_arrays=True),
+        compile_python(graph, parameters, swing[:2], [step], after),
+        compile_loop(
+            Iteration(graph, parameters, row, [*after, step], verdict(is_valid, 1.0 - goes_on))
+        ),
+        compile_batch(graph, swing[2:], [*row, sign], jacobians),
     )

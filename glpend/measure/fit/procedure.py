@@ -14,7 +14,7 @@ from glpend.errors import InputError
 from glpend.measure.extract.signal import Signal
 from glpend.measure.fit import time_window
 from glpend.measure.fit.damping_selection import losses_and_quality, select_losses
-from glpend.measure.fit.gauss_newton import FitState, minimize
+from glpend.measure.fit.gauss_newton import FitState, half_step_error, minimize
 from glpend.measure.fit.initial_guess import period_ratio
 from glpend.measure.fit.model import LOSSES
 from glpend.measure.fit.uncertainty import amplitude_noise, phase_noise
@@ -25,7 +25,7 @@ from glpend.option_names import option
 from glpend.scene.schema import Settings
 
 _LINEAR_TOLERANCE = 9  # in χ²; from so near the minimum, one linear step is as good as a fit
-_INTEGRATION_ERROR = 1e-6  # RK4's relative error in the period
+_MIN_INTEGRATION_ERROR = 1e-6  # relative, in the period
 
 
 class SignalFit(NamedTuple):
@@ -73,7 +73,8 @@ def fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
     noise, gravity = phase_noise(state, bool(core.prior.error)), state.params.swing.gravity
     gravity_error, scale_error = noise * state.error_of(gravity=1), noise * state.error_of(scale=1)
     period, length = math.tau / math.sqrt(gravity), Settings().gravity / gravity
-    error = period * math.hypot(gravity_error / gravity / 2, _INTEGRATION_ERROR)
+    integration_error = max(half_step_error(state), _MIN_INTEGRATION_ERROR)
+    error = period * math.hypot(gravity_error / gravity / 2, integration_error)
     time = np.linspace(0, min(series.time[-1], state.motion.end), 200)
     count = float(time[-1] * np.mean(1 / period_ratio(state.motion.amplitude(time))) / period)
     if count < limits.FIT_PERIODS[0] - 0.1:

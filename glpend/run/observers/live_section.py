@@ -1,13 +1,11 @@
 """Collects a running pendulum's Poincaré section, as the last link's angle and velocity."""
 
-from collections.abc import Sequence
-
 from glpend import limits
 from glpend.physics.engine import Engine
 from glpend.physics.forcing import Forcing
-from glpend.physics.state import State
 from glpend.run.observers.ring_buffer import RingBuffer
 from glpend.run.poincare_cut import PoincareCut
+from glpend.run.stepping_loop import Batch
 from glpend.scene.schema import Settings
 
 
@@ -30,11 +28,11 @@ class LiveSection:
             self.points.clear()
         self.cut = cut
 
-    def watch(self, engine: Engine, states: Sequence[State]) -> None:
-        """Add a point to the Poincaré section wherever successive `states` cross its surface.
+    def watch(self, engine: Engine, batch: Batch) -> None:
+        """Add a point to the Poincaré section wherever a batch of time steps crosses its surface.
 
         Each point is the last link's angle and angular velocity at the crossing.
         """
         layout = engine.layout
-        for *_, state in self.cut.crossings(engine, states):
+        for _, state in self.cut.crossings(engine, batch):
             self.points.append((state[layout.last_angle], state[layout.last_velocity]))

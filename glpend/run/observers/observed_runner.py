@@ -20,7 +20,7 @@ from glpend.run.observers.plot_history import PlotHistory
 from glpend.run.observers.trail import Trail
 from glpend.run.runner import Runner
 from glpend.run.snapshot import Pose, Snapshot
-from glpend.run.stepping_loop import DivergedError, Stepper
+from glpend.run.stepping_loop import Batch, DivergedError, Stepper
 from glpend.scene.scene import Scene, settings_of
 from glpend.scene.schema import Settings, chain_length
 
@@ -69,7 +69,7 @@ class ObservedRunner(Runner):
 
         faded = min((time - self._track_toggled) / _TRACK_FADE_SECONDS, 1.0)
         eased = faded * faded * (3 - 2 * faded)
-        copies = [engine.advance(copy, remainder) for copy in self.copies.states]
+        copies = [self.stepper.advance(copy, remainder) for copy in self.copies.states]
         ghost = self._ghost and engine.linearised.advance(self._ghost, remainder)
         if settings.hand.link and settings.view.linearised:
             ghost = state  # the hand holds both
@@ -101,20 +101,20 @@ class ObservedRunner(Runner):
         self._chain_length = chain_length(self.settings)
         self._plots.bind(self.engine, self.settings, self.schedule.targets)
 
-    def _observe_steps(self, states: list[State], counts: range) -> None:
+    def _observe_steps(self, batch: Batch, first: int) -> None:
         engine, origin = self.engine, self._clock.origin
-        times = [origin + count * engine.step for count in counts]
-        for time, state in zip(times, states, strict=False):
-            self._trail.add(time, engine.joints(state), self._chain_length)
-        self._plots.watch(times, states)
-        speed = max(abs(state[engine.layout.last_velocity]) for state in states[1:])
+        times = origin + (first + batch.positions[:-1]) * batch.step
+        self._trail.extend(times, engine.bob_positions(batch.parts[:-1]), self._chain_length)
+        self._plots.watch(times, batch)
+        speed = float(np.abs(batch.states[1:, engine.layout.last_velocity]).max())
         self._top_speed = max(self._top_speed, _SPEED_MARGIN * speed)
         if self._ghost:
             try:
-                self._ghost = Stepper.of(engine.linearised).final_state(self._ghost, len(counts))
+                self._ghost = Stepper(engine.linearised).final_state(self._ghost, batch.steps)
             except DivergedError:  # linear motion can grow without bound, past what a frame shows
                 self._ghost = None
-        self.copies.take_steps(self._stepper, engine, self._chain_length, origin, counts)
+        counts = range(first, first + batch.steps)
+        self.copies.take_steps(self.stepper, self._chain_length, origin, counts)
 
     def _observe_event(self, applied: AppliedEvent) -> None:
         event, _, moves, before, after, *_, state = applied

@@ -4,10 +4,12 @@ import math
 from collections import deque
 from operator import itemgetter
 
+import numpy as np
+
 from glpend.physics.engine import Engine
-from glpend.physics.state import State
 from glpend.run.snapshot import Period
-from glpend.run.zero_crossing import locate_zero
+from glpend.run.stepping_loop import Batch
+from glpend.run.zero_crossing import locate_in_batch
 
 _MIN_AMPLITUDE = 1e-9  # rad; anything smaller is rounding error
 _TOLERANCE = 0.002  # two cycles that differ by less than this fraction count as equal
@@ -26,37 +28,35 @@ class PeriodMeter:
         self._last_top: tuple[float, float] | None = None  # time and velocity
         self._period: Period | None = None
         self._earlier: deque[float] = deque(maxlen=2)  # the last two durations, one a side
-        self._recorded_at = 0.0
+        self._recorded_at, self._keeps_time = 0.0, False
 
-    def reading(self, time: float) -> Period | None:
-        """Return the pendulum's latest measured period, or None if there is no recent one.
+    def reading(self, time: float, is_simple: bool) -> Period | None:
+        """Return the pendulum's period, or None if it has none that is recent at `time`.
 
-        A measurement is no longer recent once it is three periods older than `time`.
+        `is_simple` means one link with no periodic forcing. Such a pendulum cannot be chaotic, so
+        its last swing or turn is worth showing even while the period drifts. Any other pendulum has
+        a period only once three cycles in a row have taken the same time.
         """
         period = self._period
-        return (
-            period
-            if period and time - self._recorded_at < _STALE_PERIODS * period.seconds
-            else None
-        )
+        is_recent = period and time - self._recorded_at < _STALE_PERIODS * period.seconds
+        return period if is_recent and (is_simple or self._keeps_time) else None
 
-    def watch(self, engine: Engine, time: float, state: State, after: State) -> None:
-        """Update the measured period if the first link reverses, or goes over the top, in a step.
+    def watch(self, engine: Engine, start: float, batch: Batch) -> None:
+        """Update the measured period wherever the first link reverses, or goes over the top.
 
-        The time step starts at `time`, and takes the pendulum from `state` to `after`.
+        The batch of time steps begins at the time `start`.
         """
         index = engine.layout.first_velocity
-        old, new = state[index], after[index]
-        if old <= 0 < new or old >= 0 > new:
-            delay, then = locate_zero(engine.advance, state, engine.step, itemgetter(index), new)
-            self._add_turning_point(time + delay, then[0])
-        turns = (state[0] + math.pi) // math.tau, (after[0] + math.pi) // math.tau
-        if turns[0] != turns[1]:
-            top = max(turns) * math.tau - math.pi
-            delay, then = locate_zero(
-                engine.advance, state, engine.step, lambda now: now[0] - top, after[0] - top
-            )
-            self._add_top_pass(time + delay, then[index])
+        old, new = batch.parts[:-1, index], batch.parts[1:, index]
+        reverses = ((old <= 0) & (new > 0)) | ((old >= 0) & (new < 0))
+        turns = (batch.parts[:, 0] + math.pi) // math.tau
+        for part in np.flatnonzero(reverses | (turns[:-1] != turns[1:])).tolist():
+            if reverses[part]:
+                delay, then = locate_in_batch(engine, batch, part, itemgetter(index))
+                self._add_turning_point(start + delay, then[0])
+            if turns[part] != turns[part + 1]:
+                delay, then = locate_in_batch(engine, batch, part, lambda x: math.cos(x[0] / 2))
+                self._add_top_pass(start + delay, then[index])
 
     def _add_turning_point(self, time: float, angle: float) -> None:
         """Record that the first link reversed, and time any completed oscillation."""
@@ -84,7 +84,9 @@ class PeriodMeter:
         The motion is periodic if the cycle ended in the state that it began in, which `closes`
         says. A damped oscillation never does, so three equal durations in a row also count.
         """
-        keeps_time = all(math.isclose(seconds, last, rel_tol=_TOLERANCE) for last in self._earlier)
-        repeats = closes or (keeps_time and len(self._earlier) == 2)
-        self._period, self._recorded_at = Period(seconds, amplitude, repeats), time
+        self._keeps_time = (
+            sum(math.isclose(seconds, x, rel_tol=_TOLERANCE) for x in self._earlier) == 2
+        )
+        self._period = Period(seconds, amplitude, closes or self._keeps_time)
+        self._recorded_at = time
         self._earlier.append(seconds)

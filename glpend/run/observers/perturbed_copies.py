@@ -4,13 +4,11 @@ The user adds a copy by pressing G. The copies take the same time steps as the o
 and have no effect on it.
 """
 
-from glpend.physics.engine import Engine
 from glpend.physics.state import State, state_layout, with_state_value
 from glpend.run.observers.trail import Trail
 from glpend.run.stepping_loop import Stepper
 
 _FIRST_PERTURBATION, _SPACING = 1e-3, 1e-4  # rad; no two copies are alike, even if added at once
-_STEPS_PER_TRAIL_POINT = 4  # or the trails would cost as much as the steps
 
 
 class PerturbedCopies:
@@ -40,21 +38,18 @@ class PerturbedCopies:
         """Turn the last link of each copy of the pendulum by a different small angle."""
         self.states = [self._perturbed(state, number) for number, state in enumerate(self.states)]
 
-    def take_steps(
-        self, stepper: Stepper, engine: Engine, length: float, origin: float, counts: range
-    ) -> None:
+    def take_steps(self, stepper: Stepper, length: float, origin: float, counts: range) -> None:
         """Advance each perturbed copy of the main pendulum by some steps, and extend its trail.
 
         `counts` holds the numbers of the steps to take. Step 0 starts at the time `origin`.
         `length` is the pendulum's length in metres.
         """
         for number, trail in enumerate(self.trails):
-            remaining = iter(counts)
-            for states in stepper.batches(self.states[number], len(counts)):
-                for state, count in zip(states[:-1], remaining, strict=False):
-                    if count % _STEPS_PER_TRAIL_POINT == 0:
-                        trail.add(origin + count * stepper.step, engine.joints(state), length)
-                self.states[number] = states[-1]
+            first = counts.start
+            for batch in stepper.batches(self.states[number], len(counts)):
+                times = origin + (first + batch.positions[:-1]) * batch.step
+                trail.extend(times, stepper.engine.bob_positions(batch.parts[:-1]), length)
+                self.states[number], first = batch.end, first + batch.steps
 
     def _perturbed(self, state: State, number: int) -> State:
         perturbation = _FIRST_PERTURBATION + number * _SPACING

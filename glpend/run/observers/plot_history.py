@@ -1,13 +1,12 @@
 """Collects the data for a run's plots at its time steps, independently of the frame rate."""
 
 import math
-from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
 
 from glpend import limits
-from glpend.numerics import round_down
+from glpend.numerics import FloatArray, round_down
 from glpend.physics.engine import Engine
 from glpend.physics.hand_tuning import hand_frequency
 from glpend.physics.linear.normal_modes import linearised_chain, normal_modes
@@ -17,6 +16,7 @@ from glpend.run.observers.live_section import LiveSection
 from glpend.run.observers.period_meter import PeriodMeter
 from glpend.run.observers.ring_buffer import RingBuffer
 from glpend.run.snapshot import PlotData, PlotSamples
+from glpend.run.stepping_loop import Batch
 from glpend.scene.schema import Settings, chain_length, chain_mass
 
 _PERIODS_IN_VIEW = 7  # at most, since the automatic span is rounded down
@@ -50,24 +50,24 @@ class PlotHistory:
             *forcing, self._frequency, hand_frequency(settings) * self._is_held
         )
         self._section.bind(settings, targets)
+        self._is_simple = len(settings.links) == 1 and self._section.cut.trigger == "bottom"
 
-    def watch(self, times: Sequence[float], states: Sequence[State]) -> None:
+    def watch(self, times: FloatArray, batch: Batch) -> None:
         """Update the plots' samples, measured period and Poincaré section from some time steps.
 
-        `times` holds each step's start time. `states` holds the state before the first step and
-        after each.
+        `times` holds the time at which each part of a step starts.
         """
-        for time, state, after in zip(times, states, states[1:], strict=False):
-            if time >= self._due:
-                self._samples.append(self._sample(self._engine, time, state))
-                self._is_joined = True
-                interval = _ANGLE_PER_SAMPLE / max(speed_of(state), self._max_frequency)
-                shortest = self._span / (limits.PLOT_SAMPLES - 2)
-                self._due = time + min(max(interval, shortest), self._span / _MIN_SAMPLES)
-            if not self._is_held:
-                self._period_meter.watch(self._engine, time, state, after)
+        index = 0
+        while (index := max(index, int(times.searchsorted(self._due)))) < len(times):
+            time, state = float(times[index]), tuple(batch.parts[index].tolist())
+            self._samples.append(self._sample(self._engine, time, state))
+            interval = _ANGLE_PER_SAMPLE / max(speed_of(state), self._max_frequency)
+            shortest = self._span / (limits.PLOT_SAMPLES - 2)
+            self._due = time + min(max(interval, shortest), self._span / _MIN_SAMPLES)
+            self._is_joined, index = True, index + 1
         if not self._is_held:
-            self._section.watch(self._engine, states)
+            self._period_meter.watch(self._engine, float(times[0]), batch)
+            self._section.watch(self._engine, batch)
 
     def follow(self, applied: AppliedEvent) -> None:
         """Discard the plot data that an event, such as a change of settings, has made out of date.
@@ -109,7 +109,7 @@ class PlotHistory:
             span=span,
             section=self._section.points.rows.copy(),
             trigger=self._section.cut.trigger,
-            period=self._period_meter.reading(time),
+            period=self._period_meter.reading(time, self._is_simple),
             natural_frequency=self._frequency,
             min_amplitude=abs(drive.amplitude) / stiffness / max(frequency_ratio**2, 1),
             inertia=mass * chain_length(settings) ** 2,

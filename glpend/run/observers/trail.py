@@ -4,7 +4,6 @@ The positions are taken at the integrator's steps, so the frame rate does not af
 """
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -28,18 +27,16 @@ class Trail:
         self._points.clear()
         self._last = (-math.inf, 0.0, 0.0)
 
-    def add(self, time: float, joints: Sequence[float], length: float) -> None:
-        """Add the bob's position to its trail, unless the last point is both recent and nearby.
+    def extend(self, times: FloatArray, positions: FloatArray, length: float) -> None:
+        """Add the bob's (x, y) at each time to its trail, unless the last point is recent and near.
 
-        `joints` ends with the bob's x and y. "Nearby" means within a small fraction of the
-        pendulum's `length`. All are in metres.
+        "Near" means within a small fraction of the pendulum's `length`. Both are in metres.
         """
-        last_time, last_x, last_y = self._last
-        x, y = joints[-2:]
-        if time - last_time < _INTERVAL and math.hypot(x - last_x, y - last_y) < _SPACING * length:
-            return
-        self._last = (time, x, y)
-        self._points.append(self._last)
+        (last_time, last_x, last_y), spacing = self._last, _SPACING * length
+        for time, x, y in zip(times.tolist(), *positions.T.tolist(), strict=True):
+            if time - last_time >= _INTERVAL or math.hypot(x - last_x, y - last_y) >= spacing:
+                last_time, last_x, last_y = self._last = (time, x, y)
+                self._points.append(self._last)
 
     def path(self, time: float, bob: tuple[float, float], seconds: float) -> FloatArray:
         """Return the last `seconds` of a bob's trail as rows of x, y and opacity, shape (n, 3).

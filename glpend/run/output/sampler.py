@@ -46,6 +46,10 @@ class TrajectorySampler:
             state = self._runner.state_at(time)
             yield row_of(time, state, self._runner.engine, self._relative)
 
+    def caution(self) -> str:
+        """Return a warning if the rows so far have failed their check of the energy, or else ""."""
+        return self._runner.caution()
+
     def collect(self) -> dict[str, FloatArray]:
         """Run the scene to its end, and return its samples as arrays by name, such as "angles"."""
         values = np.empty((self.length, len(self.columns)))
