@@ -82,7 +82,7 @@ def render(
         fps: The number of frames per second. A GIF has at most 50.
         size: The width and height in pixels. Both must be even for a .mp4, .webm or .mov.
         device: The OpenGL device, as a number or part of a name from `glpend doctor`. By default,
-            hardware is preferred.
+            hardware is preferred. "cpu" runs an ensemble on the CPU, and draws on the default.
         transparent: Leave out the background of a .webm, .mov or .png.
         hold: Stay on the last frame for this many seconds.
         data: A file of a real pendulum's measured swing, or the result of `fit`. The measured
@@ -151,10 +151,12 @@ def evolve(
     vary: Mapping[str, ArrayLike] | None = None,
     device: int | str | None = None,
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Simulate many pendulums at once on the GPU, and return their final angles and velocities.
+    """Simulate many pendulums at once, and return their final angles and velocities.
 
     The integrator is RK4, as in `simulate`, with the time step that the most demanding pendulum
-    needs. The scene's timed events, which change its settings, act on all the pendulums.
+    needs. The scene's timed events, which change its settings, act on all the pendulums. A sample
+    of them is run again in float64 at half the step. If their angles differ by over 0.01 rad, an
+    automatic step is shortened, or else a RuntimeWarning gives the cause.
 
     Args:
         scene: A `Scene`, the name of a preset, or the path of a TOML scene file.
@@ -164,8 +166,8 @@ def evolve(
         precision: "single" to compute in float32, or "double" for float64.
         vary: Settings that differ between the pendulums, as in `{"drive.amplitude": values}`, each
             with values of shape (pendulums,).
-        device: The OpenGL device, as a number or part of a name from `glpend doctor`. By default,
-            hardware is preferred.
+        device: "cpu", or an OpenGL device's number or part of its name from `glpend doctor`. The
+            default is a graphics card if there is one, and otherwise the CPU.
 
     Returns:
         The final angles in rad, which are not wrapped, and the final angular velocities in rad/s.
@@ -175,7 +177,11 @@ def evolve(
     from glpend.ensemble.evolve import evolve_members
 
     is_double = read_precision(precision) == "double"
-    return evolve_members(_scene(scene, duration), angles, velocities, vary, is_double, device)
+    ends, caution = evolve_members(
+        _scene(scene, duration), angles, velocities, vary, is_double, device
+    )
+    _warn_if(caution)
+    return ends[0], ends[1]
 
 
 def flip_map(
@@ -200,9 +206,9 @@ def flip_map(
         size: The map's width and height in pixels.
         duration: The longest time to simulate, in seconds. The default is the scene's.
         precision: "single" or "double". The default is single, unless neighbouring pixels are too
-            close for it.
-        device: The OpenGL device, as a number or part of a name from `glpend doctor`. By default,
-            hardware is preferred.
+            close for it, or a sample of pixels shows it to be inaccurate.
+        device: "cpu", or an OpenGL device's number or part of its name from `glpend doctor`. The
+            default is a graphics card if there is one, and otherwise the CPU.
         shortcut: Skip the pendulums that have too little energy to flip. This changes no result.
 
     Returns:
@@ -236,9 +242,9 @@ def basin_map(
         duration: The longest time to simulate, in seconds. The default is at least 200 of the
             periods between samples.
         precision: "single" or "double". The default is single, unless neighbouring pixels are too
-            close for it.
-        device: The OpenGL device, as a number or part of a name from `glpend doctor`. By default,
-            hardware is preferred.
+            close for it, or a sample of pixels shows it to be inaccurate.
+        device: "cpu", or an OpenGL device's number or part of its name from `glpend doctor`. The
+            default is a graphics card if there is one, and otherwise the CPU.
 
     Returns:
         A `Map` whose `value`, of shape (height, width), is the attractor's number from 1, or NaN
@@ -273,9 +279,9 @@ def lyapunov_map(
         duration: The simulated time in seconds. The default is about 50 periods of the slowest
             normal mode, or more if the drive is slower than that mode.
         precision: "single" or "double". The default is single, unless neighbouring pixels are too
-            close for it.
-        device: The OpenGL device, as a number or part of a name from `glpend doctor`. By default,
-            hardware is preferred.
+            close for it, or a sample of pixels shows it to be inaccurate.
+        device: "cpu", or an OpenGL device's number or part of its name from `glpend doctor`. The
+            default is a graphics card if there is one, and otherwise the CPU.
 
     Returns:
         A `Map` whose `value`, of shape (height, width), is the exponent in 1/s. A value that is
@@ -319,7 +325,7 @@ def bifurcation(
     precision: str | None = None,
     device: int | str | None = None,
 ) -> Diagram:
-    """Make a bifurcation diagram on the GPU: a Poincaré section for each value of a setting.
+    """Make a bifurcation diagram: a Poincaré section for each value of a setting.
 
     Period doublings are located where a Floquet multiplier of the periodic orbit passes −1.
 
@@ -333,8 +339,8 @@ def bifurcation(
         follow: Start each value's run where the previous one ended, which keeps to one attractor.
             By default, each starts from the scene's initial conditions.
         precision: "single" or "double". The default is double, if the device has it.
-        device: The OpenGL device, as a number or part of a name from `glpend doctor`. By default,
-            hardware is preferred.
+        device: "cpu", or an OpenGL device's number or part of its name from `glpend doctor`. The
+            default is a graphics card if there is one, and otherwise the CPU.
 
     Returns:
         A `Diagram`, with the `values`, the sections' `angles` and `velocities` of shape

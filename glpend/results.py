@@ -87,16 +87,17 @@ class Map(MapResult):
             (width,) and (height,).
         value: The time of the first flip in s, the attractor's number from 1, or the largest
             Lyapunov exponent in 1/s, of shape (height, width). It is NaN where `status` is not 0.
-        status: 0 where a value was found, 1 where the duration ran out first, and 2 where the
-            pendulum diverged, of shape (height, width).
+        status: 0 where a value was found, 1 where the duration ran out first, 2 where the pendulum
+            diverged, and 3 where chaos left the result undecided, of shape (height, width).
         well: For basins, the potential well in which the last link ends, of shape (height, width).
             Well n is at the attractor's angle plus 2πn. This is None for the other kinds.
         attractors: For basins, a description of each attractor, starting with number 1.
         x_range, y_range: The name of each axis's setting and its values at the map's edges, as
             (name, low, high).
         duration, step: The longest simulated time and the time step, in s.
-        precision: "single" or "double".
+        precision: "single" or "double": the highest that any pixel needed.
         scene: The `Scene` that was mapped.
+        cautions: Warnings, as sentences, such as that some pixels are undecided.
     """
 
     def save(self, path: PathLike, *, bare: bool = False) -> None:

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from hypothesis import settings
 
-from glpend.gpu.devices import context_on
+from glpend.gpu.devices import choose_device, context_on, find_devices
 from tests.support import ROOT
 
 os.environ["PYTHONPATH"] = str(ROOT)  # for the processes that the tests start
@@ -21,7 +21,7 @@ def scratch_folder_and_no_display(tmp_path, monkeypatch):
 
 @pytest.fixture
 def gl():
-    with context_on(None) as context:
+    with context_on(choose_device(find_devices(), None)) as context:
         yield context
 
 

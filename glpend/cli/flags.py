@@ -66,14 +66,14 @@ def add_dark(parser: ArgumentParser) -> None:
 
 
 def add_gpu(parser: ArgumentParser, precision: str = "") -> None:
-    """Add to a command the flag --device, which chooses the GPU.
+    """Add to a command the flag --device, which chooses where many pendulums run.
 
     If `precision` is not empty, also add --precision, whose help quotes that text as the default.
     """
     if precision:
         text = f"compute in single or double precision (default: {precision})"
         add_value(parser, "--precision", "single|double", text)
-    text = "use this OpenGL device: a number or part of a name from 'glpend doctor'"
+    text = "use 'cpu', or an OpenGL device's number or part of its name from 'glpend doctor'"
     add_value(parser, "--device", "DEVICE", text)
 
 

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glpend.ensemble.angles import split_turns
 from glpend.ensemble.step_kernel import PHASES, MemberStatus, remainder_of, turns_of
@@ -30,6 +31,11 @@ def starting_columns(start: Settings, now: Settings, per_member: Columns) -> Col
     columns = {name: np.broadcast_to(value, count) for name, value in shared} | per_member
     shakes = (name for name in Shake._fields if f"pivot.{name}" in per_member)
     return columns | {f"shake.{name}": per_member[f"pivot.{name}"] for name in shakes}
+
+
+def random_sample(count: int, size: int) -> NDArray[np.intp]:
+    """Choose up to `size` of `count` indices, in ascending order. The choice is always the same."""
+    return np.sort(np.random.default_rng(0).choice(count, min(size, count), replace=False))
 
 
 def packed(columns: Columns, layout: np.dtype[Any]) -> Rows:

@@ -1,14 +1,13 @@
-"""Implements `glpend.evolve`, which integrates many initial conditions at once on the GPU."""
+"""Implements `glpend.evolve`, which integrates many initial conditions at once."""
 
 from collections.abc import Mapping
-from contextlib import closing
 
 import numpy as np
 
-from glpend.ensemble.runner import EnsembleRunner
+from glpend.ensemble.checked_run import checked_ends
 from glpend.ensemble.varied_settings import check_varied, varied_setting_type
 from glpend.errors import InputError, quoted
-from glpend.gpu.devices import context_on
+from glpend.gpu.devices import context_on, ensemble_device
 from glpend.numerics import FloatArray
 from glpend.physics.state import link_paths, state_layout
 from glpend.scene.constraints import check_member_count
@@ -25,27 +24,19 @@ def evolve_members(
     vary: object,
     is_double: bool,
     device: int | str | None,
-) -> tuple[FloatArray, FloatArray]:
+) -> tuple[FloatArray, str]:
     """Check a user's initial conditions, and integrate each of them for the scene's duration.
 
-    Return the final angles (rad) and angular velocities (rad/s), each of shape (pendulums, links).
+    Return the final angles (rad) and angular velocities (rad/s) in an array of the shape
+    (2, pendulums, links). Also return a warning if they are inaccurate, or else "".
     """
     link_count, start = len(scene.links), _read_motion(scene, angles, velocities)
     names, count = link_paths(link_count, "angle", "velocity"), start.shape[1]
     per_member = dict(zip(names, start, strict=True)) | _read_varied(scene, vary, count)
-    end = np.empty((2, count, link_count))
     if not count:
-        return end[0], end[1]
-    with (
-        context_on(device) as context,
-        closing(EnsembleRunner(context, scene, per_member, is_double, scene.duration)) as runner,
-    ):
-        runner.finish_at(scene.duration)
-        for block in runner.members.blocks:
-            columns = runner.columns_of(block)
-            for index, name in enumerate(names):
-                end[index // link_count, block.members, index % link_count] = columns[name]
-    return end[0], end[1]
+        return np.empty((2, 0, link_count)), ""
+    with context_on(ensemble_device(device)) as context:
+        return checked_ends(context, scene, per_member, is_double)
 
 
 def _read_motion(scene: Scene, angles: object, velocities: object) -> FloatArray:

@@ -1,13 +1,14 @@
-"""Runs many pendulums of one scene on the GPU. They share the scene's clock and its events."""
+"""Runs many pendulums of one scene together. They share the scene's clock and its events."""
 
-import moderngl
+from collections.abc import Sequence
+
 import numpy as np
 
 from glpend.ensemble.arrays import Columns, mark_diverged, packed, starting_columns, unpacked
 from glpend.ensemble.shared_step import StepChoice
 from glpend.ensemble.step_kernel import KernelSpec, StepKernelBuilder
+from glpend.gpu.devices import Context
 from glpend.gpu.kernel import Kernel
-from glpend.gpu.resources import Resources
 from glpend.gpu.state_buffers import StateBlock, StateBuffers
 from glpend.physics.model import number_at
 from glpend.physics.parameters import parameters_of, with_center_ramps
@@ -19,29 +20,36 @@ from glpend.scene.schema import Settings
 
 
 class EnsembleRunner(Timeline):
-    """Steps many pendulums together on the GPU, and applies a scene's timed events to them all.
+    """Steps many pendulums together on a device, and applies a scene's timed events to them all.
 
     `per_member` has an array for each setting in which the pendulums differ, under a name like
     "links.1.angle". If events will be added during the run, `spread_path` must name the setting
     that differs. An event that sets it then preserves the pendulums' initial offsets, instead of
     giving them all the same value.
+
+    To repeat a run more accurately, give its `chosen_steps` as `steps`. Each step is then taken in
+    `parts` equal parts, so that events still land at the same times.
     """
 
     def __init__(
         self,
-        context: moderngl.Context,
+        context: Context,
         scene: Scene,
         per_member: Columns,
         is_double: bool,
         until: float | None,
         spread_path: str | None = None,
+        steps: Sequence[float] = (),
+        parts: int = 1,
     ) -> None:
         super().__init__(scene, until)
         self._per_member, self._is_double, self._spread_path = per_member, is_double, spread_path
         # If no event can change the parameters, they are compiled into the kernel, which is faster.
         self._can_change = bool(spread_path or first_physical_event(scene.events, self._link_count))
-        self.resources, count = Resources(context), len(next(iter(per_member.values())))
-        self.members = self.resources.own(StateBuffers(context, count, self._link_count))
+        self._context, count = context, len(next(iter(per_member.values())))
+        self.members = StateBuffers(context, count, self._link_count)
+        self._given_steps, self._parts = iter(steps), parts
+        self.chosen_steps: list[float] = []
         self._kernels: dict[KernelSpec, Kernel] = {}
         # These wait to be sent to the device: a restart under these settings, and then new values
         # for parts of the state.
@@ -57,16 +65,16 @@ class EnsembleRunner(Timeline):
         """
         self.advance(time)
         if (remainder := time - self.time) > 0:
-            self._kernel.set_constants(self.parameters, remainder)
+            self._kernel.set_constants(self.parameters, remainder / self._parts)
             self._take_steps(1)
 
     def columns_of(self, block: StateBlock) -> Columns:
-        """Read the states of the pendulums in one GPU buffer, and return them as arrays by name.
+        """Read the states of the pendulums in one buffer, and return them as arrays by name.
 
         A pendulum that has diverged has NaN for its angles and velocities.
         """
         rows = self.members.read(block)
-        mark_diverged(rows, self._link_count, self.step)
+        mark_diverged(rows, self._link_count, self.step / self._parts)
         return unpacked(rows, self._link_count)
 
     def next_steps(self, count: int) -> range:
@@ -74,11 +82,13 @@ class EnsembleRunner(Timeline):
 
         The indices restart at 0 whenever the step size is chosen again, as after a setting changes.
         """
-        return range(self._clock.count, self._clock.count + count)
+        return range(self._clock.count * self._parts, (self._clock.count + count) * self._parts)
 
     def close(self) -> None:
-        """Free the ensemble's GPU buffers and kernels. The OpenGL context must still be current."""
-        self.resources.release()
+        """Free the ensemble's buffers and kernels. The OpenGL context must still be current."""
+        self.members.release()
+        for kernel in self._kernels.values():
+            kernel.release()
 
     def _take_steps(self, steps: int) -> None:
         for block in self.members.blocks:
@@ -100,9 +110,11 @@ class EnsembleRunner(Timeline):
             else [unpacked(members.sample(), self._link_count)]
         )
         choice = StepChoice(settings, self._per_member, samples, self.schedule.targets)
-        step = settings.solver.step or choice.automatic_step
+        step = next(self._given_steps, settings.solver.step or choice.automatic_step)
         self._clock = Clock(self.time, step)
         self._check_step_count()
+        self.chosen_steps.append(step)
+        step /= self._parts
 
         ramps = with_center_ramps(settings, self._physical_ramps())
         self.parameters = parameters_of(settings, step, ramps)
@@ -115,18 +127,18 @@ class EnsembleRunner(Timeline):
         self._reset_with, self._moves = None, {}
 
     def _kernel_for(self, spec: KernelSpec) -> Kernel:
-        """Return the GPU kernel that steps an ensemble of pendulums, compiling it on first use.
+        """Return the kernel that steps an ensemble of pendulums, compiling it on first use.
 
         `spec` gives the terms in the equations, the precision and the parameters that vary.
         """
         if spec not in self._kernels:
             builder = StepKernelBuilder(spec, None if self._can_change else self.parameters)
             code = builder.step_code(builder.updates())
-            self._kernels[spec] = self.resources.own(Kernel(self.resources.context, code))
+            self._kernels[spec] = Kernel(self._context, code)
         return self._kernels[spec]
 
     def _changed_columns(self, block: StateBlock) -> Columns:
-        """Return the states of the pendulums in one GPU buffer, with any pending events applied.
+        """Return the states of the pendulums in one buffer, with any pending events applied.
 
         Such an event restarts the pendulums, or sets a part of their state, such as an angle. The
         states are arrays by name, and the buffer is left as it is.

@@ -1,6 +1,6 @@
 """Runs a scene's ensemble of nearly identical pendulums, and computes where to draw each one.
 
-One pendulum runs on the CPU. The others run here, on the GPU, and keep in time with it.
+The first pendulum runs by itself. The others run here, and keep in time with it.
 """
 
 import math
@@ -14,28 +14,37 @@ from glpend.ensemble.precision import choose_precision
 from glpend.ensemble.runner import EnsembleRunner
 from glpend.ensemble.step_kernel import KernelSpec, StepKernelBuilder
 from glpend.gpu.backends import row_bytes
-from glpend.gpu.devices import has_doubles
-from glpend.gpu.kernel import Kernel, new_buffer
+from glpend.gpu.cpu_backend import HostBuffer
+from glpend.gpu.devices import Context, ensemble_context, has_doubles
+from glpend.gpu.kernel import Kernel, new_gl_buffer
 from glpend.gpu.pose_buffers import PoseBlock, PoseBuffers, sampling_order
+from glpend.gpu.resources import Resources
+from glpend.numerics import round_down
 from glpend.run.runner import Runner
 from glpend.scene.scene import Scene
 
+_MAX_COARSENESS = 12  # of the members' step, over the shortest part of the leader's
 _WORK_PER_CHECK = 2e6  # links × members × steps; it takes some hundredths of a second with no GPU
 
 
 @contextmanager
 def open_ensemble(
-    context: moderngl.Context, scene: Scene, leader: Runner, warn: Callable[[str], None]
+    drawing: moderngl.Context,
+    scene: Scene,
+    leader: Runner,
+    warn: Callable[[str], None],
+    device: int | str | None = None,
 ) -> Iterator["SceneEnsemble | None"]:
-    """Provide a scene's ensemble of GPU pendulums in a `with` block, or None for a lone pendulum.
+    """Provide a scene's ensemble in a `with` block, or None for a lone pendulum.
 
     `warn` is called with a message if the floating-point precision is too low to tell the pendulums
-    apart, and at the end if any of them have diverged.
+    apart, if their step proves too coarse, and at the end if any of them have diverged.
     """
     if scene.ensemble.count == 1:
         yield None
         return
-    with closing(SceneEnsemble(context, scene, leader)) as ensemble:
+    context = ensemble_context(drawing, device)
+    with closing(SceneEnsemble(drawing, context, scene, leader, warn)) as ensemble:
         if ensemble.precision.warning:
             warn(ensemble.precision.warning)
         yield ensemble
@@ -44,13 +53,21 @@ def open_ensemble(
 
 
 class SceneEnsemble:
-    """Runs all but the first of a scene's nearly identical pendulums on the GPU.
+    """Runs all but the first of a scene's nearly identical pendulums, in `context`.
 
-    The first pendulum, `leader`, runs on the CPU. The others are advanced to its simulated time.
-    Each event that happens to it, such as a change of setting, is applied to them too.
+    The first pendulum, `leader`, runs by itself. The others are advanced to its simulated time.
+    Each event that happens to it, such as a change of setting, is applied to them too. Their poses
+    are kept in buffers of the OpenGL context `drawing`.
     """
 
-    def __init__(self, context: moderngl.Context, scene: Scene, leader: Runner) -> None:
+    def __init__(
+        self,
+        drawing: moderngl.Context,
+        context: Context,
+        scene: Scene,
+        leader: Runner,
+        warn: Callable[[str], None],
+    ) -> None:
         count, spread, links = scene.ensemble.count, scene.ensemble.spread, len(scene.links)
         gap, wanted = abs(spread) / (count - 1) / math.pi, scene.ensemble.precision
         self.precision = choose_precision(wanted, gap, has_doubles(context), "ensemble's members")
@@ -63,52 +80,65 @@ class SceneEnsemble:
         )
         self._leader, self._events_seen = leader, 0
         self._pose_kernels: dict[tuple[KernelSpec, bool], Kernel] = {}
-        own, pose_bytes = self._runner.resources.own, row_bytes(8 * (links + 1))
+        self._context, self._warn, self._has_warned = context, warn, False
+        self._resources, pose_bytes = Resources(drawing), row_bytes(8 * (links + 1))
+        own = self._resources.own
         self._pose_blocks = [
             PoseBlock(
-                own(new_buffer(context, block.length * pose_bytes)),
-                own(context.buffer(fractions[block.members].astype("f4"))),
+                own(new_gl_buffer(drawing, block.length * pose_bytes)),
+                own(drawing.buffer(fractions[block.members].astype("f4"))),
                 block.length,
             )
             for block in self._runner.members.blocks
         ]
 
     def catch_up(self) -> None:
-        """Advance an ensemble's GPU pendulums to the time of the CPU pendulum that leads them.
-
-        Every event that the CPU pendulum has had, such as a change of setting, is applied to them
-        too.
-        """
+        """Advance an ensemble to the time of its first pendulum, applying that one's events."""
         runner, history = self._runner, self._leader.history
         if new_events := history[self._events_seen :]:
             self._events_seen = len(history)
             runner.queue_events([*runner.pending, *new_events])
         runner.advance(self._leader.time)
+        # The members cannot divide their steps, so the leader's need to is the check on them.
+        stepper = self._leader.stepper
+        needed = stepper.step * stepper.shortest_part
+        is_coarse = stepper.shortest_part < 1 and runner.step > _MAX_COARSENESS * needed
+        if is_coarse and stepper.engine.structure.is_smooth and not self._has_warned:
+            self._has_warned = True
+            self._warn(
+                f"a step of {runner.step:g} s is too coarse for the ensemble's members, which "
+                f"cannot divide it as the first does. Set solver.step to {round_down(4 * needed):g}."
+            )
 
     def poses_at(self, time: float) -> PoseBuffers:
         """Return GPU buffers with the points at which to draw an ensemble's pendulums at `time`.
 
-        The ensemble follows one pendulum that runs on the CPU. `time` is in seconds, and must be at
-        most one time step ahead of that pendulum.
+        `time` is in seconds, and must be at most one time step ahead of the first pendulum.
         """
         self.catch_up()
         runner, kernel = self._runner, self._pose_kernel()
         kernel.set_constants(runner.parameters, time - runner.time)
         for states, poses in zip(runner.members.blocks, self._pose_blocks, strict=True):
-            list(kernel.run(states.buffer, poses.poses, states.length, runner.next_steps(1)))
+            target = (
+                poses.poses if self._context else HostBuffer(states.length * kernel.result_bytes)
+            )
+            list(kernel.run(states.buffer, target, states.length, runner.next_steps(1)))
+            if isinstance(target, HostBuffer):
+                poses.poses.write(target.bytes)
         return PoseBuffers(self._pose_blocks, kernel.result_bytes)
 
     def count_diverged(self) -> int:
-        """Read an ensemble's pendulums back from the GPU, and count those that have diverged."""
+        """Read an ensemble's pendulums back from the device, and count those that have diverged."""
         blocks = map(self._runner.columns_of, self._runner.members.blocks)
         return sum(int(np.isnan(columns["links.1.angle"]).sum()) for columns in blocks)
 
     def close(self) -> None:
         """Free the ensemble's GPU buffers and kernels. The OpenGL context must still be current."""
+        self._resources.release()
         self._runner.close()
 
     def _pose_kernel(self) -> Kernel:
-        """Return the GPU kernel that turns pendulums' states into the points to draw.
+        """Return the kernel that turns pendulums' states into the points to draw.
 
         The kernel is compiled on first use.
         """
@@ -116,5 +146,5 @@ class SceneEnsemble:
         if (key := (runner.spec, in_phase_plane)) not in self._pose_kernels:
             columns = runner.members.layout.names or ()
             code = StepKernelBuilder(runner.spec).pose_code(columns, in_phase_plane)
-            self._pose_kernels[key] = runner.resources.own(Kernel(runner.resources.context, code))
+            self._pose_kernels[key] = self._resources.own(Kernel(self._context, code))
         return self._pose_kernels[key]

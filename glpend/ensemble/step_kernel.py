@@ -1,4 +1,4 @@
-"""Generates GLSL for one pendulum's RK4 step, arranged to stay accurate in float32.
+"""Builds the kernel for an ensemble's RK4 step, arranged to stay accurate in float32.
 
 Each link's angle is stored within ±π, and its whole turns are counted separately. In float32, the
 phase of a periodic forcing uses compensated summation. Otherwise its equal increments would all
@@ -12,7 +12,7 @@ from enum import IntEnum
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from glpend.codegen.glsl import KernelInputs, KernelSource, output_kernel_source, step_kernel_source
+from glpend.codegen.kernel_code import KernelCode, KernelInputs
 from glpend.codegen.operations import absolute, greater, round_nearest
 from glpend.codegen.sincos_polynomials import SincosAccuracy, expand_sincos, reduce_angle, split_sum
 from glpend.codegen.tracer import Graph, Scalar, Symbol, dot
@@ -30,7 +30,7 @@ _OFF_SCREEN = 1e18  # added to the position of a member that must not be drawn
 
 
 class MemberStatus(IntEnum):
-    """Whether a pendulum on the GPU is running, has finished or has diverged.
+    """Whether a pendulum of an ensemble is running, has finished or has diverged.
 
     It is stored in the field "status" of the pendulum's record. Only a running pendulum is stepped.
     """
@@ -39,7 +39,7 @@ class MemberStatus(IntEnum):
 
 
 class KernelSpec(NamedTuple):
-    """A description of a GPU kernel that steps pendulums, usable as a key for caching the kernel.
+    """A description of a kernel that steps pendulums, usable as a key for caching the kernel.
 
     It gives the terms in the equations, the accuracy of the sine approximations, and the parameters
     that differ among the pendulums. These determine the kernel's code, apart from any parameter
@@ -51,7 +51,7 @@ class KernelSpec(NamedTuple):
     varied: tuple[tuple[str, str], ...]  # each parameter that differs by member, and its column
 
     def with_own_steps(self) -> "KernelSpec":
-        """Return a copy of a GPU kernel's description that gives each pendulum its own time step.
+        """Return a copy of a kernel's description that gives each pendulum its own time step.
 
         The kernel then reads that step from the field "step" of the pendulum's record.
         """
@@ -59,17 +59,17 @@ class KernelSpec(NamedTuple):
 
 
 def turns_of(angle: str) -> str:
-    """Return the name of the field in a pendulum's GPU record that counts an angle's turns."""
+    """Return the name of the field in a pendulum's record that counts an angle's turns."""
     return f"{angle}.turns"
 
 
 def remainder_of(angle: str) -> str:
-    """Return the name of the field in a pendulum's GPU record for an angle's rounding error."""
+    """Return the name of the field in a pendulum's record for an angle's rounding error."""
     return f"{angle}.remainder"
 
 
 class StepKernelBuilder:
-    """Generates GLSL kernels that step pendulums in time, or that compute where to draw them.
+    """Generates kernels that step pendulums in time, or that compute where to draw them.
 
     If `fixed` is given, it supplies the parameters' values, which become constants in the code.
     Otherwise the parameters are uniforms, which can change between runs of the kernel.
@@ -96,14 +96,16 @@ class StepKernelBuilder:
         Angles and phases are not yet wrapped into the range −π to π.
         """
         after = step_state(self._model_at, self._state, self._step).state
-        # The CPU's step wraps a phase as its last operation, which is left out here.
+        # A single pendulum's step wraps a phase as its last operation, which is left out here.
         return {
-            name: value.operands[0] if name in PHASES and isinstance(value, Symbol) else value
+            name: value.operands[0]
+            if isinstance(value, Symbol) and value.operation == "modulo"
+            else value
             for name, value in zip(self._names, after, strict=True)
         }
 
     def updates(self) -> dict[str, Scalar]:
-        """Return expressions, by name, for the values in a pendulum's GPU record after a time step.
+        """Return expressions, by name, for the values in a pendulum's record after a time step.
 
         Fields that cannot change are left out. Each link's angle is wrapped to within ±π, and its
         whole turns are counted in a separate field.
@@ -122,8 +124,8 @@ class StepKernelBuilder:
                 updates[name], updates[remainder_of(name)] = self._compensated_phase(name)
         return updates
 
-    def step_code(self, updates: Mapping[str, Scalar], is_finished: Scalar = 0.0) -> KernelSource:
-        """Generate a GPU kernel that steps each pendulum until it is finished or diverges.
+    def step_code(self, updates: Mapping[str, Scalar], is_finished: Scalar = 0.0) -> KernelCode:
+        """Generate a kernel that steps each pendulum until it is finished or diverges.
 
         `updates` has an expression for each field's value after one step, by name. `is_finished` is
         an expression that is 1 to stop, and otherwise 0. A pendulum has diverged when it turns too
@@ -136,10 +138,10 @@ class StepKernelBuilder:
         values = self._expand_sincos([*updates.values(), status])
         inputs = self._inputs(values, [*names, *(column for _, column in self._spec.varied)])
         expanded = dict(zip(names, values, strict=True))
-        return step_kernel_source(self.graph, inputs, expanded, self._is_double)
+        return KernelCode(self.graph, inputs, self._is_double, updates=expanded)
 
-    def pose_code(self, columns: Sequence[str], in_phase_plane: bool) -> KernelSource:
-        """Generate a GPU kernel that outputs the points at which to draw each pendulum.
+    def pose_code(self, columns: Sequence[str], in_phase_plane: bool) -> KernelCode:
+        """Generate a kernel that outputs the points at which to draw each pendulum.
 
         The points are the joints' positions. If `in_phase_plane` is true, there is one point
         instead: the last link's angle and angular velocity. To draw a moment between time steps,
@@ -158,10 +160,10 @@ class StepKernelBuilder:
         results = self._expand_sincos([x + offset for point in points for x in point])
         inputs = self._inputs(results, columns)
         inputs = inputs._replace(columns={name: self.columns[name] for name in columns})
-        return output_kernel_source(self.graph, inputs, results, self._is_double)
+        return KernelCode(self.graph, inputs, self._is_double, results=results)
 
     def _parameter(self, name: str) -> Scalar:
-        """Return the value that stands for a named parameter of the equations in a GPU kernel.
+        """Return the value that stands for a named parameter of the equations in a kernel.
 
         It is a per-pendulum input if the pendulums differ in that parameter, a plain number if the
         parameter is compiled in, and otherwise a uniform.
@@ -171,7 +173,7 @@ class StepKernelBuilder:
         return self._fixed(name) if self._fixed and name != "step" else self._uniforms[name]
 
     def _changing_names(self) -> list[str]:
-        """List the names of the state variables that a GPU time step has to update.
+        """List the names of the state variables that a time step has to update.
 
         The drive's phase and the support's variables are left out where nothing can change them.
         """
@@ -234,7 +236,7 @@ class StepKernelBuilder:
         return expand_sincos(self.graph, values, self._angles, self._spec.accuracy)
 
     def _inputs(self, values: Sequence[Scalar], kept: Collection[str]) -> KernelInputs:
-        """Return the inputs that a GPU kernel needs to compute the symbolic `values`.
+        """Return the inputs that a kernel needs to compute the symbolic `values`.
 
         The inputs are uniforms, and fields of each pendulum's record. The fields named in `kept`
         are included even if no value depends on them.

@@ -5,19 +5,23 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache
 from typing import Any, NamedTuple
 
 import moderngl
 
+from glpend.codegen.native import jit
 from glpend.errors import Error, InputError, quoted
+from glpend.gpu.cpu_backend import core_count
 from glpend.option_names import option
 
 GL_VERSION = 330
 _LINUX = sys.platform.startswith("linux")
 _MAX_DEVICES = 64
 _SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|basic render", re.IGNORECASE)
+
+Context = moderngl.Context | None  # where ensembles run: on an OpenGL device, or with None the CPU
 
 _idle: dict[int, moderngl.Context] = {}  # contexts that wait to be reused, by device number
 
@@ -36,7 +40,12 @@ class Device(NamedTuple):
         return bool(_SOFTWARE.search(self.name))
 
     def __str__(self) -> str:
+        if self == CPU:
+            return f"cpu: machine code on {core_count()} of the processor's cores"
         return f"{self.number}: {self.name}, {'software' if self.is_software else 'hardware'}"
+
+
+CPU = Device(-1, "cpu", "", has_doubles=True)  # it runs ensembles, but cannot draw
 
 
 @cache
@@ -71,8 +80,38 @@ def choose_device(devices: Sequence[Device], wanted: int | str | None) -> Device
             return device
     raise InputError(
         f"there is no device {quoted(wanted)}. For {option('device')}, give a number or part of "
-        f"a name from: {'; '.join(map(str, devices))}."
+        f"a name from: {'; '.join(map(str, devices))}; cpu."
     )
+
+
+def is_cpu(wanted: int | str | None) -> bool:
+    """Return whether the user's choice of device is the CPU, and raise an Error if it can't be."""
+    if (is_wanted := str(wanted).strip().lower() == CPU.name) and not jit.is_available():
+        raise Error(
+            "the device cpu needs llvmlite, which is not installed or cannot run here. "
+            f"Run: pip install llvmlite, or leave out {option('device')}."
+        )
+    return is_wanted
+
+
+def ensemble_device(wanted: int | str | None) -> Device:
+    """Pick the device that runs many pendulums: the CPU, or an OpenGL device by number or name.
+
+    If `wanted` is None, pick the first graphics card, or else the CPU, which is faster than a
+    software renderer.
+    """
+    if wanted is None and jit.is_available():
+        with suppress(Error):  # there may be no OpenGL at all
+            if not (device := choose_device(find_devices(), None)).is_software:
+                return device
+        return CPU
+    return CPU if is_cpu(wanted) else choose_device(find_devices(), wanted)
+
+
+def ensemble_context(drawing: moderngl.Context, wanted: int | str | None = None) -> Context:
+    """Return where to run many pendulums that the context `drawing` draws: there, or on the CPU."""
+    prefers_cpu = wanted is None and is_software(drawing) and jit.is_available()
+    return None if prefers_cpu or is_cpu(wanted) else drawing
 
 
 @contextmanager
@@ -103,17 +142,14 @@ def headless_context(device_number: int, *, reused: bool = False) -> Iterator[mo
         context.release()
 
 
-def context_on(wanted: int | str | None) -> AbstractContextManager[moderngl.Context]:
-    """Open an OpenGL context with no window on the device with this number or name.
-
-    With None, a graphics card is preferred to a software renderer. Use it in a `with` statement.
-    """
-    return headless_context(choose_device(find_devices(), wanted).number)
+def context_on(device: Device) -> AbstractContextManager[Context]:
+    """Prepare a device to run many pendulums within a `with` block, and yield its context."""
+    return nullcontext() if device == CPU else headless_context(device.number)
 
 
-def has_doubles(context: moderngl.Context) -> bool:
-    """Return whether shaders can use double precision in this OpenGL context."""
-    return "GL_ARB_gpu_shader_fp64" in context.extensions
+def has_doubles(context: Context) -> bool:
+    """Return whether kernels can use double precision in this context."""
+    return context is None or "GL_ARB_gpu_shader_fp64" in context.extensions
 
 
 def is_software(context: moderngl.Context) -> bool:

@@ -7,8 +7,8 @@ from glpend import limits
 from glpend.analysis.maps.base import MapMethod
 from glpend.analysis.maps.pixel_grid import read_grid
 from glpend.analysis.maps.result import MapResult
-from glpend.analysis.maps.tiled import compute_map, method_for, precision_for
-from glpend.gpu.devices import choose_device, find_devices, headless_context
+from glpend.analysis.maps.tiled import compute_map, method_for
+from glpend.gpu.devices import context_on, ensemble_device
 from glpend.jobs.arguments import read_precision, read_size
 from glpend.progress import Progress, no_progress
 from glpend.scene.scene import Scene
@@ -48,15 +48,15 @@ class MapJob:
     def __init__(self, request: MapRequest, size: object, device: int | str | None) -> None:
         self._precision = read_precision(request.precision)
         self.method = request.method(read_size(size, limits.MAP_SIDE))
-        self.device = choose_device(find_devices(), device)
+        self.device = ensemble_device(device)
 
     def run(self, warn: Callable[[str], None], report: Progress = no_progress) -> MapResult:
-        """Simulate one pendulum for each pixel of a map on the GPU, and return the map.
+        """Simulate one pendulum for each pixel of a map, and return the map.
 
-        `report` is called now and then with the fraction done.
+        `report` is called now and then with the fraction done, and `warn` with each caution.
         """
-        with headless_context(self.device.number) as context:
-            precision = precision_for(context, self.method.grid, self._precision)
-            if precision.warning:
-                warn(precision.warning)
-            return compute_map(context, self.method, precision, report)
+        with context_on(self.device) as context:
+            result = compute_map(context, self.method, self._precision, report)
+        for caution in result.cautions:
+            warn(caution)
+        return result

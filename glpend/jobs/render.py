@@ -14,7 +14,7 @@ from glpend.export.video.formats import FORMATS, format_for
 from glpend.export.video.png import SequenceWriter, frame_path, is_sequence, save_png
 from glpend.export.video.writer_thread import FrameWriter, Pixels, write_frames
 from glpend.files import PathLike, check_output
-from glpend.gpu.devices import choose_device, find_devices, headless_context
+from glpend.gpu.devices import choose_device, find_devices, headless_context, is_cpu
 from glpend.jobs.arguments import read_number, read_size
 from glpend.numerics import round_decimal
 from glpend.option_names import option
@@ -69,7 +69,8 @@ class RenderJob:
             check_encoder(self.format)
         self._runner = ObservedRunner(scene, until=scene.duration, measured=measured)
         self.step = self._runner.step
-        self.device = choose_device(find_devices(), device)
+        self.device = choose_device(find_devices(), None if is_cpu(device) else device)
+        self._wanted_device = device
 
     def run(self, warn: Callable[[str], None], report: Progress = no_progress) -> None:
         """Render the scene's frames to the output, and call `report` with the fraction done."""
@@ -79,7 +80,9 @@ class RenderJob:
         with (
             headless_context(self.device.number, reused=True) as context,
             closing(Renderer(context, self.size, transparent=self._transparent)) as renderer,
-            open_ensemble(context, self._scene, self._runner, warn) as ensemble,
+            open_ensemble(
+                context, self._scene, self._runner, warn, self._wanted_device
+            ) as ensemble,
         ):
             pictures = self._pictures(renderer, ensemble, report)
             if self.is_still:

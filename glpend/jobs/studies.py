@@ -25,7 +25,7 @@ class Study(NamedTuple):
     run: Callable[[Progress], StudyResult]
     duration: float  # roughly how long one pendulum is simulated for, in s
     step: float  # s
-    device: str = ""  # the OpenGL device's name, if the study uses one
+    device: str = ""  # the device's name, if the study uses one
 
 
 def poincare_study(scene: Scene, skip: object, points: object) -> Study:
@@ -50,17 +50,17 @@ def bifurcation_study(
 ) -> Study:
     """Check the arguments of a bifurcation diagram, and return the analysis, ready to run.
 
-    `vary` gives the setting to sweep and its values. The GPU to run on is also chosen here.
+    `vary` gives the setting to sweep and its values. The device to run on is also chosen here.
     """
     from glpend.analysis.bifurcation.diagram import Bifurcation
     from glpend.analysis.sweep import Sweep
-    from glpend.gpu.devices import choose_device, find_devices, headless_context
+    from glpend.gpu.devices import context_on, ensemble_device
 
     job = Bifurcation(scene, Sweep.read(scene, vary), *_read_lengths(skip, points), follow)
-    wanted, chosen = read_precision(precision), choose_device(find_devices(), device)
+    wanted, chosen = read_precision(precision), ensemble_device(device)
 
     def run(report: Progress) -> StudyResult:
-        with headless_context(chosen.number) as context:
+        with context_on(chosen) as context:
             return job.run(context, wanted, report)
 
     return Study(run, job.duration, job.step, str(chosen))

@@ -10,7 +10,7 @@ from glpend.scene.schema import Settings
 # The largest change, as a fraction of the energy in the motion. The looser limit is for a run in
 # which a force has a kink or a setting is ramped, because the work and heat are then less accurate.
 RUN_TOLERANCE, LOOSE_TOLERANCE = 1e-6, 1e-4
-_MIN_SCALE = 1e-3  # of the potential energy at rest; a smaller motion's error may be mere rounding
+MIN_ENERGY_SCALE = 1e-3  # of the potential energy; a smaller motion's error may be mere rounding
 
 
 class Check(NamedTuple):
@@ -71,7 +71,7 @@ class EnergyCheck:
             state[engine.layout.heat],
         )
         energy = now.kinetic + abs(now.potential - now.hanging)
-        self._scale = max(self._scale, energy, heat, _MIN_SCALE * abs(now.hanging))
+        self._scale = max(self._scale, energy, heat, MIN_ENERGY_SCALE * abs(now.hanging))
         if engine.structure.ramped or not engine.structure.is_smooth:
             self._tolerance = max(self._tolerance, LOOSE_TOLERANCE)
         return now.energy - work + heat

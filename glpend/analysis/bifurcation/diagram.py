@@ -1,31 +1,35 @@
 """Makes a bifurcation diagram: a Poincaré section and its period for each value of a setting."""
 
 from collections.abc import Iterator
+from functools import partial
 
-import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from glpend.analysis.bifurcation.gpu_sections import Sections, take_sections
 from glpend.analysis.bifurcation.period_doubling import describe_doublings, find_doublings
 from glpend.analysis.bifurcation.section_plan import SectionPlan
+from glpend.analysis.bifurcation.sections import Sections, take_sections
 from glpend.analysis.defaults import light_damping_caution
 from glpend.analysis.orbits.flow import motion_of_rows, weights_of
 from glpend.analysis.orbits.period_detection import DetectedPeriods, periods_of
+from glpend.analysis.refinement import refined
 from glpend.analysis.results import BifurcationData
 from glpend.analysis.sweep import Sweep
 from glpend.ensemble.angles import wrap_to_pi
 from glpend.ensemble.precision import choose_precision
 from glpend.errors import SceneError
-from glpend.gpu.devices import has_doubles
+from glpend.gpu.devices import Context, has_doubles
+from glpend.numerics import FloatArray
 from glpend.option_names import option
 from glpend.physics.state import starting_state, state_layout
 from glpend.progress import Progress
+from glpend.run.accuracy import MIN_ENERGY_SCALE, Check
 from glpend.run.output.columns import fields_of
 from glpend.run.poincare_cut import describe_cut
 from glpend.run.stepping_loop import unstable_step_error
 from glpend.scene.scene import Scene
 
+_ENERGY_TOLERANCE = 1e-3  # a smaller drift moves no point by a pixel
 _MAX_LISTED_PERIODS = 5  # the summary counts the rarer ones together
 
 
@@ -47,15 +51,20 @@ class Bifurcation:
         self._plan = SectionPlan(sweep, skip, points, follow)
         self.step, self.duration = self._plan.step, self._plan.duration
 
-    def run(
-        self, context: moderngl.Context, precision: str | None, report: Progress
-    ) -> BifurcationData:
+    def run(self, context: Context, precision: str | None, report: Progress) -> BifurcationData:
         """Compute and return a bifurcation diagram.
 
-        Its Poincaré sections are taken on the GPU, and their periods and the period doublings are
-        then found on the CPU.
+        Its Poincaré sections are taken in `context`, and then their periods and the period
+        doublings are found.
         """
+        return refined(partial(self._attempt, context, precision, report))
+
+    def _attempt(
+        self, context: Context, precision: str | None, report: Progress, halvings: int
+    ) -> tuple[BifurcationData, Check]:
+        """Compute the diagram with the step halved so many times, and check its energy balance."""
         sweep, plan, link_count = self._sweep, self._plan, len(self._scene.links)
+        plan.step = self.step / 2**halvings
         wanted = precision or ("double" if has_doubles(context) else "single")
         gap = sweep.range.relative_gap(plan.count)
         chosen = choose_precision(wanted, gap, has_doubles(context), "sweep's values")
@@ -70,13 +79,13 @@ class Bifurcation:
             periods.converging_to[:] = 0
         last_points = sections.final_states.copy()  # moved back onto the section, if past it
         last_points[:, state_layout(link_count).motion] = motion[:, -1]
-        doublings = find_doublings(sweep, self.step, periods, last_points)
+        doublings = find_doublings(sweep, plan.step, periods, last_points)
         is_complete = np.isfinite(fields["time"][:, -1])
         cautions = self._cautions(periods, is_complete, sections.has_diverged, doublings.untried)
-        return BifurcationData(
+        diagram = BifurcationData(
             **fields | {"angles": wrap_to_pi(fields["angles"])},
             scene=self._scene,
-            step=self.step,
+            step=plan.step,
             summary=(_count_periods(periods), *describe_doublings(doublings, sweep)),
             cautions=tuple(filter(None, (chosen.warning, *cautions))),
             path=sweep.path,
@@ -90,6 +99,8 @@ class Bifurcation:
             follow=plan.follow,
             precision=chosen.name,
         )
+        what = "the energy balance" + ", in single precision," * (not chosen.is_double)
+        return diagram, Check.of(what, _energy_error(sections.table, link_count), _ENERGY_TOLERANCE)
 
     def _check_has_points(self, sections: Sections, is_reached: NDArray[np.bool_]) -> None:
         """Raise an error that gives the cause if a bifurcation diagram has no points at all."""
@@ -114,7 +125,7 @@ class Bifurcation:
         """Yield the text of each warning about a bifurcation diagram.
 
         They cover the swept values at which the motion has not converged, lacks points or has
-        diverged, any period doublings that were not searched for, and a time step that is too long.
+        diverged, and any period doublings that were not searched for.
         """
 
         def where(mask: NDArray[np.bool_]) -> str:
@@ -136,6 +147,22 @@ class Bifurcation:
                 f"the list of doublings leaves out up to {untried_doublings:,}, of the longer "
                 "periods. Narrow the range to find them."
             )
+
+
+def _energy_error(table: FloatArray, link_count: int) -> float:
+    """Return the largest relative change in energy − work + heat within any section of a table.
+
+    The change is relative to the section's largest kinetic energy, or to the heat lost during it.
+    """
+    fields = fields_of(table, link_count)
+    balance, heat = fields["energy"] - fields["work"] + fields["heat"], fields["heat"]
+    # fmax passes over the NaN of the points that never came.
+    sizes = np.abs(
+        [balance - balance[:, :1], heat - heat[:, :1], fields["kinetic"], fields["potential"]]
+    )
+    error, lost, kinetic, potential = np.fmax.reduce(sizes, axis=2, initial=0)
+    scale = np.maximum.reduce([error, lost, kinetic, MIN_ENERGY_SCALE * potential])
+    return float((error / np.maximum(scale, 1e-300)).max())
 
 
 def _count_periods(periods: DetectedPeriods) -> str:

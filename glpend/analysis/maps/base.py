@@ -1,21 +1,22 @@
 """The shared code for maps in which each pixel shows the result of simulating one pendulum.
 
-It checks the scene, chooses a time step and runs the GPU kernel.
+It checks the scene, chooses a time step and runs the kernel.
 """
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Generator
-from typing import ClassVar, NamedTuple
+from copy import copy
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glpend.analysis.maps.pixel_grid import PixelGrid
-from glpend.codegen.glsl import KernelSource
+from glpend.codegen.kernel_code import KernelCode
 from glpend.ensemble.arrays import Columns, mark_diverged, starting_columns
 from glpend.ensemble.shared_step import StepChoice
-from glpend.ensemble.step_kernel import StepKernelBuilder
+from glpend.ensemble.step_kernel import KernelSpec, StepKernelBuilder
 from glpend.ensemble.varied_settings import check_varied
 from glpend.errors import SceneError
 from glpend.gpu.kernel import Kernel, Kernels, Rows, read_rows
@@ -23,11 +24,14 @@ from glpend.numerics import FloatArray
 from glpend.option_names import option
 from glpend.physics.forcing import Forcing
 from glpend.physics.parameters import parameters_of
+from glpend.run.accuracy import Check
 from glpend.run.timeline import check_step_count
 from glpend.scene.events import check_no_physical_events
 from glpend.scene.scene import Scene, settings_of
 
 Indices = NDArray[np.intp]
+_VALUE_TOLERANCE = 0.01  # relative; a smaller change is under one level of a colour bar
+_MAX_WRONG_FRACTION = 0.01  # of a sample of pixels
 _LATTICE_SIDE = 65  # the step is chosen from a square lattice of this many pixels a side
 
 
@@ -36,24 +40,50 @@ class PixelBatch(NamedTuple):
 
     fraction: float  # of the work that is done
     pixels: Indices = np.empty(0, np.intp)  # indices into the pixels that were asked for
-    status: int = 0  # a pixel status from maps/result.py
+    status: NDArray[np.uint8] | int = 0  # a pixel status from maps/result.py
     value: FloatArray | float = math.nan
     well: NDArray[np.int32] | int = 0
+    samples: NDArray[np.int32] | int = 0  # for basins, the number taken until a pendulum settled
+
+
+class Solver(NamedTuple):
+    """How accurately the pixels of a map are computed."""
+
+    is_double: bool
+    halvings: int = 0  # of the map's time step; −1 doubles it
+
+
+class Outcomes(NamedTuple):
+    """The results of some pixels of a map, as in a `PixelBatch`, in arrays of equal length."""
+
+    status: NDArray[np.uint8]
+    value: FloatArray
+    well: NDArray[np.int32]
+    samples: NDArray[np.int32]
+
+    def select(self, which: NDArray[np.bool_]) -> "Outcomes":
+        """Return the results of the pixels that a mask selects."""
+        return Outcomes(
+            self.status[which], self.value[which], self.well[which], self.samples[which]
+        )
 
 
 PixelBatches = Generator[PixelBatch, None, None]
 
 
 class MapMethod(ABC):
-    """The base class for computing a pixel map, in which each pixel is one pendulum on the GPU.
+    """The base class for computing a pixel map, in which each pixel is one pendulum.
 
-    The constructor refuses a scene that cannot be mapped, without using the GPU. `duration` is the
+    The constructor refuses a scene that cannot be mapped, without using a device. `duration` is the
     simulated time in seconds, or None for the subclass's default. `shortcut` lets a subclass skip
     pixels whose result it knows in advance.
     """
 
     kind: ClassVar[str]
     _has_own_steps: ClassVar[bool] = False  # whether each pixel's time step is in a column
+    is_average: ClassVar[bool] = (
+        False  # whether a value is a mean over time, so chaos only blurs it
+    )
 
     def __init__(
         self, scene: Scene, grid: PixelGrid, duration: float | None, shortcut: bool = True
@@ -71,6 +101,7 @@ class MapMethod(ABC):
         if not duration:
             raise SceneError(f"a duration of 0 leaves nothing to map. Raise {option('duration')}.")
         self.duration = duration
+        self._codes: dict[tuple[KernelSpec, float], KernelCode] = {}
         self.set_grid(grid)
 
     def set_grid(self, grid: PixelGrid) -> None:
@@ -86,10 +117,9 @@ class MapMethod(ABC):
         step = settings.solver.step or choice.automatic_step
         check_step_count(settings, self.duration, step)
         self.grid, self.step, self.step_choice = grid, step, choice
-        self._codes: dict[bool, KernelSource] = {}  # by whether they are in double precision
 
     def measure(
-        self, kernels: Kernels, x: FloatArray, y: FloatArray, is_double: bool
+        self, kernels: Kernels, x: FloatArray, y: FloatArray, solver: Solver
     ) -> PixelBatches:
         """Run a pendulum for each of some pixels of a map, and yield their results in batches.
 
@@ -97,14 +127,33 @@ class MapMethod(ABC):
         exactly one batch. Empty batches are yielded often in between, so that the caller stays
         responsive.
         """
-        settings, parameters = self._settings, parameters_of(self._settings, self.step, {})
-        if is_double not in self._codes:
-            spec = self.step_choice.kernel_spec(self.step, is_double)
-            spec = spec.with_own_steps() if self._has_own_steps else spec
-            self._codes[is_double] = self._kernel_code(StepKernelBuilder(spec, parameters))
-        kernel = kernels[self._codes[is_double]]
-        kernel.set_constants(parameters, self.step)
-        return self._measure(kernel, starting_columns(settings, settings, self.grid.by_path(x, y)))
+        settings, step = self._settings, self.step / 2**solver.halvings
+        parameters = parameters_of(settings, step, {})
+        spec = self.step_choice.kernel_spec(step, solver.is_double)
+        spec = spec.with_own_steps() if self._has_own_steps else spec
+        if (key := (spec, step)) not in self._codes:
+            self._codes[key] = self._kernel_code(StepKernelBuilder(spec, parameters))
+        kernel = kernels[self._codes[key]]
+        kernel.set_constants(parameters, step)
+        columns = starting_columns(settings, settings, self.grid.by_path(x, y))
+        return self._measure(kernel, columns, step)
+
+    def agree(self, first: Outcomes, second: Outcomes) -> NDArray[np.bool_]:
+        """Return for each pixel whether two computations of it have given the same result."""
+        is_same = np.isclose(first.value, second.value, _VALUE_TOLERANCE, 0, equal_nan=True)
+        return np.asarray(is_same & (first.status == second.status))
+
+    def check(self, given: Outcomes, finer: Outcomes) -> Check:
+        """Compare a sample of pixels with the same sample computed more accurately."""
+        wrong, count = int((~self.agree(given, finer)).sum()), len(given.status)
+        evidence = f"{wrong} of {count} pixels that were checked change in float64 at half the step"
+        return Check(wrong / count / _MAX_WRONG_FRACTION, evidence)
+
+    def fresh_copy(self) -> Self:
+        """Return a copy that has found no attractors yet, and that shares the compiled kernels."""
+        fresh = copy(self)
+        fresh._prepare()
+        return fresh
 
     def attractors(self) -> tuple[str, ...]:
         """Describe in a few words each attractor found so far in a map of basins of attraction.
@@ -121,14 +170,14 @@ class MapMethod(ABC):
         """
 
     @abstractmethod
-    def _kernel_code(self, builder: StepKernelBuilder) -> KernelSource:
-        """Generate the GPU kernel that steps each pixel's pendulum and measures its result."""
+    def _kernel_code(self, builder: StepKernelBuilder) -> KernelCode:
+        """Generate the kernel that steps each pixel's pendulum and measures its result."""
 
     @abstractmethod
-    def _measure(self, kernel: Kernel, columns: Columns) -> PixelBatches:
+    def _measure(self, kernel: Kernel, columns: Columns, step: float) -> PixelBatches:
         """Run one pendulum for each pixel of a map, and yield the pixels' results in batches.
 
-        `columns` has the starting states and varied settings, as arrays by name.
+        `columns` has the starting states and varied settings, as arrays by name. `step` is in s.
         """
 
     def _default_duration(self) -> float:
@@ -139,9 +188,15 @@ class MapMethod(ABC):
         return 0.0
 
     def _take_steps(
-        self, kernel: Kernel, rows: Rows, steps: range, start: float, end: float
+        self,
+        kernel: Kernel,
+        rows: Rows,
+        step: FloatArray | float,
+        steps: range,
+        start: float,
+        end: float,
     ) -> Generator[PixelBatch, None, Rows]:
-        """Step pendulums on the GPU, yielding progress reports, and return their updated states.
+        """Step pendulums, yielding progress reports, and return their updated states.
 
         `rows` has one state record for each pendulum. The reported fraction of the work done rises
         from `start` to `end`.
@@ -150,7 +205,7 @@ class MapMethod(ABC):
             for done in kernel.run(buffer, buffer, len(rows), steps):
                 yield PixelBatch(start + (end - start) * done)
             rows = read_rows(buffer, kernel.layout, len(rows))
-        mark_diverged(rows, self._link_count, rows["step"] if self._has_own_steps else self.step)
+        mark_diverged(rows, self._link_count, step)
         return rows
 
     def _check_corners(self, grid: PixelGrid) -> None:

@@ -8,12 +8,13 @@ of its attractor, and the whole turns between the last link's final angle and th
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glpend.analysis.maps.attractors import AttractorCatalogue
-from glpend.analysis.maps.base import MapMethod, PixelBatch, PixelBatches
+from glpend.analysis.maps.base import MapMethod, Outcomes, PixelBatch, PixelBatches
 from glpend.analysis.maps.result import PIXEL_DIVERGED, PIXEL_FOUND, PIXEL_TIMED_OUT
 from glpend.analysis.maps.settling import CycleDetector
-from glpend.codegen.glsl import KernelSource
+from glpend.codegen.kernel_code import KernelCode
 from glpend.codegen.operations import greater
 from glpend.ensemble.arrays import Columns, packed, unpacked
 from glpend.ensemble.step_kernel import MemberStatus, StepKernelBuilder
@@ -26,6 +27,7 @@ from glpend.physics.linear.normal_modes import linearised_chain, lowest_mode_fre
 from glpend.physics.state import state_layout
 
 _SETTLING_CREEP_TIMES = 3  # samples must repeat for this many creep times
+_SETTLING_TOLERANCES = (0.05, 1)  # relative and in samples, for two settling times to agree
 _UNFORCED_INTERVAL = 1.382  # natural periods between samples; a simple ratio would hide a swing
 # By default a run lasts 60 decay times, within these limits, and also at least 40 creep times.
 _RUN_DECAY_TIMES, _RUN_CREEP_TIMES = 60, 40
@@ -43,6 +45,14 @@ class BasinMap(MapMethod):
 
     def attractors(self) -> tuple[str, ...]:
         return self._catalogue.descriptions()
+
+    def agree(self, first: Outcomes, second: Outcomes) -> NDArray[np.bool_]:
+        """Compare the wells and the settling times too, since the attractor may agree by chance."""
+        is_same = np.isclose(first.value, second.value, equal_nan=True) & (
+            first.well == second.well
+        )
+        is_same &= np.isclose(first.samples, second.samples, *_SETTLING_TOLERANCES)
+        return np.asarray(is_same & (first.status == second.status))
 
     def _prepare(self) -> None:
         if not self._forcing.has_losses:
@@ -72,14 +82,14 @@ class BasinMap(MapMethod):
         """Return the time constant, in seconds, with which an overdamped pendulum sinks to rest."""
         return self._decay_rate() / lowest_mode_frequency(self._middle) ** 2
 
-    def _kernel_code(self, builder: StepKernelBuilder) -> KernelSource:
+    def _kernel_code(self, builder: StepKernelBuilder) -> KernelCode:
         is_last_step = greater(builder.earlier_steps + 1.5, builder.columns["steps"])
         return builder.step_code(builder.updates(), is_last_step)
 
-    def _measure(self, kernel: Kernel, columns: Columns) -> PixelBatches:
+    def _measure(self, kernel: Kernel, columns: Columns, step: float) -> PixelBatches:
         count = len(columns["drive.phase"])
         periods = np.broadcast_to(self._sampling_interval(self._forcing, columns), count)
-        steps = np.ceil(np.minimum(periods, 2 * self.duration + self.step) / self.step)
+        steps = np.ceil(np.minimum(periods, 2 * self.duration + step) / step)
         rows = packed(columns | {"steps": steps, "step": periods / steps}, kernel.layout)
         detector = CycleDetector(self._sample(rows), self._is_forced)
         pixels, is_done, taken = np.arange(count), np.zeros(count, bool), 0
@@ -98,7 +108,9 @@ class BasinMap(MapMethod):
             detector.keep(kept)
 
             rows["status"], period = MemberStatus.RUNNING, range(int(rows["steps"].max()))
-            rows = yield from self._take_steps(kernel, rows, period, fraction(), fraction(1))
+            rows = yield from self._take_steps(
+                kernel, rows, rows["step"], period, fraction(), fraction(1)
+            )
             taken += 1
             detector.add(self._sample(rows))
             is_done = rows["status"] == MemberStatus.DIVERGED
@@ -106,7 +118,7 @@ class BasinMap(MapMethod):
             min_samples = _SETTLING_CREEP_TIMES * self._creep_time() / periods[pixels]
             for which, cycle in detector.settled(min_samples):
                 yield PixelBatch(
-                    fraction(), pixels[which], PIXEL_FOUND, *self._catalogue.identify(cycle)
+                    fraction(), pixels[which], PIXEL_FOUND, *self._catalogue.identify(cycle), taken
                 )
                 is_done |= which
 

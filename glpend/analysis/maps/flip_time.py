@@ -6,7 +6,7 @@ import numpy as np
 
 from glpend.analysis.maps.base import MapMethod, PixelBatch, PixelBatches
 from glpend.analysis.maps.result import PIXEL_DIVERGED, PIXEL_FOUND, PIXEL_TIMED_OUT
-from glpend.codegen.glsl import KernelSource
+from glpend.codegen.kernel_code import KernelCode
 from glpend.codegen.operations import absolute, greater
 from glpend.codegen.tracer import total
 from glpend.ensemble.arrays import Columns, packed
@@ -36,13 +36,13 @@ class FlipTimeMap(MapMethod):
     def _prepare(self) -> None:
         self._shortcut = self._shortcut and not self._forcing.has(*_ENERGY_SOURCES)
 
-    def _kernel_code(self, builder: StepKernelBuilder) -> KernelSource:
+    def _kernel_code(self, builder: StepKernelBuilder) -> KernelCode:
         updates = builder.updates()
         turns = total(absolute(updates[turns_of(name)]) for name in builder.angle_names)
         updates["steps"] = builder.earlier_steps + 1
         return builder.step_code(updates, greater(turns, 0.0))
 
-    def _measure(self, kernel: Kernel, columns: Columns) -> PixelBatches:
+    def _measure(self, kernel: Kernel, columns: Columns, step: float) -> PixelBatches:
         rows = packed(columns, kernel.layout)
         for name in link_paths(self._link_count, "angle"):
             rows[turns_of(name)] = 0
@@ -53,19 +53,19 @@ class FlipTimeMap(MapMethod):
             yield PixelBatch(0.0, pixels[cannot_flip], PIXEL_TIMED_OUT)
             rows, pixels = rows[~cannot_flip], pixels[~cannot_flip]
 
-        last, started = math.ceil(round_decimal(self.duration / self.step)), len(rows)
+        last, started = math.ceil(round_decimal(self.duration / step)), len(rows)
 
-        def fraction(step: int) -> float:
-            return 1 - len(rows) / started * (1 - step / last)
+        def fraction(taken: int) -> float:
+            return 1 - len(rows) / started * (1 - taken / last)
 
         for first in range(0, last, _PASS_STEPS):
             if not len(rows):
                 break
             steps = range(first, min(first + _PASS_STEPS, last))
             done = fraction(steps.stop)
-            rows = yield from self._take_steps(kernel, rows, steps, fraction(first), done)
+            rows = yield from self._take_steps(kernel, rows, step, steps, fraction(first), done)
             flipped = rows["status"] == MemberStatus.FINISHED
-            times = self._flip_times(rows[flipped])
+            times = self._flip_times(rows[flipped], step)
             in_time = times <= self.duration
             yield PixelBatch(done, pixels[flipped][in_time], PIXEL_FOUND, times[in_time])
             yield PixelBatch(done, pixels[flipped][~in_time], PIXEL_TIMED_OUT)
@@ -74,7 +74,7 @@ class FlipTimeMap(MapMethod):
             rows, pixels = rows[is_running], pixels[is_running]
         yield PixelBatch(1.0, pixels, PIXEL_TIMED_OUT)
 
-    def _flip_times(self, rows: Rows) -> FloatArray:
+    def _flip_times(self, rows: Rows, step: float) -> FloatArray:
         """Return the time, in seconds, at which a link of each pendulum passed over the top.
 
         `rows` has the states just after that, from which the time is extrapolated back.
@@ -85,5 +85,5 @@ class FlipTimeMap(MapMethod):
             overshoot = math.pi - np.abs(rows[angle].astype(np.float64))
             since_top = overshoot / np.maximum(np.abs(rows[velocity]), 1e-30)
             elapsed = np.maximum(elapsed, np.where(rows[turns_of(angle)] != 0, since_top, 0))
-        ends: FloatArray = rows["steps"].astype(np.float64) * self.step
-        return ends - np.minimum(elapsed, self.step)
+        ends: FloatArray = rows["steps"].astype(np.float64) * step
+        return ends - np.minimum(elapsed, step)

@@ -9,11 +9,11 @@ import math
 
 import numpy as np
 
-from glpend.analysis.maps.base import MapMethod, PixelBatch, PixelBatches
+from glpend.analysis.maps.base import MapMethod, Outcomes, PixelBatch, PixelBatches
 from glpend.analysis.maps.result import PIXEL_DIVERGED, PIXEL_FOUND
 from glpend.analysis.orbits.flow import weights_of
 from glpend.codegen.autodiff import jvp
-from glpend.codegen.glsl import KernelSource
+from glpend.codegen.kernel_code import KernelCode
 from glpend.codegen.operations import greater
 from glpend.codegen.tracer import dot
 from glpend.ensemble.arrays import Columns, packed
@@ -22,9 +22,13 @@ from glpend.gpu.kernel import Kernel, Rows
 from glpend.numerics import FloatArray
 from glpend.physics.linear.normal_modes import characteristic_frequency
 from glpend.physics.state import link_paths
+from glpend.run.accuracy import Check
 
 _TRANSIENT = 0.2  # the fraction of the run that is discarded
 _DEFAULT_PERIODS = 50  # in a run whose duration is not given
+# The mean exponent of a sample may change by this fraction, and by this many standard errors.
+_TOLERANCE, _SIGMAS = 0.02, 3
+_MIN_SAMPLE = 8  # fewer pixels have no meaningful scatter
 _SCALE = 2.0**16  # a vector that has grown or shrunk by this factor is rescaled, which is exact
 
 
@@ -32,6 +36,21 @@ class LyapunovMap(MapMethod):
     """Computes a map of the largest Lyapunov exponent of each pixel's pendulum, in 1/s."""
 
     kind = "lyapunov"
+    is_average = True
+
+    def check(self, given: Outcomes, finer: Outcomes) -> Check:
+        """Compare the mean exponents, because a chaotic pixel's own is scattered by any change."""
+        is_known = finer.status == PIXEL_FOUND
+        if lost := int((given.status[is_known] != PIXEL_FOUND).sum()):
+            return super().check(given, finer)._replace(evidence=f"{lost} sampled pixels diverge")
+        changes = (given.value - finer.value)[is_known]
+        if len(changes) < _MIN_SAMPLE:
+            return Check()
+        scatter = _SIGMAS * changes.std() / math.sqrt(len(changes))
+        allowed = scatter + _TOLERANCE * np.abs(finer.value[is_known]).mean() + 0.1 / self.duration
+        change = abs(float(changes.mean()))
+        evidence = f"a sample's mean exponent changes by {change:.2g} 1/s at half the step"
+        return Check(change / allowed, evidence)
 
     def _prepare(self) -> None:
         self._forcing.check_smooth()
@@ -41,7 +60,7 @@ class LyapunovMap(MapMethod):
     def _default_duration(self) -> float:
         return float(f"{_DEFAULT_PERIODS * math.tau / characteristic_frequency(self._middle):.2g}")
 
-    def _kernel_code(self, builder: StepKernelBuilder) -> KernelSource:
+    def _kernel_code(self, builder: StepKernelBuilder) -> KernelCode:
         columns, outputs = builder.columns, [builder.stepped[x] for x in builder.motion_names]
         pairs = zip(builder.motion_names, self._tangent, strict=True)
         vector = jvp(builder.graph, outputs, {columns[x]: columns[dx] for x, dx in pairs})
@@ -53,17 +72,17 @@ class LyapunovMap(MapMethod):
         updates["rescalings"] = columns["rescalings"] + (is_long - is_short)
         return builder.step_code(updates)
 
-    def _measure(self, kernel: Kernel, columns: Columns) -> PixelBatches:
+    def _measure(self, kernel: Kernel, columns: Columns, step: float) -> PixelBatches:
         rows = packed(columns, kernel.layout)
         for number, name in enumerate(self._tangent, 1):
             rows[name] = math.cos(number)  # the vector starts along no special direction
-        last = max(round(self.duration / self.step), 1)
+        last = max(round(self.duration / step), 1)
         first = int(_TRANSIENT * last)
-        rows = yield from self._take_steps(kernel, rows, range(first), 0, _TRANSIENT)
+        rows = yield from self._take_steps(kernel, rows, step, range(first), 0, _TRANSIENT)
         before = self._log_length(rows)
-        rows = yield from self._take_steps(kernel, rows, range(first, last), _TRANSIENT, 1)
+        rows = yield from self._take_steps(kernel, rows, step, range(first, last), _TRANSIENT, 1)
         with np.errstate(all="ignore"):
-            exponents = (self._log_length(rows) - before) / ((last - first) * self.step)
+            exponents = (self._log_length(rows) - before) / ((last - first) * step)
         is_valid = (rows["status"] != MemberStatus.DIVERGED) & np.isfinite(exponents)
         yield PixelBatch(1.0, np.flatnonzero(is_valid), PIXEL_FOUND, exponents[is_valid])
         yield PixelBatch(1.0, np.flatnonzero(~is_valid), PIXEL_DIVERGED)
@@ -71,7 +90,7 @@ class LyapunovMap(MapMethod):
     def _log_length(self, rows: Rows) -> FloatArray:
         """Return the natural logarithm of the length of each pendulum's tangent vector.
 
-        The GPU rescales the vector to avoid overflow and underflow, and the result corrects for
+        The kernel rescales the vector to avoid overflow and underflow, and the result corrects for
         that. Velocities are divided by the lowest natural frequency, to be comparable with angles.
         """
         # With these weights, a small oscillation keeps the vector's length constant.

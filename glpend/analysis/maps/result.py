@@ -12,16 +12,16 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-# A pixel has a value, had none within the duration, or diverged. These numbers are stored in files.
-# They are for pixels only: a pendulum that is running on the GPU has a `MemberStatus`.
-PIXEL_FOUND, PIXEL_TIMED_OUT, PIXEL_DIVERGED = 0, 1, 2
+# A pixel has a value, had none within the duration, diverged, or changed with every refinement. These
+# numbers are stored in files. They are for pixels only: a running pendulum has a `MemberStatus`.
+PIXEL_FOUND, PIXEL_TIMED_OUT, PIXEL_DIVERGED, PIXEL_UNDECIDED = 0, 1, 2, 3
 
 
 class Layers(NamedTuple):
     """Three arrays, indexed [y, x], with the results so far for a map of one pendulum per pixel.
 
-    `value` is the quantity measured. `status` is 0 if it was found, 1 if time ran out, 2 if the run
-    diverged, and 3 if there is no result yet. `well` is used only in maps of basins of attraction.
+    `value` is the quantity measured. `status` is one of the four above, or 4 if there is no result
+    yet. `well` is used only in maps of basins of attraction.
     It counts the whole turns between the last link's final angle and the attractor's angle.
     """
 
@@ -46,12 +46,13 @@ class MapResult:
     y: FloatArray
     # The rest of the arrays are indexed [y, x].
     value: FloatArray  # seconds, an attractor's number, or 1/s; NaN where the status is not 0
-    status: NDArray[np.uint8]  # 0 found, 1 not within the duration, 2 diverged
+    status: NDArray[np.uint8]  # 0 found, 1 not within the duration, 2 diverged, 3 undecided
     well: NDArray[np.int32] | None  # for basins: the last link's whole turns past its attractor
     attractors: tuple[str, ...]  # for basins: a description of each, from number 1
     x_range: tuple[str, float, float]  # the setting's path, and the map's edges
     y_range: tuple[str, float, float]
     duration: float  # s
     step: float  # s
-    precision: str  # "single" or "double"
+    precision: str  # "single" or "double", the highest that was used
     scene: Scene
+    cautions: tuple[str, ...] = ()

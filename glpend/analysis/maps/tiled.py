@@ -1,24 +1,25 @@
 """Computes a whole map with one pendulum per pixel, in tiles that limit the memory used."""
 
+from collections.abc import Generator
 from contextlib import closing
+from typing import cast
 
-import moderngl
 import numpy as np
 
-from glpend.analysis.maps.base import MapMethod
+from glpend.analysis.maps.base import MapMethod, PixelBatch
 from glpend.analysis.maps.basins import BasinMap
 from glpend.analysis.maps.flip_time import FlipTimeMap
 from glpend.analysis.maps.lyapunov import LyapunovMap
 from glpend.analysis.maps.pixel_grid import PixelGrid
 from glpend.analysis.maps.result import MapResult
+from glpend.analysis.maps.verification import MapPlan, measure_checked, plan_map, undecided_caution
 from glpend.ensemble.precision import Precision, choose_precision
-from glpend.gpu.devices import has_doubles
+from glpend.gpu.devices import Context, has_doubles
 from glpend.gpu.kernel import Kernels
 from glpend.progress import Progress
 from glpend.scene.scene import Scene
 
 _TILE_LINKS = 2**18  # the pixels in a tile, times the links in each pendulum
-_MAX_COARSENESS = 25  # a step that is this many times the automatic one gets a note
 
 
 def method_for(
@@ -33,7 +34,7 @@ def method_for(
     return {method.kind: method for method in methods}[kind](scene, grid, duration, shortcut)
 
 
-def precision_for(context: moderngl.Context, grid: PixelGrid, wanted: str | None) -> Precision:
+def precision_for(context: Context, grid: PixelGrid, wanted: str | None) -> Precision:
     """Choose single or double precision for a map with one pendulum per pixel.
 
     The choice is `wanted`, or if that is None, the lowest precision that tells neighbouring pixels
@@ -43,36 +44,29 @@ def precision_for(context: moderngl.Context, grid: PixelGrid, wanted: str | None
 
 
 def tile_length(method: MapMethod) -> int:
-    """Return how many pixels of a map, each of them a pendulum, to run on the GPU at once."""
+    """Return how many pixels of a map, each of them a pendulum, to run at once."""
     return _TILE_LINKS // len(method.scene.links)
 
 
-def coarse_step_note(method: MapMethod) -> str:
-    """Return a warning if the user's time step is far too long for a map's fastest pendulums.
-
-    Otherwise return an empty string.
-    """
-    if method.step < _MAX_COARSENESS * (automatic := method.step_choice.automatic_step):
-        return ""
-    return (
-        f"a step of {method.step:g} s is coarse for the fastest of these pendulums, which would "
-        f'get {automatic:g} s from solver.step = "auto".'
-    )
-
-
 def compute_map(
-    context: moderngl.Context, method: MapMethod, precision: Precision, report: Progress
+    context: Context, method: MapMethod, wanted: str | None, report: Progress
 ) -> MapResult:
-    """Run a pendulum on the GPU for every pixel of a map, and return the finished map."""
+    """Run a pendulum for every pixel of a map, and return the finished map.
+
+    `wanted` is the precision that the user has asked for, or None.
+    """
+    precision = precision_for(context, method.grid, wanted)
     (x, y), (width, height) = method.grid.centres(), method.grid.size
     count, length = width * height, tile_length(method)
     value, status = np.empty(count), np.empty(count, np.uint8)
     well = np.zeros(count, np.int32) if isinstance(method, BasinMap) else None
     with closing(Kernels(context)) as kernels:
+        planning = plan_map(kernels, method, precision.is_double, wanted is not None)
+        solvers, caution = _finished(planning, report)
         for first in range(0, count, length):
             tile = np.arange(first, min(first + length, count))
             rows, columns = np.divmod(tile, width)
-            with closing(method.measure(kernels, x[columns], y[rows], precision.is_double)) as work:
+            with closing(measure_checked(kernels, method, x[columns], y[rows], solvers)) as work:
                 for batch in work:
                     pixels = tile[batch.pixels]
                     value[pixels], status[pixels] = batch.value, batch.status
@@ -90,7 +84,18 @@ def compute_map(
         x_range=(*method.grid.x,),
         y_range=(*method.grid.y,),
         duration=method.duration,
-        step=method.step,
-        precision=precision.name,
+        step=method.step / 2 ** max(solvers[0].halvings, 0),
+        precision=Precision(solvers[-1].is_double).name,
         scene=method.scene,
+        cautions=tuple(filter(None, (precision.warning, caution, undecided_caution(status)))),
     )
+
+
+def _finished(planning: Generator[PixelBatch, None, MapPlan], report: Progress) -> MapPlan:
+    """Carry out the planning of a map, with reports that allow it to be cancelled."""
+    with closing(planning):
+        try:
+            while True:
+                report(next(planning).fraction)
+        except StopIteration as stop:
+            return cast(MapPlan, stop.value)

@@ -10,7 +10,6 @@ from contextlib import ExitStack, closing
 
 from glpend import interrupts
 from glpend.analysis.maps.progressive import ProgressiveMap
-from glpend.analysis.maps.tiled import coarse_step_note
 from glpend.apps.explorer.pan_zoom import Fractions, panned, zoomed
 from glpend.apps.explorer.pixel_preview import PixelPreview
 from glpend.apps.live.frame_timer import FrameTimer
@@ -25,6 +24,7 @@ from glpend.draw.maps.colors import TITLES, Painter, pixel_label
 from glpend.draw.maps.view import Caption, MapView, map_layout
 from glpend.draw.theme import palette_of
 from glpend.errors import Error
+from glpend.gpu.devices import ensemble_context
 from glpend.jobs.arguments import read_precision, read_size
 from glpend.jobs.map import MapRequest
 
@@ -45,15 +45,16 @@ def run_explorer(request: MapRequest, size: object, log: Log) -> None:
     """
     window_size, precision = read_size(size), read_precision(request.precision)
     method = request.method(_map_size(window_size))
-    if remark := coarse_step_note(method):
-        log(f"note: {remark}")
     with interrupts.deferred() as signals, ExitStack() as stack:
         display = Display(f"{TITLES[method.kind]} – glpend", window_size, _NO_DISPLAY_ADVICE)
         stack.callback(display.close)
         display.on_disconnect(log)
-        image = stack.enter_context(closing(ProgressiveMap(display.context, method, precision)))
+        context = ensemble_context(display.context)
+        image = stack.enter_context(closing(ProgressiveMap(context, method, precision)))
         Explorer(display, image, stack, log).run(signals)
         x, y = (f"{path}={low!r}:{high!r}" for path, low, high in method.grid[:2])
+        if image.caution:
+            log(f"warning: {image.caution}")
         log(f"The last view: --x {x} --y {y}")
     if signals:
         raise KeyboardInterrupt
@@ -121,7 +122,7 @@ class Explorer:
         preview = self._preview.draw(map_layout(self._display.size).stage)
         rows = [(row.label, row.meaning) for row in EXPLORER_KEYS] * self._shows_help
         hints = [(row.label, row.hint) for row in EXPLORER_KEYS if row.hint]
-        notice = self._notice.current() or capitalised(self._map.precision.warning)
+        notice = self._notice.current() or capitalised(self._map.caution)
         self._view.draw(method.grid, self._caption(), Overlay(1, hints, notice, rows), preview)
         self._display.present(self._view.canvas)
 
@@ -132,9 +133,10 @@ class Explorer:
         the user has clicked a pixel, it also gives that pixel's settings and where to mark it.
         """
         kind, grid = self._method.kind, self._method.grid
-        progress = f"{self._map.precision.name} precision"
+        progress = f"{self._map.precision_used} precision"
         if self._map.fraction < 1:
-            progress = f"{math.floor(100 * self._map.fraction)}% done,  {progress}"
+            done = "checked" if self._map.is_checking else "done"
+            progress = f"{math.floor(100 * self._map.fraction)}% {done},  {progress}"
         pointed_at, mark = "", None
         if (pixel := self._pixel()) and self._map.is_exact(*pixel):
             pointed_at = pixel_label(kind, *(layer[pixel[::-1]] for layer in self._map.layers))

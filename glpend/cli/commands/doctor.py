@@ -38,11 +38,16 @@ def doctor(_options: Namespace) -> None:
 
 
 def _processor() -> list[str]:
-    """Return a line that says whether the equations run as machine code or as Python."""
+    """Return lines that say whether the equations run as machine code or as Python."""
     from glpend.codegen.native import jit
+    from glpend.gpu.devices import CPU, ensemble_device
 
     if jit.is_available():
-        return [f"the equations run as machine code, from {jit.description()}"]
+        default = " (the default for ensembles)" * (ensemble_device(None) == CPU)
+        return [
+            f"the equations run as machine code, from {jit.description()}",
+            f"device {CPU}{default}",
+        ]
     return ["the equations run as Python, which is slow. For machine code, pip install llvmlite."]
 
 

@@ -32,7 +32,7 @@ def add_commands(add: flags.Add) -> None:
     flags.add_output(parser, "write NAME.png, .svg, .pdf or .npz (default: explore in a window)")
     flags.add_switch(parser, "--bare", "write a .png of only the map's pixels, with no axes")
     flags.add_switch(parser, "--no-shortcut", "also simulate pixels with too little energy to flip")
-    flags.add_gpu(parser, "single, unless neighbouring pixels are too close for it")
+    flags.add_gpu(parser, "single, and double where that is not accurate enough")
 
 
 def draw_map(options: Namespace) -> None:
@@ -43,7 +43,6 @@ def draw_map(options: Namespace) -> None:
     scene = scene_from(options)
     if options.no_shortcut and options.kind != "flip":
         raise InputError("only a flip map has the energy shortcut. Leave out --no-shortcut.")
-    from glpend.analysis.maps.tiled import coarse_step_note
     from glpend.export.maps import check_map_output, save_map
     from glpend.jobs.map import MapJob, MapRequest
 
@@ -67,8 +66,6 @@ def draw_map(options: Namespace) -> None:
         f"Mapping {width}x{height} pendulums for up to {method.duration:g} s, in steps of "
         f"{method.step:g} s, on device {job.device}"
     )
-    if remark := coarse_step_note(method):
-        console.note(f"note: {remark}")
     start = time.perf_counter()
     with console.progress("Mapping") as report:
         result = job.run(console.warn, report)

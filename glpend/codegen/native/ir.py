@@ -54,19 +54,20 @@ class IrWriter(NamedTuple):
                 lines.append(f"br label %block{symbol.index}\nblock{symbol.index}:")
         return "\n".join(lines)
 
-    def loads(self, pointer: str, symbols: Sequence[Scalar]) -> str:
-        """Return instructions that read `symbols` from the array that `pointer` names."""
+    def loads(self, pointer: str, symbols: Sequence[Scalar | None]) -> str:
+        """Return instructions that read `symbols` from the array `pointer`. None skips a place."""
         return "\n".join(
             f"{x}.address = getelementptr {self.type}, ptr {pointer}, i64 {index}\n"
-            f"{x} = load {self.type}, ptr {x}.address"
-            for index, x in enumerate(map(self.name, symbols))
+            f"{x} = load {self.type}, ptr {x}.address, align 4"
+            for index, symbol in enumerate(symbols)
+            if symbol is not None and (x := self.name(symbol))
         )
 
     def stores(self, pointer: str, values: Sequence[Scalar]) -> str:
         """Return instructions that write `values` to the array that `pointer` names."""
         return "\n".join(
             f"{pointer}.out{index} = getelementptr {self.type}, ptr {pointer}, i64 {index}\n"
-            f"store {self.type} {self.name(value)}, ptr {pointer}.out{index}"
+            f"store {self.type} {self.name(value)}, ptr {pointer}.out{index}, align 4"
             for index, value in enumerate(values)
         )
 

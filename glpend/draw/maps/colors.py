@@ -12,7 +12,13 @@ import numpy as np
 from matplotlib import colormaps
 from numpy.typing import NDArray
 
-from glpend.analysis.maps.result import PIXEL_DIVERGED, PIXEL_FOUND, PIXEL_TIMED_OUT, Layers
+from glpend.analysis.maps.result import (
+    PIXEL_DIVERGED,
+    PIXEL_FOUND,
+    PIXEL_TIMED_OUT,
+    PIXEL_UNDECIDED,
+    Layers,
+)
 from glpend.draw.maps.ticks import TickMarks, linear_ticks, logarithmic_ticks
 from glpend.draw.theme import GOLDEN_ANGLE, Color, Palette, in_bytes, parse_color
 from glpend.numerics import FloatArray
@@ -27,7 +33,7 @@ TITLES = {
     "lyapunov": "Largest Lyapunov exponent",
 }
 _UNFINISHED_LABELS = {"flip": "no flip", "basins": "not settled"}
-_BLACK, _GREEN, _GREY = map(parse_color, ("#000000", "#00c48c", "#b4b4b4"))
+_BLACK, _GREEN, _GREY, _SLATE = map(parse_color, ("#000000", "#00c48c", "#b4b4b4", "#4a4f5a"))
 # Basins take Okabe and Ito's colours, then some of Paul Tol's. Both suit colour-blind viewers.
 _BASIN_COLORS = (
     *("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#0072b2", "#f0e442", "#d55e00"),
@@ -85,12 +91,14 @@ class Painter:
                 _BLACK,
             ),
             (PIXEL_DIVERGED, "diverged", diverged),
+            (PIXEL_UNDECIDED, "undecided", _SLATE),
         ):
             if (layers.status == status).any():
                 legend.swatches.append((words, color))
 
         # These are indexed by status. The last is for pixels that are not yet computed.
-        plain = np.array([*map(in_bytes, (_BLACK, _BLACK, diverged, self._colors.board))], np.uint8)
+        by_status = (_BLACK, _BLACK, diverged, _SLATE, self._colors.board)
+        plain = np.array([*map(in_bytes, by_status)], np.uint8)
         picture = np.empty((height, width, 3), np.uint8)
         for band in bands:
             part = layers.select(band)
@@ -181,7 +189,8 @@ class Painter:
 def pixel_label(kind: str, value: float, status: int, well: int) -> str:
     """Describe the outcome of one pixel's simulation in words, such as "flips at 2.500 s"."""
     if status != PIXEL_FOUND:
-        return "diverged" if status == PIXEL_DIVERGED else _UNFINISHED_LABELS[kind]
+        problems = {PIXEL_DIVERGED: "diverged", PIXEL_UNDECIDED: "undecided"}
+        return problems.get(status) or _UNFINISHED_LABELS[kind]
     words = {
         "flip": f"flips at {value:#.4g} s",
         "basins": f"attractor #{value:.0f}, well {well}",

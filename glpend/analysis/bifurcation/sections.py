@@ -1,4 +1,4 @@
-"""Takes a Poincaré section for each value of a swept setting, on the GPU.
+"""Takes a Poincaré section for each value of a swept setting, with an ensemble.
 
 Normally one pendulum for each value runs in parallel. Alternatively the values run in turn, and
 each starts from the final state of the one before. `run/poincare_cut.py` defines the surface of
@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
-import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,6 +19,7 @@ from glpend.codegen.operations import greater
 from glpend.ensemble.angles import split_turns
 from glpend.ensemble.arrays import Columns, packed, unpacked
 from glpend.ensemble.step_kernel import PHASES, MemberStatus, StepKernelBuilder, remainder_of
+from glpend.gpu.devices import Context
 from glpend.gpu.kernel import Kernel, Rows, read_rows
 from glpend.numerics import FloatArray
 from glpend.physics.engine import Engine
@@ -32,7 +32,7 @@ from glpend.run.output.columns import column_names, row_of
 from glpend.run.poincare_cut import is_crossing
 from glpend.run.zero_crossing import locate_zero
 
-# The GPU accumulates these for only one pass at a time, because float32 would lose precision.
+# The kernel accumulates these for only one pass at a time, because float32 would lose precision.
 _SUMS = ("work", "heat", "steps")
 _PASS_STEPS = 256  # after each pass, the pendulums that have crossed the section are recorded
 _BATCH_POINTS = 2**14  # converted to rows of the table together
@@ -51,9 +51,9 @@ class Sections(NamedTuple):
 
 
 def take_sections(
-    context: moderngl.Context, plan: SectionPlan, is_double: bool, report: Progress
+    context: Context, plan: SectionPlan, is_double: bool, report: Progress
 ) -> Sections:
-    """Compute on the GPU, and return, a Poincaré section for each value of a swept setting."""
+    """Compute and return a Poincaré section for each value of a swept setting."""
     with closing(_SectionSampler(context, plan, is_double)) as sampler:
         if not plan.follow:
             return sampler.take(plan.columns, report)
@@ -83,9 +83,9 @@ def _carried_over(forcing: Forcing, state: FloatArray) -> Columns:
 
 
 class _SectionSampler:
-    """Steps many pendulums on the GPU, each with its own time step, and records Poincaré points."""
+    """Steps many pendulums, each with its own time step, and records Poincaré points."""
 
-    def __init__(self, context: moderngl.Context, plan: SectionPlan, is_double: bool) -> None:
+    def __init__(self, context: Context, plan: SectionPlan, is_double: bool) -> None:
         self._plan, self._link_count = plan, len(plan.forcing.settings.links)
         self._spec = plan.step_choice.kernel_spec(plan.step, is_double).with_own_steps()
         self._parameters = parameters_of(plan.forcing.settings, plan.step, {})
@@ -99,7 +99,7 @@ class _SectionSampler:
         self._kernel = Kernel(context, code)
 
     def take(self, columns: Columns, report: Progress) -> Sections:
-        """Run pendulums on the GPU, and return their Poincaré sections and final states.
+        """Run pendulums, and return their Poincaré sections and final states.
 
         `columns` has their starting states and swept setting, as arrays by name.
         """
@@ -130,7 +130,7 @@ class _SectionSampler:
 
     @contextmanager
     def _stepping(self, rows: Rows, sums: FloatArray) -> Iterator[_Advance]:
-        """Provide a function that advances pendulums on the GPU by a given number of time steps.
+        """Provide a function that advances pendulums by a given number of time steps.
 
         Each call updates the pendulums' states in `rows`. It also adds the work done, the heat lost
         and the number of steps to `sums`. Periodically forced pendulums must be advanced by whole
@@ -194,7 +194,7 @@ class _SectionSampler:
             report(float(np.where(goes_on, taken / plan.total, 1).mean()))
 
     def _table(self, points: Rows, sums: FloatArray) -> FloatArray:
-        """Convert the GPU's records of Poincaré points to an array (pendulums, points, quantities).
+        """Convert the kernel's records of Poincaré points to an array (pendulums, points, quantities).
 
         The quantities are the time, motion, energies and tensions. Points never reached are NaN.
         """
