@@ -1,20 +1,24 @@
-"""Times 131,072 double pendulums for 1,000 steps: NumPy, parallel Numba and `glpend.evolve`.
+"""Times 131,072 double pendulums for 1,000 steps: NumPy, Numba, tuned C and `glpend.evolve`.
 
-Usage: python benchmarks/ensemble.py [REPEATS]. Needs Numba: pip install -e ".[bench]"
+Usage: python benchmarks/ensemble.py [REPEATS]. Needs gcc, and Numba: pip install -e ".[bench]"
 """
 
+import ctypes
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
 import glpend
-from glpend.gpu.devices import choose_device, find_devices
+from glpend.gpu.devices import ensemble_device
 
 COUNT, STEPS, STEP, GRAVITY = 131_072, 1000, 0.001, 9.81
 SCENE = glpend.Scene().with_values({"links": [{}, {}], "solver.step": STEP})
@@ -63,6 +67,31 @@ def baseline(real: type, compiled: bool) -> Integrator:
     return lambda angles: (with_numba if compiled else with_numpy)(angles.astype(real))
 
 
+def tuned_c() -> Integrator:
+    """Compile `tuned_rk4.c`, which is in float32, for this processor's widest vectors."""
+    flags = [
+        "-O3",
+        "-ffast-math",
+        "-march=native",
+        "-mprefer-vector-width=512",
+        "-fopenmp",
+        "-shared",
+        "-fPIC",
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        source, library = Path(__file__).with_name("tuned_rk4.c"), f"{folder}/rk4.so"
+        subprocess.run(["gcc", *flags, source, "-o", library], check=True)
+        evolve = ctypes.CDLL(library).evolve
+
+    def run(angles: Array) -> Array:
+        state = np.zeros((4, len(angles)), np.float32)
+        state[:2] = angles.T
+        evolve(ctypes.c_void_p(state.ctypes.data), len(angles), STEPS, ctypes.c_float(STEP))
+        return state[:2].T
+
+    return run
+
+
 def with_glpend(precision: str, angles: Array) -> Array:
     """Run double pendulums from rest with `glpend.evolve`, and return their final angles."""
     duration = STEPS * STEP
@@ -82,13 +111,14 @@ def starts(count: int) -> Array:
 
 
 def compare_speeds(precision: str, repeats: int) -> None:
-    """Time NumPy, Numba and glpend at one precision, and print their speeds.
+    """Time each integrator at one precision, and print their speeds.
 
-    They take turns, so that a busy machine slows all alike. A first call, on 8 pendulums, compiles.
+    They take turns, so that a busy machine slows all alike. A first call, on 64 pendulums, compiles.
     """
     real, angles = PRECISIONS[precision], starts(COUNT)
     integrators = {"Numba": baseline(real, True), "glpend": partial(with_glpend, precision)}
-    first_calls = {name: timed(run, angles[:8])[0] for name, run in integrators.items()}
+    integrators |= {"C": tuned_c()} if precision == "single" else {}
+    first_calls = {name: timed(run, angles[:64])[0] for name, run in integrators.items()}
     turns = [
         {name: timed(run, angles) for name, run in integrators.items()} for _ in range(repeats)
     ]
@@ -103,7 +133,8 @@ def compare_speeds(precision: str, repeats: int) -> None:
             f"{COUNT * STEPS / medians[name] / 1e6:5.1f} M steps/s, "
             f"first call {first_calls.get(name, 0):.2f} s, median gap to NumPy {gap:.0e} rad"
         )
-    ratios = (f"{medians[name] / medians['glpend']:.1f}× {name}" for name in ("Numba", "NumPy"))
+    own = medians.pop("glpend")
+    ratios = (f"{seconds / own:.2f}× {name}" for name, seconds in medians.items())
     print(f"{precision}: glpend is {' and '.join(ratios)}", flush=True)
 
 
@@ -119,7 +150,7 @@ def scaling(repeats: int) -> None:
 
 
 if __name__ == "__main__":
-    print(f"{choose_device(find_devices(), None)}; Numba has {numba.get_num_threads()} threads")
+    print(f"{ensemble_device(None)}; Numba has {numba.get_num_threads()} threads")
     for name in PRECISIONS:
         compare_speeds(name, int(sys.argv[1]) if len(sys.argv) > 1 else 3)
     scaling(3)

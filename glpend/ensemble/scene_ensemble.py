@@ -107,7 +107,7 @@ class SceneEnsemble:
             self._has_warned = True
             self._warn(
                 f"a step of {runner.step:g} s is too coarse for the ensemble's members, which "
-                f"cannot divide it as the first does. Set solver.step to {round_down(4 * needed):g}."
+                f"cannot divide it. Set solver.step to {round_down(4 * needed):g} or less."
             )
 
     def poses_at(self, time: float) -> PoseBuffers:

@@ -27,7 +27,7 @@ class HostBuffer:
         data.reshape(-1)[:size] = self.bytes[:size]
 
     def read_chunks(self, size: int, start: int, stride: int, count: int) -> bytes:
-        return self.bytes[start + stride * np.arange(count)[:, None] + np.arange(size)].tobytes()
+        return bytes(self.bytes[start + stride * np.arange(count)[:, None] + np.arange(size)])
 
     def release(self) -> None:
         """Do nothing, since Python frees the memory."""
@@ -71,7 +71,7 @@ class CpuBackend:
         self._threads.shutdown()
 
     def _run_part(self, members: range) -> None:
-        """Rearrange some pendulums' rows as vectors, run the kernel on those, and store the rows."""
+        """Rearrange some pendulums' rows as vectors, run the kernel on those, and store them."""
         (run, width, lanes), columns = self._kernel, len(self._code.columns)
         count, results = -(-len(members) // lanes), len(self._code.results)
         size = count * width * lanes * self._real.itemsize

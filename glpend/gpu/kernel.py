@@ -1,4 +1,4 @@
-"""Compiles a kernel for an OpenGL device or the CPU, and runs it on many pendulums in short jobs."""
+"""Compiles a kernel for an OpenGL device or the CPU, and runs it in short jobs."""
 
 import time
 from collections.abc import Iterator

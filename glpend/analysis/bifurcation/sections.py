@@ -194,7 +194,7 @@ class _SectionSampler:
             report(float(np.where(goes_on, taken / plan.total, 1).mean()))
 
     def _table(self, points: Rows, sums: FloatArray) -> FloatArray:
-        """Convert the kernel's records of Poincaré points to an array (pendulums, points, quantities).
+        """Convert the records of Poincaré points to an array (pendulums, points, quantities).
 
         The quantities are the time, motion, energies and tensions. Points never reached are NaN.
         """

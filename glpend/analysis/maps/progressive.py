@@ -40,6 +40,7 @@ class ProgressiveMap:
         )
         # The blur is the width in pixels of the square that shares a value.
         self._blur = np.full(shape, np.inf, np.float32)
+        self.fraction = 0.0  # of the work that is done
         self.revision = 0  # incremented whenever the layers change
         self._restart()
 
@@ -93,9 +94,10 @@ class ProgressiveMap:
         self._kernels.close()
 
     def _restart(self) -> None:
-        self.fraction = 0.0  # of the work that is done
+        self.fraction = 0.0
         self.caution, self.precision_used = self.precision.warning, self.precision.name
-        self.is_checking, self._work = False, self._passes()
+        self.is_checking = False
+        self._work: PixelBatches = self._passes()
 
     def _passes(self) -> PixelBatches:
         """Compute a map's unfinished pixels in passes, from every 16th pixel down to every pixel.

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-# A pixel has a value, had none within the duration, diverged, or changed with every refinement. These
-# numbers are stored in files. They are for pixels only: a running pendulum has a `MemberStatus`.
+# A pixel has a value, had none within the duration, diverged, or changed with every refinement.
+# These numbers are stored in files. A running pendulum has a `MemberStatus` instead.
 PIXEL_FOUND, PIXEL_TIMED_OUT, PIXEL_DIVERGED, PIXEL_UNDECIDED = 0, 1, 2, 3
 
 

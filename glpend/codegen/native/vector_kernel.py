@@ -34,10 +34,12 @@ def compile_vector_kernel(code: KernelCode) -> VectorKernel:
     changes = {columns[name]: ir.name(new) for name, new in code.updates.items()}
     status = ir.name(columns["status"] if changes else 0.0)
     # The values that change stay in memory between steps, where a stopped pendulum's are kept.
+    # A store that was not volatile would become a masked one, which is slow on AMD's processors.
     changing = [x if x in changes else None for x in inputs]
     stores = (
-        f"%new{n} = select <{lanes} x i1> %is_running, {ir.type} {changes[x]}, {ir.type} {ir.name(x)}\n"
-        f"store {ir.type} %new{n}, ptr {ir.name(x)}.address, align 4"
+        f"%new{n} = select <{lanes} x i1> %is_running, {ir.type} {changes[x]},"
+        f" {ir.type} {ir.name(x)}\n"
+        f"store volatile {ir.type} %new{n}, ptr {ir.name(x)}.address, align 4"
         for n, x in enumerate(changes)
     )
     source = f"""
