@@ -1,6 +1,6 @@
 """Builds the kernel for an ensemble's RK4 step, arranged to stay accurate in float32.
 
-Each link's angle is stored within ±π, and its whole turns are counted separately. In float32, the
+Each link's angle is stored within ±π, and its whole turns are counted separately. The
 phase of a periodic forcing uses compensated summation. Otherwise its equal increments would all
 round in the same direction, and the phase would drift.
 """
@@ -24,7 +24,8 @@ from glpend.physics.step_size import MAX_STEP_ANGLE
 from glpend.physics.system import derivative, kinematics_of, step_state
 
 PHASES = ("drive.phase", "shake.phase")
-_PHASE_QUANTUM = 2.0**-21  # rad; float32 holds every multiple of this up to 8 exactly
+# rad; float32 and float64 hold every multiple of these up to 8 exactly
+_SINGLE_QUANTUM, _DOUBLE_QUANTUM = 2.0**-21, 2.0**-50
 _NEGLIGIBLE_SINGLE, _NEGLIGIBLE_DOUBLE = 1e-15, 1e-100
 _OFF_SCREEN = 1e18  # added to the position of a member that must not be drawn
 
@@ -63,9 +64,9 @@ def turns_of(angle: str) -> str:
     return f"{angle}.turns"
 
 
-def remainder_of(angle: str) -> str:
-    """Return the name of the field in a pendulum's record for an angle's rounding error."""
-    return f"{angle}.remainder"
+def remainder_of(name: str) -> str:
+    """Return the name of the field in a pendulum's record for a variable's rounding error."""
+    return f"{name}.remainder"
 
 
 class StepKernelBuilder:
@@ -118,10 +119,7 @@ class StepKernelBuilder:
             updates[name], turns = reduce_angle(updates[name])
             updates[turns_of(name)] = self.columns[turns_of(name)] + turns
         for name in (name for name in PHASES if name in updates):
-            if self._is_double:
-                updates[name], _ = reduce_angle(stepped[name])
-            else:
-                updates[name], updates[remainder_of(name)] = self._compensated_phase(name)
+            updates[name], updates[remainder_of(name)] = self._compensated_phase(name)
         return updates
 
     def step_code(self, updates: Mapping[str, Scalar], is_finished: Scalar = 0.0) -> KernelCode:
@@ -197,36 +195,38 @@ class StepKernelBuilder:
         """Return expressions that step a decaying variable, and set it to 0 once it is negligible.
 
         This avoids subnormal numbers, on which a CPU is 30 times as slow. The expressions are keyed
-        by name. A float32 angle gets a second one, for its rounding error.
+        by name. An angle gets a second one for its rounding error, and in float64 so does a
+        velocity, because a long chaotic transient magnifies even that.
         """
         stepped = self.stepped[name]
         threshold = _NEGLIGIBLE_DOUBLE if self._is_double else _NEGLIGIBLE_SINGLE
-        if self._is_double or name not in self.angle_names:
+        if name not in (self.motion_names if self._is_double else self.angle_names):
             return {name: stepped * greater(absolute(stepped), threshold)}
-        angle, increment = self._split_increment(name)
-        is_kept = greater(absolute(angle + increment), threshold)
+        old, increment = self._split_increment(name)
+        is_kept = greater(absolute(old + increment), threshold)
         # Without the remainder, a slow creep would round away to nothing. Multiplying by 0 or 1
         # also stops a compiler from simplifying the remainder to 0.
-        after = (angle + increment) * is_kept
-        return {name: after, remainder_of(name): (increment - (after - angle)) * is_kept}
+        after = (old + increment) * is_kept
+        return {name: after, remainder_of(name): (increment - (after - old)) * is_kept}
 
     def _compensated_phase(self, name: str) -> tuple[Scalar, Scalar]:
-        """Return expressions for a float32 phase one time step later, and for its rounding error.
+        """Return expressions for a phase one time step later, and for its rounding error.
 
         This is compensated summation: the error is added back in the next step, so the phase does
         not drift. The phase is wrapped to within ±π.
         """
         phase, increment = self._split_increment(name)
+        quantum = _DOUBLE_QUANTUM if self._is_double else _SINGLE_QUANTUM
         # Only whole multiples of the quantum are added to the phase, so that the sum is exact.
-        added = round_nearest(increment * (1 / _PHASE_QUANTUM)) * _PHASE_QUANTUM
+        added = round_nearest(increment * (1 / quantum)) * quantum
         turns = round_nearest((phase + added) * (1 / math.tau))
-        turn = round(math.tau / _PHASE_QUANTUM) * _PHASE_QUANTUM
+        turn = round(math.tau / quantum) * quantum
         return phase + added - turns * turn, increment - added - turns * (math.tau - turn)
 
     def _split_increment(self, name: str) -> tuple[Scalar, Scalar]:
-        """Return expressions for an angle before a time step, and for the amount to add to it.
+        """Return expressions for a variable before a time step, and for the amount to add to it.
 
-        That amount is the step's increment, plus what float32 rounded off in the step before.
+        That amount is the step's increment, plus what was rounded off in the step before.
         """
         old, increment = split_sum(self.stepped[name], [self.columns[name]])
         return old, self.columns[remainder_of(name)] + increment

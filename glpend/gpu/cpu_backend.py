@@ -40,6 +40,7 @@ class CpuBackend:
         self._code, self._kernel = code, compile_vector_kernel(code)
         self._real = np.dtype("f8" if code.is_double else "f4")
         self._row_bytes = row_bytes, result_bytes
+        self.set_constants(np.empty(0))
         self._threads = ThreadPoolExecutor(core_count())
 
     def set_constants(self, values: NDArray[Any]) -> None:
