@@ -19,6 +19,7 @@ TEXT_SIDE = 200  # pixels; in a smaller picture there is no room for text or plo
 STEPS = 1_000_000_000  # in a run, counting each part of a divided step
 STEP_PARTS = 16_384  # into which one step is divided
 STUDY_HALVINGS = 3  # of an automatic step, where a result fails its check
+PIXEL_HALVINGS = 6  # the same, for a pixel of a map whose result has not yet repeated
 TABLE_NUMBERS = 200_000_000  # rows × columns
 FIGURE_ROWS = 200_000  # plotted in a notebook's figure of a run
 INLINE_BYTES = 20_000_000  # a larger file is linked from a notebook, and not embedded

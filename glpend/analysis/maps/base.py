@@ -43,7 +43,7 @@ class PixelBatch(NamedTuple):
     status: NDArray[np.uint8] | int = 0  # a pixel status from maps/result.py
     value: FloatArray | float = math.nan
     well: NDArray[np.int32] | int = 0
-    samples: NDArray[np.int32] | int = 0  # for basins, the number taken until a pendulum settled
+    transient: FloatArray | float = 0.0  # for basins, a number that depends on the whole approach
 
 
 class Solver(NamedTuple):
@@ -59,12 +59,12 @@ class Outcomes(NamedTuple):
     status: NDArray[np.uint8]
     value: FloatArray
     well: NDArray[np.int32]
-    samples: NDArray[np.int32]
+    transient: FloatArray
 
     def select(self, which: NDArray[np.bool_]) -> "Outcomes":
         """Return the results of the pixels that a mask selects."""
         return Outcomes(
-            self.status[which], self.value[which], self.well[which], self.samples[which]
+            self.status[which], self.value[which], self.well[which], self.transient[which]
         )
 
 

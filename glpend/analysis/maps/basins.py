@@ -27,7 +27,7 @@ from glpend.physics.linear.normal_modes import linearised_chain, lowest_mode_fre
 from glpend.physics.state import state_layout
 
 _SETTLING_CREEP_TIMES = 3  # samples must repeat for this many creep times
-_SETTLING_TOLERANCES = (0.05, 1)  # relative and in samples, for two settling times to agree
+_TRANSIENT_TOLERANCE = 0.05  # rad, for the sums of two runs' scaled velocities to agree
 _UNFORCED_INTERVAL = 1.382  # natural periods between samples; a simple ratio would hide a swing
 # By default a run lasts 60 decay times, within these limits, and also at least 40 creep times.
 _RUN_DECAY_TIMES, _RUN_CREEP_TIMES = 60, 40
@@ -47,11 +47,11 @@ class BasinMap(MapMethod):
         return self._catalogue.descriptions()
 
     def agree(self, first: Outcomes, second: Outcomes) -> NDArray[np.bool_]:
-        """Compare the wells and the settling times too, since the attractor may agree by chance."""
+        """Compare the wells and the transients too, since two runs may end alike by chance."""
         is_same = np.isclose(first.value, second.value, equal_nan=True) & (
             first.well == second.well
         )
-        is_same &= np.isclose(first.samples, second.samples, *_SETTLING_TOLERANCES)
+        is_same &= np.abs(first.transient - second.transient) < _TRANSIENT_TOLERANCE
         return np.asarray(is_same & (first.status == second.status))
 
     def _prepare(self) -> None:
@@ -93,6 +93,7 @@ class BasinMap(MapMethod):
         rows = packed(columns | {"steps": steps, "step": periods / steps}, kernel.layout)
         detector = CycleDetector(self._sample(rows), self._is_forced)
         pixels, is_done, taken = np.arange(count), np.zeros(count, bool), 0
+        sums, velocity = np.zeros(count), state_layout(self._link_count).last_velocity
 
         def fraction(ahead: int = 0) -> float:
             left = 1 - (taken + ahead) * periods[pixels] / self.duration
@@ -112,14 +113,15 @@ class BasinMap(MapMethod):
                 kernel, rows, rows["step"], period, fraction(), fraction(1)
             )
             taken += 1
-            detector.add(self._sample(rows))
+            detector.add(sample := self._sample(rows))
+            sums[pixels] += sample[velocity]
             is_done = rows["status"] == MemberStatus.DIVERGED
             yield PixelBatch(fraction(), pixels[is_done], PIXEL_DIVERGED)
             min_samples = _SETTLING_CREEP_TIMES * self._creep_time() / periods[pixels]
             for which, cycle in detector.settled(min_samples):
-                yield PixelBatch(
-                    fraction(), pixels[which], PIXEL_FOUND, *self._catalogue.identify(cycle), taken
-                )
+                transient = sums[pixels[which]] - taken * cycle[1:, velocity].mean(axis=0)
+                number, well = self._catalogue.identify(cycle)
+                yield PixelBatch(fraction(), pixels[which], PIXEL_FOUND, number, well, transient)
                 is_done |= which
 
     def _sample(self, rows: Rows) -> FloatArray:

@@ -5,6 +5,7 @@ defaults are refined. With an automatic step and double precision allowed, each 
 ever more accurately until two results in a row agree. A pixel for which none do is undecided.
 """
 
+import math
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from typing import NamedTuple
@@ -23,6 +24,8 @@ from glpend.option_names import option
 from glpend.run.accuracy import Check
 
 _SAMPLE_PIXELS = 512
+# Past two halvings, a further one may cost at most this many steps × links over the whole map.
+_MIN_HALVINGS, _STEP_BUDGET = 2, 2e9
 _USEFUL_FRACTION = 0.8  # a refinement that leaves more of the error than this is the last one
 
 
@@ -50,13 +53,13 @@ def plan_map(
             known[each] = yield from _collect(work, len(rows), 0, 0)
         least = min(checks.values(), default=Check()).excess
         checks[solver] = method.check(known[solver], known[reference])
-        if (excess := checks[solver].excess) <= 1 or (
-            solver.halvings and excess > _USEFUL_FRACTION * least
-        ):
+        if (excess := checks[solver].excess) <= 1:
             break
-    if len(checks) > 1 and is_automatic and may_double and not method.is_average:
-        halved = (Solver(True, n + 1) for n in range(solver.halvings + 1))
-        return MapPlan([Solver(is_double, -1), first, *halved])
+        if is_automatic and may_double and not method.is_average:
+            halved = (Solver(True, n) for n in range(1, limits.PIXEL_HALVINGS + 1))
+            return MapPlan([Solver(is_double, -1), first, *halved])
+        if solver.halvings and excess > _USEFUL_FRACTION * least:
+            break
 
     solver = min(checks, key=lambda each: checks[each].excess)
     if (check := checks[solver]).excess <= 1:
@@ -80,8 +83,12 @@ def measure_checked(
         yield from method.measure(kernels, x, y, solvers[0])
         return
     pixels, last = np.arange(len(x)), None
+    whole = math.prod(method.grid.size) * len(method.scene.links) * method.duration / method.step
     for number, solver in enumerate(solvers):
-        start, end = number / len(solvers), (number + 1) / len(solvers)
+        cost = whole * len(pixels) / len(x) * 2**solver.halvings
+        if solver.halvings > _MIN_HALVINGS and cost > _STEP_BUDGET:
+            break
+        start, end = 1 - 0.7**number, 1 - 0.7 ** (number + 1)  # how many are needed is not known
         work = method.measure(kernels, x[pixels], y[pixels], solver)
         new = yield from _collect(work, len(pixels), start, end)
         agrees = method.agree(last, new) if last else np.zeros(len(pixels), bool)
@@ -106,8 +113,7 @@ def _collect(
     work: PixelBatches, count: int, start: float, end: float
 ) -> Generator[PixelBatch, None, Outcomes]:
     """Gather the results of `count` pixels, and meanwhile yield progress from `start` to `end`."""
-    integers = np.zeros(count, np.int32)
-    outcomes = Outcomes(integers.astype(np.uint8), np.empty(count), integers, integers.copy())
+    outcomes = Outcomes(np.empty(count, np.uint8), np.empty(count), np.empty(count, np.int32), np.empty(count))
     with closing(work):
         for fraction, pixels, *results in work:
             for array, result in zip(outcomes, results, strict=True):
