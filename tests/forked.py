@@ -118,6 +118,10 @@ def signalled_at_frame(frame, number):
     VideoWriter.write = counting
 
 
+def no_llvmlite():
+    sys.modules["llvmlite.binding"] = None  # which makes its import fail
+
+
 def no_privileges():
     """Drop all capabilities, because root could otherwise write to a read-only folder."""
     header, nothing = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()

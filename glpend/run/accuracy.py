@@ -53,6 +53,12 @@ class EnergyCheck:
     def restart(self, engine: Engine, state: State) -> None:
         """Measure the balance from `state` from now on, as after a reset. Errors so far remain."""
         self._start = self._balance(engine, state)
+        self.allow_for(engine)
+
+    def allow_for(self, engine: Engine) -> None:
+        """Loosen the tolerance for good if these equations have a kink or a ramp."""
+        if engine.structure.ramped or not engine.structure.is_smooth:
+            self._tolerance = max(self._tolerance, LOOSE_TOLERANCE)
 
     def add(self, engine: Engine, state: State) -> None:
         """Check the balance in a later state of the run."""
@@ -64,7 +70,7 @@ class EnergyCheck:
         return Check.of("the energy balance", relative, self._tolerance)
 
     def _balance(self, engine: Engine, state: State) -> float:
-        """Return energy − work + heat in a state, in J, and update the scale and the tolerance."""
+        """Return energy − work + heat in a state, in J, and update the run's energy."""
         now, work, heat = (
             engine.measure(state),
             state[engine.layout.work],
@@ -72,6 +78,4 @@ class EnergyCheck:
         )
         energy = now.kinetic + abs(now.potential - now.hanging)
         self._scale = max(self._scale, energy, heat, MIN_ENERGY_SCALE * abs(now.hanging))
-        if engine.structure.ramped or not engine.structure.is_smooth:
-            self._tolerance = max(self._tolerance, LOOSE_TOLERANCE)
         return now.energy - work + heat

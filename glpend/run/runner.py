@@ -133,6 +133,7 @@ class Runner(Timeline):
         """
         ramps = self._physical_ramps()
         self.engine = Engine.of(self.settings, self.state, self.step, ramps, self._linearised)
+        self._check.allow_for(self.engine)
 
     def _choose_step(self) -> None:
         ends = {self.settings, self.schedule.targets}  # the settings at both ends of any ramps

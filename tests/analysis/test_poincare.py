@@ -1,4 +1,5 @@
 import math
+from dataclasses import fields
 
 import numpy as np
 import pytest
@@ -52,7 +53,8 @@ def test_every_column_is_that_of_simulate(values, period):
     scene = Scene.load("forced").with_values(values)
     section = poincare(scene, skip=0, points=4)
     run = simulate(scene, duration=3 * period, every=period)
-    for name, column in vars(run).items():
+    for name in (field.name for field in fields(Trajectory)):
+        column = getattr(run, name)
         expected = wrap_to_pi(column) if name == "angles" else column
         assert getattr(section, name) == pytest.approx(expected[:4], abs=1e-4), name
 

@@ -21,7 +21,12 @@ def info(capsys):
 def test_the_modes_of_two_equal_bobs(info):
     facts = info(Scene.load("greenwood"), "--duration", "1")
     modes = [math.sqrt((2 + sign * math.sqrt(2)) * 9.81) for sign in (-1, 1)]
-    assert facts == {"step": 0.002, "modes": pytest.approx(modes, rel=1e-12), "horizon": None}
+    assert facts == {
+        "step": 0.002,
+        "modes": pytest.approx(modes, rel=1e-12),
+        "horizon": None,
+        "cautions": [],
+    }
 
 
 def test_the_modes_of_a_long_chain_are_the_zeros_of_a_laguerre_polynomial(info):

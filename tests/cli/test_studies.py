@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import signal
 from io import StringIO
 from pathlib import Path
@@ -198,17 +199,18 @@ def test_a_diagram_of_a_pendulum_at_rest_is_refused():
 def test_a_hopeless_step_fails_and_a_coarse_one_warns(capsys, name):
     assert main([*QUICK[name].split(), "--set", "solver.step=3"]) == 1
     assert "Set solver.step" in capsys.readouterr().err
-    assert main([*QUICK[name].split(), "--set", "solver.step=0.2"]) == 0
-    assert "warning: a step of 0.2 s is coarse" in capsys.readouterr().err
+    coarse = ["--set", "solver.step=0.4", "--set", "links.1.damping=0.02"]
+    assert main([*QUICK[name].split(), *coarse]) == 0
+    assert re.search("warning: a step of 0.[34].* s is too coarse", capsys.readouterr().err)
 
 
-def test_only_the_diagram_needs_gl():
+def test_no_study_needs_gl():
     lines = [QUICK[name].split() for name in ("poincare", "resonance", "lyapunov")]
     script = f"import sys, glpend.cli.main as cli; assert not any(map(cli.main, {lines}))"
     with python("-c", f"{script}; sys.exit('moderngl' in sys.modules)") as process:
         assert finished(process).returncode == 0
     result = command(*QUICK["bifurcation"].split(), env={"__EGL_VENDOR_LIBRARY_FILENAMES": "none"})
-    assert result.returncode == 1 and "libegl1" in result.stderr
+    assert result.returncode == 0 and "Running on device cpu" in result.stderr
 
 
 @pytest.mark.parametrize(

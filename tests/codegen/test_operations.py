@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from glpend.codegen.autodiff import jvp, taylor_expand
-from glpend.codegen.glsl import KernelInputs, output_kernel_source
+from glpend.codegen.batch import compile_batch
+from glpend.codegen.kernel_code import KernelCode, KernelInputs
 from glpend.codegen.operations import OPERATIONS, sqrt
 from glpend.codegen.python import compile_python
 from glpend.codegen.sincos_polynomials import SincosAccuracy, expand_sincos
@@ -46,13 +47,20 @@ def test_python_gives_the_value_on_floats_and_on_arrays(operation):
     assert operation.array_value(*rows.T) == pytest.approx(expected, rel=1e-15)
 
 
-def test_glsl_gives_the_value(operation, gl):
+def test_machine_code_gives_the_value_to_the_last_bit(operation):
+    graph, x = inputs_for(rows := sample(operation))
+    computed = compile_batch(graph, [], x, [operation(*x)])([], rows)
+    assert np.array_equal(computed[:, 0, 0], values(operation, rows))
+
+
+@pytest.mark.parametrize("on_cpu", [False, True], ids=["glsl", "vectors"])
+def test_a_kernel_gives_the_value(operation, gl, on_cpu):
     graph, x = inputs_for(rows := sample(operation))
     outputs = expand_sincos(graph, [operation(*x)], x, SincosAccuracy.of(False, 0.1))
     inputs = KernelInputs({str(n): each for n, each in enumerate(x)}, {}, graph.input())
-    with closing(Kernels(gl)) as kernels:
-        kernel = kernels[output_kernel_source(graph, inputs, outputs, False)]
-        target = new_buffer(gl, len(rows) * kernel.result_bytes)
+    with closing(Kernels(None if on_cpu else gl)) as kernels:
+        kernel = kernels[KernelCode(graph, inputs, False, results=outputs)]
+        target = new_buffer(kernels.context, len(rows) * kernel.result_bytes)
         with kernel.loaded(np.array(list(map(tuple, rows)), kernel.layout)) as source:
             list(kernel.run(source, target, len(rows), range(1)))
         on_gpu = read_rows(target, np.dtype(("f4", kernel.result_bytes // 4)), len(rows))[:, 0]

@@ -46,7 +46,7 @@ def test_tangents_are_the_steps_derivatives(values):
     start, graph = starting_state(scene, scene), Graph()
     model = Model.build(ModelStructure.of(scene, start), parameters_of(scene, 0.01, {}))
     motion, direction = [graph.input() for _ in range(4)], np.array([0.3, -0.7, 0.5, 0.9])
-    after = step_state(lambda _: model, [*motion, *start[4:]], 0.01)[:4]
+    after = step_state(lambda _: model, [*motion, *start[4:]], 0.01).state[:4]
     changes = jvp(graph, after, dict(zip(motion, direction.tolist(), strict=True)))
     step, tangent = (compile_python(graph, [], motion, [], x)([]) for x in (after, changes))
     ahead, behind = (np.array(step(start[:4] + side * 1e-6 * direction)) for side in (1, -1))

@@ -1,4 +1,4 @@
-"""Measures how far `evolve` is from the CPU. As a program, it prints the errors as JSON."""
+"""Measures how far `evolve` is from `simulate`. As a program, it prints the errors as JSON."""
 
 import json
 import sys
@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from glpend import Scene, evolve, simulate
-from glpend.gpu.devices import context_on
+from glpend.gpu.devices import headless_context
 from glpend.scene.parse import read_document
 from tests.support import ROOT
 
@@ -28,20 +28,20 @@ def on_the_cpu(scene, duration):
     return simulate(scene, duration=duration, every=duration)
 
 
-def error(scene, precision, duration=1.0):
-    """Return the largest difference between the GPU's final angles and velocities and the CPU's.
+def error(scene, precision, duration=1.0, device=0):
+    """Return the largest difference between a member's final motion and a lone pendulum's.
 
     The last of three members is compared. The first starts elsewhere, to expose mixed-up rows.
     """
     angles, velocities = starts(scene, 3)
     angles[0] *= 0.5
     run = on_the_cpu(scene, duration)
-    ends = evolve(scene, angles, velocities, duration=duration, precision=precision)
+    ends = evolve(scene, angles, velocities, duration=duration, precision=precision, device=device)
     return np.abs(np.array(ends)[:, -1] - [run.angles[-1], run.velocities[-1]]).max()
 
 
 if __name__ == "__main__":
-    with context_on(None) as context:
+    with headless_context(0) as context:
         report = {"version": context.version_code}
     for precision in sys.argv[1:]:
         errors = {name: error(scene, precision) for name, scene in SCENES.items()}

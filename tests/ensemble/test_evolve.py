@@ -22,8 +22,9 @@ EQUAL = Scene().with_values({"links": [{}, {}], "solver.step": 0.002})
 
 @pytest.mark.parametrize("precision", BOUNDS)
 @pytest.mark.parametrize("name", SCENES)
-def test_a_reference_scene_matches_the_cpu(name, precision):
-    assert error(SCENES[name], precision) < BOUNDS[precision]
+@pytest.mark.parametrize("device", ["cpu", 0])
+def test_a_reference_scene_matches_a_lone_pendulum(device, name, precision):
+    assert error(SCENES[name], precision, device=device) < BOUNDS[precision]
 
 
 def test_the_reference_scenes_match_without_compute_shaders_too():
@@ -35,7 +36,18 @@ def test_the_reference_scenes_match_without_compute_shaders_too():
 
 
 def test_opengl_3_3_runs_in_single_and_says_that_it_has_no_doubles():
-    arguments = ("map", "flip", "double", "--size", "8x8", "--duration", "1", "-o", "map.npz")
+    arguments = (
+        "map",
+        "flip",
+        "double",
+        "--size",
+        "8x8",
+        "--duration",
+        "1",
+        "-o",
+        "map.npz",
+        "--device=0",
+    )
     refused = command(*arguments, "--precision", "double", env=NO_DOUBLES)
     assert refused.returncode == 1 and "has no double precision" in refused.stderr
     close = command(*arguments, "--x", "links.1.angle=3:3.0000001", env=NO_DOUBLES)
@@ -104,7 +116,8 @@ def test_the_step_is_that_of_the_most_demanding_member():
     assert angles[1234] == pytest.approx(short.angles[-1], abs=1e-3)
 
 
-def test_a_coarse_step_gives_what_it_gives_on_the_cpu():
+@pytest.mark.filterwarnings("ignore:a step of 0.05 s is too coarse")
+def test_a_coarse_step_gives_what_it_gives_a_lone_pendulum():
     scene = SCENES["double_equal"].with_values({"solver.step": 0.05})
     assert error(scene, "double") < BOUNDS["double"] and error(scene, "single") < BOUNDS["single"]
 

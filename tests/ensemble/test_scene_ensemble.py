@@ -23,7 +23,7 @@ QUARTER = Scene().with_values({**BARE, "ensemble.count": 300, "ensemble.spread":
 def poses(gl, scene, time):
     """Read back the positions that are drawn at `time`, in order from the second member."""
     leader = Runner(scene)
-    with closing(SceneEnsemble(gl, scene, leader)) as ensemble:
+    with closing(SceneEnsemble(gl, gl, scene, leader, pytest.fail)) as ensemble:
         leader.advance(time)
         buffers = ensemble.poses_at(time)
         data = b"".join(x.poses.read(x.length * buffers.row_bytes) for x in buffers.blocks)
@@ -77,7 +77,7 @@ def test_members_too_close_for_single_get_double_or_a_warning(gl, capsys):
 )
 def test_the_gap_between_neighbours_chooses_the_precision(gl, gap, precision, warns):
     scene = Scene().with_values({"ensemble.count": 2, "ensemble.spread": gap})
-    with closing(SceneEnsemble(gl, scene, Runner(scene))) as ensemble:
+    with closing(SceneEnsemble(gl, gl, scene, Runner(scene), pytest.fail)) as ensemble:
         assert (ensemble.precision.name, bool(ensemble.precision.warning)) == (precision, warns)
 
 
@@ -131,7 +131,10 @@ def test_a_video_is_the_same_at_any_frame_rate_and_on_either_path():
     assert main(["render", *arguments, "8", "-o", "still.png"]) == 0
     assert main(["render", *arguments, "8.4", "--fps", "2.5", "-o", "%02d.png"]) == 0
     assert np.array_equal(read_png("20.png"), read_png("still.png"))
-    assert command("render", *arguments, "8", "-o", "old.png", env=GL_4_1).returncode == 0
+    assert (
+        command("render", *arguments, "8", "-o", "old.png", "--device=0", env=GL_4_1).returncode
+        == 0
+    )
     assert np.abs(read_png("old.png").astype(int) - read_png("still.png")).max() <= 1
     assert main(["render", *arguments, "8", "--fps", "2", "-o", "clip.mp4"]) == 0
     lit = [
@@ -144,7 +147,7 @@ def test_a_video_is_the_same_at_any_frame_rate_and_on_either_path():
 def test_a_running_ensemble_is_not_read_back_and_makes_no_buffers(gl, monkeypatch):
     leader = ObservedRunner(QUARTER)
     with (
-        closing(SceneEnsemble(gl, QUARTER, leader)) as ensemble,
+        closing(SceneEnsemble(gl, gl, QUARTER, leader, pytest.fail)) as ensemble,
         closing(Renderer(gl, (64, 64))) as renderer,
     ):
         first = renderer.picture(leader.snapshot_at(0), ensemble.poses_at(0))
@@ -176,3 +179,10 @@ def test_a_table_follows_the_first_member_and_says_so(capsys):
 def test_limits(values, words):
     with pytest.raises(SceneError, match=words):
         Scene().with_values(values)
+
+
+def test_members_that_would_need_their_steps_divided_get_a_warning():
+    scene = Scene.load("double").with_values({"links.1.mass": "1 g", "ensemble.count": 3})
+    with pytest.warns(RuntimeWarning, match="too coarse for the ensemble's members") as caught:
+        render(scene, "a.png", duration=3, size=(64, 64), device="cpu")
+    assert len(caught) == 1

@@ -39,6 +39,6 @@ def test_ctrl_c_while_a_shader_compiles_is_no_crash():
         make = _moderngl.make_uniform  # which moderngl's C code calls as it links
         _moderngl.make_uniform = lambda *parts: signal.raise_signal(signal.SIGINT) or make(*parts)
         sys.exit(main(sys.argv[1:]))"""
-    with python("-c", script, "bifurcation", "--vary", "gravity=9:10:2") as process:
+    with python("-c", script, "bifurcation", "--vary", "gravity=9:10:2", "--device=0") as process:
         result = finished(process)
     assert result.returncode == 130 and result.stderr.endswith("Interrupted.\n")

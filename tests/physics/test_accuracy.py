@@ -101,6 +101,7 @@ def powers(low, high):
     return st.integers(low, high).map(lambda power: 10.0**power)
 
 
+@pytest.mark.filterwarnings("ignore:a step of .* is too coarse")
 @given(
     st.lists(
         st.fixed_dictionaries(

@@ -88,7 +88,7 @@ def test_a_ramp_of_any_length_takes_effect_and_keeps_the_energy_balance(over):
 def test_the_step_suits_the_end_of_a_ramp_and_the_horizon_follows_it():
     scene = ramped(Scene.load("simple"), (0.5, 1, {"gravity": 4000}), (2, 0.5, {"gravity": 9}))
     assert imbalance(simulate(scene, duration=2)) < 1e-3
-    assert horizon(scene.with_values({"duration": 3})) is None
+    assert horizon(scene.with_values({"duration": 3})) == (None, "")
 
 
 def test_a_link_must_resist_turning_all_the_way():

@@ -113,7 +113,9 @@ def _collect(
     work: PixelBatches, count: int, start: float, end: float
 ) -> Generator[PixelBatch, None, Outcomes]:
     """Gather the results of `count` pixels, and meanwhile yield progress from `start` to `end`."""
-    outcomes = Outcomes(np.empty(count, np.uint8), np.empty(count), np.empty(count, np.int32), np.empty(count))
+    outcomes = Outcomes(
+        np.empty(count, np.uint8), np.empty(count), np.empty(count, np.int32), np.empty(count)
+    )
     with closing(work):
         for fraction, pixels, *results in work:
             for array, result in zip(outcomes, results, strict=True):

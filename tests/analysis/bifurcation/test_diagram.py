@@ -121,11 +121,14 @@ def test_a_value_that_diverges_spoils_no_other():
     assert "diverged" in repr(diagram)
 
 
-@pytest.mark.parametrize("env", [GL_4_1, NO_DOUBLES], ids=["feedback", "no doubles"])
-def test_older_devices_give_the_same_points(env):
+@pytest.mark.parametrize("env", [{}, GL_4_1, NO_DOUBLES], ids=["compute", "feedback", "no doubles"])
+def test_opengl_devices_give_the_same_points(env):
     vary = "drive.amplitude=0.1:1:3"
     assert (
-        command("bifurcation", "hubbard", "--vary", vary, "-o", "old.npz", env=env).returncode == 0
+        command(
+            "bifurcation", "hubbard", "--vary", vary, "-o", "old.npz", "--device=0", env=env
+        ).returncode
+        == 0
     )
     with np.load("old.npz") as old:
         assert old["angle1"][-1] % math.tau == pytest.approx(HUBBARD_SINK[0], abs=1e-4)

@@ -1,26 +1,51 @@
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from glpend import Scene, SceneError, basin_map, simulate
+from glpend import Scene, SceneError, basin_map, limits, simulate
 from tests.analysis.references import HUBBARD_COUNTS, HUBBARD_WELLS
 
 HUBBARD = Scene.load("hubbard")
+# Two rows of the default map at 24x24, from the quadruple precision of benchmarks/wells.py.
+QUADRUPLE_WELLS = [
+    [-1, 0, 0, 0, 0, 0, 0, 0, 0, 0, -3, -7, -2, 3, 0, 0, -4, 2, -1, -1, -1, 2, 6, 1],
+    [0, 0, 0, 0, 0, 0, 0, -1, -1, -1, -2, -2, -3, -4, 0, 1, -3, -1, -2, 1, -3, 1, -1, 2],
+]
 
 
 def test_hubbards_basins_have_the_areas_of_a_separate_integration():
     scene = HUBBARD.with_values({"solver.step": 0.02})  # the next test has the automatic one
-    basins = basin_map(scene, "links.1.angle=-pi:pi", "links.1.velocity=-3:3", size=(64, 64))
+    with pytest.warns(RuntimeWarning, match="pixels that were checked change"):
+        basins = basin_map(scene, "links.1.angle=-pi:pi", "links.1.velocity=-3:3", size=(64, 64))
     assert (basins.status == 0).all() and (basins.value == 1).all()
     assert basins.attractors == ("period 1 at −117°",)  # the sink is at −2.046 rad
     fractions = [(basins.well == well).mean() for well in range(-11, 14)]
     assert fractions == pytest.approx(np.divide(HUBBARD_COUNTS, 64 * 64), abs=0.007)
 
 
-def test_hubbards_sample_wells():
+@pytest.mark.filterwarnings("ignore:.* pixels are undecided")
+def test_hubbards_sample_wells(monkeypatch):
+    monkeypatch.setattr(limits, "PIXEL_HALVINGS", 1)
     basins = basin_map(HUBBARD, "links.1.angle=-2.5:3.5", "links.1.velocity=-2.5:2.5", size=(6, 5))
     assert {(x, y): basins.well[y + 2, x + 2] for x, y in HUBBARD_WELLS} == HUBBARD_WELLS
+
+
+def test_a_well_is_right_or_undecided_where_single_precision_is_wrong(monkeypatch):
+    monkeypatch.setattr(limits, "PIXEL_HALVINGS", 2)  # more would be slow
+    rows = {"y": "links.1.velocity=0:0.5", "size": (24, 2)}
+    with pytest.warns(RuntimeWarning, match="single precision is too low"):
+        single = basin_map(HUBBARD, **rows, precision="single")
+    assert (single.status == 0).all() and (single.well != QUADRUPLE_WELLS).mean() > 0.15
+    with pytest.warns(RuntimeWarning, match="of 48 pixels are undecided"):
+        basins = basin_map(HUBBARD, **rows)
+    is_found = basins.status == 0
+    assert (basins.well == QUADRUPLE_WELLS)[is_found].all() and is_found.mean() > 0.8
+    assert (basins.status[~is_found] == 3).all() and np.isnan(basins.value[~is_found]).all()
+    assert basins.precision == "double" and len(basins.cautions) == 1
+    basins.save("basins.svg")
+    assert "undecided" in Path("basins.svg").read_text("utf-8")
 
 
 def test_an_undriven_pendulum_rests_in_the_well_that_the_cpu_finds():

@@ -22,8 +22,11 @@ def cpu_flip_time(scene):
     return math.nan
 
 
-def test_flip_times_match_the_cpu():
-    single, double = (flip_map(EQUAL, size=(50, 40), precision=x) for x in ("single", "double"))
+@pytest.mark.parametrize("device", ["cpu", 0])
+def test_flip_times_match_a_lone_pendulums(device):
+    single, double = (
+        flip_map(EQUAL, size=(50, 40), precision=x, device=device) for x in ("single", "double")
+    )
     pixels = np.random.default_rng(3).integers((40, 50), size=(30, 2))
     starts = [{"links.1.angle": single.x[i], "links.2.angle": single.y[j]} for j, i in pixels]
     times = np.array([cpu_flip_time(EQUAL.with_values(start)) for start in starts])
@@ -45,8 +48,9 @@ def test_a_driven_map_over_two_settings_matches_the_cpu():
 
 @pytest.fixture
 def member_steps(monkeypatch):
-    """Record the numbers of members and of steps in each run of a GPU kernel."""
-    counts, run = [], Kernel.run
+    """Record the numbers of members and of steps in each run of a kernel, after the sample's."""
+    counts, run, plan = [], Kernel.run, tiled._finished
+    monkeypatch.setattr(tiled, "_finished", lambda *given: (plan(*given), counts.clear())[0])
 
     def counted(kernel, source, target, count, steps):
         counts.append((count, len(steps)))
@@ -99,7 +103,8 @@ def test_tiles_change_nothing_and_a_turn_further_is_the_same(monkeypatch):
 
 def test_diverging_is_not_a_flip():
     scene = Scene().with_values({"solver.step": 0.01, "duration": 1})
-    flips = flip_map(scene, "links.1.angle=-1:1", "links.1.velocity=-10:190", size=(1, 10))
+    with pytest.warns(RuntimeWarning, match="4 of 10 pixels .* the step is too coarse"):
+        flips = flip_map(scene, "links.1.angle=-1:1", "links.1.velocity=-10:190", size=(1, 10))
     assert flips.status[[0, 1, 4, 6, 9], 0].tolist() == [1, 0, 0, 2, 2]
 
 

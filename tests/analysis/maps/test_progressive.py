@@ -7,7 +7,7 @@ from glpend import Scene
 from glpend.analysis.maps.flip_time import FlipTimeMap
 from glpend.analysis.maps.pixel_grid import read_grid
 from glpend.analysis.maps.progressive import PENDING, ProgressiveMap
-from glpend.analysis.maps.tiled import compute_map, precision_for
+from glpend.analysis.maps.tiled import compute_map
 from glpend.apps.explorer.pan_zoom import panned, zoomed
 from glpend.ensemble.precision import choose_precision
 from glpend.progress import no_progress
@@ -25,9 +25,8 @@ def progressive(gl):
 def assert_ends_as_the_map(gl, progressive):
     progressive.work(60)
     grid = progressive.method.grid
-    precision = precision_for(gl, grid, None)
-    expected = compute_map(gl, FlipTimeMap(SCENE, grid, None), precision, no_progress)
-    assert progressive.fraction == 1 and progressive.precision.name == expected.precision
+    expected = compute_map(gl, FlipTimeMap(SCENE, grid, None), None, no_progress)
+    assert progressive.fraction == 1 and progressive.precision_used == expected.precision
     assert progressive.layers.value == pytest.approx(expected.value, abs=1e-6, nan_ok=True)
 
 
@@ -59,3 +58,16 @@ def test_the_view_stays_within_what_settings_and_doubles_allow():
     deepest = zoomed(SCENE, grid, (0.9, 0.9), 1e30)
     assert not choose_precision(None, deepest.relative_gap, True, "pixels").warning
     assert all(len(np.unique(centres)) == 100 for centres in deepest.centres())
+
+
+def test_pixels_are_refined_once_the_picture_is_whole():
+    scene = Scene.load("double").with_values({"duration": 2, "links.1.mass": "0.1 g"})
+    grid = read_grid(scene, None, None, (12, 12))
+    expected = compute_map(None, FlipTimeMap(scene, grid, None), None, no_progress)
+    with closing(ProgressiveMap(None, FlipTimeMap(scene, grid, None), None)) as progressive:
+        while not progressive.is_checking:
+            progressive.work(1e-6)
+        unchecked = progressive.layers.value.copy()
+        progressive.work(60)
+    assert np.array_equal(progressive.layers.value, expected.value, equal_nan=True)
+    assert not np.allclose(unchecked, expected.value, rtol=0.01, equal_nan=True)

@@ -9,6 +9,7 @@ import pytest
 from glpend import Scene, flip_map, render
 from glpend.draw.maps.view import map_layout
 from tests.apps.desktop import opened, quit_and_load, screen, screenshot, window, xdotool
+from tests.forked import no_llvmlite
 from tests.support import GL_4_1, finished, read_png, wait_for
 
 SIZE = (800, 450)
@@ -33,11 +34,15 @@ def last_view(process):
     return np.array(ends, float).reshape(2, 2), result.stderr
 
 
-@pytest.mark.parametrize("env", [{}, GL_4_1], ids=["compute", "feedback"])
-def test_the_map_fills_in_and_a_click_plays_that_pixels_pendulum(x_server, env):
-    flips = flip_map(SCENE, size=(PAPER.width, PAPER.height))
+@pytest.mark.parametrize(
+    ("device", "options"),
+    [("cpu", {}), (0, {"env": GL_4_1, "faults": [no_llvmlite]})],
+    ids=["cpu", "feedback"],
+)
+def test_the_map_fills_in_and_a_click_plays_that_pixels_pendulum(x_server, device, options):
+    flips = flip_map(SCENE, size=(PAPER.width, PAPER.height), device=device)
     flips.save("map.png", bare=True)
-    with explorer(env=env) as (process, _):
+    with explorer(**options) as (process, _):
         wait_for(lambda: np.array_equal(within(PAPER), read_png("map.png")))
         assert not (within(STAGE) == (0x56, 0xB4, 0xE9)).all(axis=2).any()
         xdotool("mousemove", str(PAPER.left + 400), str(PAPER.bottom - 1 - 30), "click", "1")

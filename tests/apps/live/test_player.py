@@ -71,8 +71,8 @@ def test_a_stall_is_not_caught_up(timed_frames):
 def test_a_run_too_slow_for_real_time_drops_it(monkeypatch):
     monkeypatch.setattr(player_module, "_PHYSICS_BUDGET", -1)
     player = Player(FORCED)
-    player.tick(1.0)
-    assert player.lagging and player.snapshot().time < 0.2
+    player.tick(100.0)
+    assert player.lagging and player.snapshot().time < 20
 
 
 def test_a_tap_gives_a_round_step_and_shift_a_tenth():

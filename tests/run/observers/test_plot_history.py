@@ -37,8 +37,14 @@ def test_the_period_over_the_top_is_that_of_a_whole_turn(speed):
 def test_only_what_repeats_is_called_a_period():
     assert plots("simple", 9, links__1__angle=0.1, links__1__damping=0.5).period.repeats
     assert plots("period-doubling", 60, drive__amplitude=10.3).period.repeats
-    assert not plots("period-doubling", 60).period.repeats
-    assert not plots("forced", 30).period.repeats
+    assert plots("period-doubling", 60).period is None  # its swings alternate
+    assert not plots("simple", 5, links__1__angle=2, links__1__damping=0.2).period.repeats
+
+
+@pytest.mark.parametrize("preset", ["forced", "double"])
+def test_a_tumbling_pendulum_shows_no_period(preset):
+    runner = ObservedRunner(Scene.load(preset).with_values({"view.panels": "angle"}))
+    assert {runner.snapshot_at(time / 4).plots.period for time in range(240)} == {None}
 
 
 def test_there_is_no_period_before_a_whole_cycle_or_after_the_last():
