@@ -12,6 +12,7 @@ from glpend.analysis.orbits.periodic_orbits import orbit_near
 from glpend.analysis.orbits.return_map import ReturnMap
 from glpend.ensemble.angles import wrap_to_pi
 from glpend.physics.forcing import Forcing
+from glpend.run.output.trajectory import Trajectory
 from tests.analysis.references import HUBBARD_SADDLE, driven, solved
 from tests.physics.truth import integrate
 

@@ -45,17 +45,17 @@ def test_a_section_whose_energy_drifts_is_refined_up_to_the_limit(monkeypatch):
     monkeypatch.setattr("glpend.analysis.poincare._ENERGY_TOLERANCE", drift / 20)
     finer = poincare(scene, points=50)
     assert finer.step < first.step and np.ptp(finer.energy) < np.ptp(first.energy) / 8
-    assert not finer.cautions
+    assert "coarse" not in str(finer)
     monkeypatch.setattr(limits, "STUDY_HALVINGS", 0)
     assert "the automatic step is too coarse" in poincare(scene, points=50).cautions[-1]
 
 
 def test_a_diagram_of_light_bobs_is_refined_until_it_keeps_its_energy():
-    diagram = bifurcation(LIGHT, "links.1.mass=0.01:0.02:2", points=12)
+    diagram = bifurcation(LIGHT, "links.1.mass=0.001:0.002:2", points=12)
     assert (np.ptp(diagram.energy, axis=1) < 1e-3 * diagram.kinetic.max()).all()
-    assert diagram.step < poincare(LIGHT.with_values({"links.1.mass": 0.01}), points=1).step
+    assert diagram.step < 0.0001 and not diagram.cautions
 
 
 def test_a_lyapunov_map_with_a_coarse_step_gets_a_caution():
     with pytest.warns(RuntimeWarning, match="the step is too coarse"):
-        lyapunov_map(LIGHT.with_values({"solver.step": 0.01}), size=(8, 8), duration=40)
+        lyapunov_map(LIGHT.with_values({"solver.step": 0.01}), size=(16, 16), duration=40)

@@ -8,7 +8,7 @@ import pytest
 from glpend.codegen.autodiff import jvp, taylor_expand
 from glpend.codegen.batch import compile_batch
 from glpend.codegen.kernel_code import KernelCode, KernelInputs
-from glpend.codegen.operations import OPERATIONS, sqrt
+from glpend.codegen.operations import OPERATIONS, modulo, sqrt
 from glpend.codegen.python import compile_python
 from glpend.codegen.sincos_polynomials import SincosAccuracy, expand_sincos
 from glpend.codegen.tracer import Graph
@@ -21,7 +21,9 @@ def sample(operation):
     """Return rows of random operands, which fall on both sides of each corner."""
     rows = np.random.default_rng(1).uniform(-3, 3, (40, operation.python.count("{}")))
     rows[:, 1:].sort()  # clamp's low end comes before its high one
-    return np.abs(rows) if operation is sqrt else rows
+    if operation in (sqrt, modulo):
+        rows[:, -1] = np.abs(rows[:, -1])
+    return rows
 
 
 def values(operation, rows):

@@ -15,8 +15,8 @@ from glpend.scene.value_types import number_type
 from tests.ensemble.references import SCENES, error, starts
 from tests.support import GL_4_1, NO_DOUBLES, command, finished, python
 
-# The manual gives the errors to one digit, as 2e-5 and 1e-13. Any more than this would round up.
-BOUNDS = {"single": 2.5e-5, "double": 1.5e-13}
+# The manual gives the errors to one digit, as 2e-5 and 8e-13. Any more than this would round up.
+BOUNDS = {"single": 2.5e-5, "double": 8.5e-13}
 EQUAL = Scene().with_values({"links": [{}, {}], "solver.step": 0.002})
 
 

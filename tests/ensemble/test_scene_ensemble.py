@@ -20,10 +20,10 @@ BARE = {"view.hud": False, "view.trail": 0, "view.background": "#000000"}
 QUARTER = Scene().with_values({**BARE, "ensemble.count": 300, "ensemble.spread": "90 deg"})
 
 
-def poses(gl, scene, time):
+def poses(gl, scene, time, on_cpu=False):
     """Read back the positions that are drawn at `time`, in order from the second member."""
     leader = Runner(scene)
-    with closing(SceneEnsemble(gl, gl, scene, leader, pytest.fail)) as ensemble:
+    with closing(SceneEnsemble(gl, None if on_cpu else gl, scene, leader, pytest.fail)) as ensemble:
         leader.advance(time)
         buffers = ensemble.poses_at(time)
         data = b"".join(x.poses.read(x.length * buffers.row_bytes) for x in buffers.blocks)
@@ -31,15 +31,16 @@ def poses(gl, scene, time):
     return rows[np.argsort(sampling_order(buffers.length))]
 
 
-def test_members_are_spaced_evenly_and_follow_the_events(gl):
+@pytest.mark.parametrize("on_cpu", [False, True])
+def test_members_are_spaced_evenly_and_follow_the_events(gl, on_cpu):
     events = [
         {"time": 0.2, "set": {"drive.amplitude": 8, "pivot.push": 3}},
         {"time": 0.4, "over": 1, "set": {"links.1.length": 0.5}},
     ]
     values = {"ensemble.count": 5, "ensemble.spread": 1, "events": events}
     scene = Scene.load("double").with_values(values)
-    joints = poses(gl, scene, 0.8003)
-    points = poses(gl, scene.with_values({"view.stage": "phase"}), 0.8003)
+    joints = poses(gl, scene, 0.8003, on_cpu)
+    points = poses(gl, scene.with_values({"view.stage": "phase"}), 0.8003, on_cpu)
     assert len(joints) == 4
     for index in range(4):
         own = scene.with_values({"links.2.angle": scene.links[1].angle + (index + 1) / 4})
@@ -135,7 +136,8 @@ def test_a_video_is_the_same_at_any_frame_rate_and_on_either_path():
         command("render", *arguments, "8", "-o", "old.png", "--device=0", env=GL_4_1).returncode
         == 0
     )
-    assert np.abs(read_png("old.png").astype(int) - read_png("still.png")).max() <= 1
+    assert main(["render", *arguments, "8", "-o", "new.png", "--device=0"]) == 0
+    assert np.abs(read_png("old.png").astype(int) - read_png("new.png")).max() <= 1
     assert main(["render", *arguments, "8", "--fps", "2", "-o", "clip.mp4"]) == 0
     lit = [
         (np.abs(frame - frame[0, 0].astype(int)) > 12).any(axis=2).sum()

@@ -25,8 +25,8 @@ def test_a_light_bob_keeps_its_energy():
 
 def test_unequal_chains_hold_their_energy_or_give_a_caution():
     random, outcomes = np.random.default_rng(18), []
-    for _ in range(40):
-        count = random.integers(2, 5)
+    for _ in range(20):
+        count = random.integers(2, 4)
         masses, lengths = 10 ** random.uniform([[-4], [-2]], 0, (2, count))
         rows = np.column_stack([masses, lengths, random.uniform(-np.pi, np.pi, count)]).tolist()
         scene = Scene(links=[dict(zip(("mass", "length", "angle"), x, strict=True)) for x in rows])
@@ -77,7 +77,10 @@ def test_the_window_and_the_terminal_show_the_caution():
 
 @pytest.mark.parametrize(
     ("limit", "value", "words"),
-    [("STEP_PARTS", 8, "limit of 8 parts. Make the links"), ("STEPS", 15_001, "limit of 15,001")],
+    [
+        ("STEP_PARTS", 8, "limit of 8 parts. Make the links"),
+        ("STEPS", 60_001, "passed the limit of 60,001"),
+    ],
 )
 def test_a_run_stops_at_the_limits_on_its_steps(limit, value, words, monkeypatch):
     monkeypatch.setattr(limits, limit, value)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glpend.analysis.maps.pixel_grid import PixelGrid
+from glpend.analysis.maps.result import PIXEL_DIVERGED
 from glpend.codegen.kernel_code import KernelCode
 from glpend.ensemble.arrays import Columns, mark_diverged, starting_columns
 from glpend.ensemble.shared_step import StepChoice
@@ -140,13 +141,14 @@ class MapMethod(ABC):
 
     def agree(self, first: Outcomes, second: Outcomes) -> NDArray[np.bool_]:
         """Return for each pixel whether two computations of it have given the same result."""
-        is_same = np.isclose(first.value, second.value, _VALUE_TOLERANCE, 0, equal_nan=True)
-        return np.asarray(is_same & (first.status == second.status))
+        is_same = (first.status == second.status) & (first.status != PIXEL_DIVERGED)
+        return np.asarray(is_same & self._values_agree(first, second))
 
     def check(self, given: Outcomes, finer: Outcomes) -> Check:
         """Compare a sample of pixels with the same sample computed more accurately."""
         wrong, count = int((~self.agree(given, finer)).sum()), len(given.status)
-        evidence = f"{wrong} of {count} pixels that were checked change in float64 at half the step"
+        how = "diverge, or " * bool((given.status == PIXEL_DIVERGED).any()) + "change in float64"
+        evidence = f"{wrong} of {count} pixels that were checked {how} at half the step"
         return Check(wrong / count / _MAX_WRONG_FRACTION, evidence)
 
     def fresh_copy(self) -> Self:
@@ -179,6 +181,9 @@ class MapMethod(ABC):
 
         `columns` has the starting states and varied settings, as arrays by name. `step` is in s.
         """
+
+    def _values_agree(self, first: Outcomes, second: Outcomes) -> NDArray[np.bool_]:
+        return np.isclose(first.value, second.value, _VALUE_TOLERANCE, 0, equal_nan=True)
 
     def _default_duration(self) -> float:
         """Return a lower limit, in seconds, on how long each pixel's pendulum is simulated.

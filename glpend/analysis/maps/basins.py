@@ -46,13 +46,12 @@ class BasinMap(MapMethod):
     def attractors(self) -> tuple[str, ...]:
         return self._catalogue.descriptions()
 
-    def agree(self, first: Outcomes, second: Outcomes) -> NDArray[np.bool_]:
+    def _values_agree(self, first: Outcomes, second: Outcomes) -> NDArray[np.bool_]:
         """Compare the wells and the transients too, since two runs may end alike by chance."""
         is_same = np.isclose(first.value, second.value, equal_nan=True) & (
             first.well == second.well
         )
-        is_same &= np.abs(first.transient - second.transient) < _TRANSIENT_TOLERANCE
-        return np.asarray(is_same & (first.status == second.status))
+        return is_same & (np.abs(first.transient - second.transient) < _TRANSIENT_TOLERANCE)
 
     def _prepare(self) -> None:
         if not self._forcing.has_losses:

@@ -40,14 +40,14 @@ class LyapunovMap(MapMethod):
 
     def check(self, given: Outcomes, finer: Outcomes) -> Check:
         """Compare the mean exponents, because a chaotic pixel's own is scattered by any change."""
-        is_known = finer.status == PIXEL_FOUND
-        if lost := int((given.status[is_known] != PIXEL_FOUND).sum()):
-            return super().check(given, finer)._replace(evidence=f"{lost} sampled pixels diverge")
-        changes = (given.value - finer.value)[is_known]
+        is_known = (given.status == PIXEL_FOUND) & (finer.status == PIXEL_FOUND)
+        if lost := int((~is_known).sum()):
+            return Check(1 + lost, f"{lost} of {len(is_known)} pixels that were checked diverge")
+        changes = given.value - finer.value
         if len(changes) < _MIN_SAMPLE:
             return Check()
         scatter = _SIGMAS * changes.std() / math.sqrt(len(changes))
-        allowed = scatter + _TOLERANCE * np.abs(finer.value[is_known]).mean() + 0.1 / self.duration
+        allowed = scatter + _TOLERANCE * np.abs(finer.value).mean() + 0.1 / self.duration
         change = abs(float(changes.mean()))
         evidence = f"a sample's mean exponent changes by {change:.2g} 1/s at half the step"
         return Check(change / allowed, evidence)

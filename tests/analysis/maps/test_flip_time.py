@@ -80,7 +80,7 @@ def test_the_energy_shortcut_only_saves_work(member_steps):
 def test_the_shortcut_is_right_for_bars_and_for_settings_that_vary(member_steps):
     scene = Scene.load("rods").with_values({"duration": 4, "drag": 0.02, "solver.step": 0.004})
     axes = {"x": "links.1.angle=0:2", "y": "links.2.mass=0.1:4", "size": (24, 24)}
-    quick, every = flip_map(scene, **axes), flip_map(scene, **axes, shortcut=False)
+    every, quick = flip_map(scene, **axes, shortcut=False), flip_map(scene, **axes)
     assert np.array_equal(quick.value, every.value, equal_nan=True) and (quick.status == 0).any()
     assert member_steps[0][0] < 0.9 * 24 * 24  # the shortcut did leave pixels out
 
@@ -103,7 +103,7 @@ def test_tiles_change_nothing_and_a_turn_further_is_the_same(monkeypatch):
 
 def test_diverging_is_not_a_flip():
     scene = Scene().with_values({"solver.step": 0.01, "duration": 1})
-    with pytest.warns(RuntimeWarning, match="4 of 10 pixels .* the step is too coarse"):
+    with pytest.warns(RuntimeWarning, match="pixels .* diverge, .* the step is too coarse"):
         flips = flip_map(scene, "links.1.angle=-1:1", "links.1.velocity=-10:190", size=(1, 10))
     assert flips.status[[0, 1, 4, 6, 9], 0].tolist() == [1, 0, 0, 2, 2]
 
