@@ -28,7 +28,9 @@ _COARSE_STEP_ANGLE = 0.1
 
 # The estimated error at which a step is divided: first in an ordinary run, and then in a coarse
 # step or where a force has a kink. The estimate is usually over 100 times the true error.
-_STEP_TOLERANCE, COARSE_TOLERANCE = 5e-8, 1e-6
+_STEP_TOLERANCE, _COARSE_TOLERANCE = 5e-8, 1e-6
+# Shorter steps than this are so many that their errors add up, so their tolerance shrinks too.
+_SHORT_STEP, _MIN_TOLERANCE_FACTOR = 5e-5, 0.02
 
 # A steady torque with no damping has no top speed. Allow for this many of its own time scales.
 _SPIN_UP_TIMES = 50
@@ -61,11 +63,15 @@ def coarse_step(settings: Settings, state: State) -> float:
     return _step_for(settings, state, _COARSE_STEP_ANGLE, 1.0)
 
 
-def step_tolerance(settings: Settings, structure: ModelStructure, is_coarse: bool = False) -> float:
+def step_tolerance(
+    settings: Settings, structure: ModelStructure, step: float, is_coarse: bool = False
+) -> float:
     """Return the estimated error above which a step is divided. A fixed step's is infinite."""
     if settings.solver.step:
         return math.inf
-    return _STEP_TOLERANCE if structure.is_smooth and not is_coarse else COARSE_TOLERANCE
+    if is_coarse or not structure.is_smooth:
+        return _COARSE_TOLERANCE
+    return _STEP_TOLERANCE * min(max(step / _SHORT_STEP, _MIN_TOLERANCE_FACTOR), 1.0)
 
 
 def _step_for(settings: Settings, state: State, max_angle: float, max_step: float) -> float:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from glpend.errors import either
 from glpend.numerics import round_down
 from glpend.physics.engine import Engine
 from glpend.physics.state import State
@@ -10,6 +11,7 @@ from glpend.scene.schema import Settings
 # The largest change, as a fraction of the energy in the motion. The looser limit is for a run in
 # which a force has a kink or a setting is ramped, because the work and heat are then less accurate.
 RUN_TOLERANCE, LOOSE_TOLERANCE = 1e-6, 1e-4
+_MIN_ADVISED_STEP = 1e-7  # s; with a shorter one, a run would take too many steps
 MIN_ENERGY_SCALE = 1e-3  # of the potential energy; a smaller motion's error may be mere rounding
 
 
@@ -34,10 +36,9 @@ class Check(NamedTuple):
                 'Shorten solver.step, or set it to "auto".'
             )
         shorter = round_down(step / 2 / self.excess**0.25)
-        return (
-            f"the automatic step is too coarse for this motion: {self.evidence}. Shorten the "
-            f"run, make the links less unequal, or set solver.step to {shorter:g} or less."
-        )
+        remedies = ["Shorten the run", "make the links less unequal"]
+        remedies += [f"set solver.step to {shorter:g} or less"] * (shorter >= _MIN_ADVISED_STEP)
+        return f"the automatic step is too coarse for this motion: {self.evidence}. {either(remedies)}."
 
 
 class EnergyCheck:

@@ -147,7 +147,7 @@ class Runner(Timeline):
         self._check_step_count()
         self._bind_engine()
         error = self._unbounded_error if self._linearised else self._unstable_error
-        tolerance = step_tolerance(self.settings, self.engine.structure)
+        tolerance = step_tolerance(self.settings, self.engine.structure, step)
         tolerance = math.inf if self._linearised else tolerance
         self.stepper = Stepper(self.engine, tolerance, error, max_speed * step)
 

@@ -51,7 +51,9 @@ class BasinMap(MapMethod):
         is_same = np.isclose(first.value, second.value, equal_nan=True) & (
             first.well == second.well
         )
-        return is_same & (np.abs(first.transient - second.transient) < _TRANSIENT_TOLERANCE)
+        return np.logical_and(
+            is_same, np.isclose(first.transient, second.transient, 0, _TRANSIENT_TOLERANCE)
+        )
 
     def _prepare(self) -> None:
         if not self._forcing.has_losses:

@@ -35,7 +35,7 @@ class Flow:
         if not (can_follow(self.start, step) and is_stable(settings, self.start, step)):
             raise unstable_step_error(settings, self.start, step)
         self.engine = Engine.of(settings, self.start, step, {})
-        tolerance = step_tolerance(settings, self.engine.structure, is_coarse=True)
+        tolerance = step_tolerance(settings, self.engine.structure, step, is_coarse=True)
         error = partial(stepping_error, settings, self.start, step)
         self.stepper = Stepper(self.engine, tolerance, error).halved(halvings)
         self.progress: Callable[[float], None] = no_progress  # is given the simulated seconds
