@@ -113,7 +113,7 @@ def starts(count: int) -> Array:
 def compare_speeds(precision: str, repeats: int) -> None:
     """Time each integrator at one precision, and print their speeds.
 
-    They take turns, so that a busy machine slows all alike. A first call, on 64 pendulums, compiles.
+    They take turns, so that a busy machine slows all alike. A first, small call compiles.
     """
     real, angles = PRECISIONS[precision], starts(COUNT)
     integrators = {"Numba": baseline(real, True), "glpend": partial(with_glpend, precision)}

@@ -38,7 +38,8 @@ class Check(NamedTuple):
         shorter = round_down(step / 2 / self.excess**0.25)
         remedies = ["Shorten the run", "make the links less unequal"]
         remedies += [f"set solver.step to {shorter:g} or less"] * (shorter >= _MIN_ADVISED_STEP)
-        return f"the automatic step is too coarse for this motion: {self.evidence}. {either(remedies)}."
+        cause = f"the automatic step is too coarse for this motion: {self.evidence}"
+        return f"{cause}. {either(remedies)}."
 
 
 class EnergyCheck:

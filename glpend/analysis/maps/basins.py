@@ -51,8 +51,8 @@ class BasinMap(MapMethod):
         is_same = np.isclose(first.value, second.value, equal_nan=True) & (
             first.well == second.well
         )
-        return np.logical_and(
-            is_same, np.isclose(first.transient, second.transient, 0, _TRANSIENT_TOLERANCE)
+        return np.asarray(
+            is_same & (abs(first.transient - second.transient) < _TRANSIENT_TOLERANCE)
         )
 
     def _prepare(self) -> None:
