@@ -199,19 +199,10 @@ def test_a_diagram_of_a_pendulum_at_rest_is_refused():
 def test_a_hopeless_step_fails_and_a_coarse_one_warns(capsys, name):
     assert main([*QUICK[name].split(), "--set", "solver.step=3"]) == 1
     assert "Set solver.step" in capsys.readouterr().err
-    gentle = ["--set", "drive.amplitude=0.05", "--set", "links.1.damping=0.01"]
-    assert (
-        main(
-            [
-                *QUICK[name].split(),
-                "--set",
-                "solver.step=0.9" if name != "resonance" else "solver.step=0.33",
-                *gentle,
-            ]
-        )
-        == 0
-    )
-    assert re.search("warning: a step of 0.[3-9].* s is too coarse", capsys.readouterr().err)
+    line = QUICK[name].replace("2:3:3", "0.9:1:3").replace("0.1:0.2:3", "0.01:0.02:3")
+    coarse = "--set solver.step=0.8 --set drive.amplitude=0.02 --set links.1.damping=0.05"
+    assert main([*line.split(), *coarse.split()]) == 0
+    assert re.search("warning: a step of 0.[78].* s is too coarse", capsys.readouterr().err)
 
 
 def test_no_study_needs_gl():

@@ -61,7 +61,7 @@ def test_the_view_stays_within_what_settings_and_doubles_allow():
 
 
 def test_pixels_are_refined_once_the_picture_is_whole():
-    scene = Scene.load("double").with_values({"duration": 2, "links.1.mass": "0.1 g"})
+    scene = Scene.load("double").with_values({"duration": 2, "links.1.mass": "1 g"})
     grid = read_grid(scene, None, None, (12, 12))
     expected = compute_map(None, FlipTimeMap(scene, grid, None), None, no_progress)
     with closing(ProgressiveMap(None, FlipTimeMap(scene, grid, None), None)) as progressive:
