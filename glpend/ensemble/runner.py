@@ -1,9 +1,11 @@
 """Runs many pendulums of one scene together. They share the scene's clock and its events."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
+from glpend.codegen.kernel_code import KernelCode
 from glpend.ensemble.arrays import Columns, mark_diverged, packed, starting_columns, unpacked
 from glpend.ensemble.shared_step import StepChoice
 from glpend.ensemble.step_kernel import KernelSpec, StepKernelBuilder
@@ -119,21 +121,20 @@ class EnsembleRunner(Timeline):
         ramps = with_center_ramps(settings, self._physical_ramps())
         self.parameters = parameters_of(settings, step, ramps)
         self.spec = choice.kernel_spec(step, self._is_double, ramps)
-        self._kernel = self._kernel_for(self.spec)
+        self._kernel = self._kernel_for(self.spec, step)
         self._kernel.set_constants(self.parameters, step)
         layout = self._kernel.layout
         if is_changed or layout != members.layout:
             members.fill(layout, lambda block: packed(self._changed_columns(block), layout))
         self._reset_with, self._moves = None, {}
 
-    def _kernel_for(self, spec: KernelSpec) -> Kernel:
+    def _kernel_for(self, spec: KernelSpec, step: float) -> Kernel:
         """Return the kernel that steps an ensemble of pendulums, compiling it on first use.
 
         `spec` gives the terms in the equations, the precision and the parameters that vary.
         """
         if spec not in self._kernels:
-            builder = StepKernelBuilder(spec, None if self._can_change else self.parameters)
-            code = builder.step_code(builder.updates())
+            code = _step_code(spec, None if self._can_change else (self.settings, step))
             self._kernels[spec] = Kernel(self._context, code)
         return self._kernels[spec]
 
@@ -155,3 +156,10 @@ class EnsembleRunner(Timeline):
         if "pivot.x" in self._moves:
             columns["track.velocity"] = np.zeros(block.length)
         return columns
+
+
+@lru_cache(maxsize=16)
+def _step_code(spec: KernelSpec, fixed: tuple[Settings, float] | None) -> KernelCode:
+    """Trace an ensemble's kernel. If settings and a step are `fixed`, they become constants."""
+    builder = StepKernelBuilder(spec, fixed and parameters_of(*fixed, {}))
+    return builder.step_code(builder.updates())

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from glpend.codegen.kernel_code import KernelCode
@@ -24,6 +25,7 @@ class VectorKernel(NamedTuple):
     lanes: int
 
 
+@lru_cache(maxsize=16)
 def compile_vector_kernel(code: KernelCode) -> VectorKernel:
     """Compile a kernel to machine code that uses the processor's widest vector instructions."""
     registers = _SHORT_KERNEL_REGISTERS if code.operations < _SHORT_KERNEL_OPERATIONS else 1
