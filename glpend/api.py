@@ -362,7 +362,7 @@ def lyapunov(
     Args:
         scene: A `Scene`, the name of a preset, or the path of a TOML scene file.
         duration: The simulated time in seconds. By default, the run goes on until the largest
-            exponent is known to 2%, or for about 15 seconds of computing.
+            exponent is known to 2%, or until a limit of some seconds of computing.
 
     Returns:
         A `Spectrum`, with `exponents` in 1/s, largest first, and their standard `errors`, each of

@@ -153,6 +153,8 @@ def check_step_count(
     """
     if (steps := duration / step) > limits.STEPS:
         remedy = "lengthen solver.step" if settings.solver.step else "lower the speed or damping"
+        if len(settings.links) > 1 and not settings.solver.step:
+            remedy = f"make the links less unequal, or {remedy}"
         raise SceneError(
             f"the run would take {steps:.2g} steps of {step:g} s (solver.step), and the "
             f"limit is {limits.STEPS:,}. {advice}, or {remedy}."

@@ -151,6 +151,11 @@ class MapMethod(ABC):
         evidence = f"{wrong} of {count} pixels that were checked {how} at half the step"
         return Check(wrong / count / _MAX_WRONG_FRACTION, evidence)
 
+    @property
+    def chaos_remedy(self) -> str:
+        """The advice on how to make this kind of map less sensitive to small errors."""
+        return f"Shorten {option('duration')}"
+
     def fresh_copy(self) -> Self:
         """Return a copy that has found no attractors yet, and that shares the compiled kernels."""
         fresh = copy(self)

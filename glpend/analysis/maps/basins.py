@@ -42,6 +42,7 @@ class BasinMap(MapMethod):
 
     kind = "basins"
     _has_own_steps = True
+    chaos_remedy = "Add damping"
 
     def attractors(self) -> tuple[str, ...]:
         return self._catalogue.descriptions()

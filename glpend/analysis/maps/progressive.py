@@ -112,7 +112,7 @@ class ProgressiveMap:
         solvers, caution = yield from planning
         if solvers != [first]:
             yield from self._compute(solvers, [1], _REFINED)
-        self.caution = self.caution or caution or undecided_caution(self.layers.status)
+        self.caution = self.caution or caution or undecided_caution(self.method, self.layers.status)
         self.precision_used = Precision(solvers[-1].is_double).name
 
     def _compute(

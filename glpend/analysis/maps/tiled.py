@@ -87,7 +87,9 @@ def compute_map(
         step=method.step / 2 ** max(solvers[0].halvings, 0),
         precision=Precision(solvers[-1].is_double).name,
         scene=method.scene,
-        cautions=tuple(filter(None, (precision.warning, caution, undecided_caution(status)))),
+        cautions=tuple(
+            filter(None, (precision.warning, caution, undecided_caution(method, status)))
+        ),
     )
 
 

@@ -20,7 +20,6 @@ from glpend.ensemble.arrays import random_sample
 from glpend.gpu.devices import has_doubles
 from glpend.gpu.kernel import Kernels
 from glpend.numerics import FloatArray
-from glpend.option_names import option
 from glpend.run.accuracy import Check
 
 _SAMPLE_PIXELS = 512
@@ -65,7 +64,7 @@ def plan_map(
     if (check := checks[solver]).excess <= 1:
         return MapPlan([solver])
     causes = "the motion is chaotic, or the step is too coarse"
-    remedies = f"Shorten {option('duration')} or solver.step"
+    remedies = f"{method.chaos_remedy}, or shorten solver.step"
     if not solver.is_double:
         causes += ", or single precision is too low"
         remedies += ", or use double precision" * doubles
@@ -99,13 +98,13 @@ def measure_checked(
     yield PixelBatch(1.0, pixels, PIXEL_UNDECIDED)
 
 
-def undecided_caution(status: NDArray[np.uint8]) -> str:
+def undecided_caution(method: MapMethod, status: NDArray[np.uint8]) -> str:
     """Return a warning that counts a map's undecided pixels, or "" if it has none."""
     if not (count := int((status == PIXEL_UNDECIDED).sum())):
         return ""
     return (
         f"{count:,} of {status.size:,} pixels are undecided: chaos changes their results even in "
-        f"float64 with a much shorter step. Shorten {option('duration')}, or add damping."
+        f"float64 with a much shorter step. {method.chaos_remedy} to leave fewer."
     )
 
 
