@@ -51,7 +51,8 @@ def limit_rows() -> list[list[str]]:
         "including the original",
         "Time steps in a run": f"{limits.STEPS:,}. This is checked again whenever an event "
         "changes the step. Each part of a divided step counts too.",
-        "Parts into which one step is divided": f"{limits.STEP_PARTS:,}. This is checked during the run.",
+        "Parts into which one step is divided": f"{limits.STEP_PARTS:,}. "
+        "This is checked during the run.",
         "Numbers in a table": f"{limits.TABLE_NUMBERS:,}, which is "
         f"{limits.TABLE_NUMBERS // len(column_names(1)):,} rows for one link",
         "Frames in a video": f"{limits.FRAMES:,}, including those added by `--hold`",
@@ -86,8 +87,9 @@ def cap_rows() -> list[list[str]]:
         "Small pictures": "Text and plots are left out of a picture that is less than "
         f"{limits.TEXT_SIDE} pixels wide or high.",
         "Fit": f"A fit uses at most {limits.FIT_ROWS:,} rows, spread evenly through the data.",
-        "Refinement": f"A result that fails its check has its automatic step halved at most {limits.STUDY_HALVINGS} "
-        f"times, and a pixel of a map at most {limits.PIXEL_HALVINGS} times.",
+        "Refinement": f"A result that fails its check has its automatic step halved at most "
+        f"{limits.STUDY_HALVINGS} times, and a pixel of a map at most "
+        f"{limits.PIXEL_HALVINGS} times.",
         "Notebooks": f"A figure shows the first {limits.FIGURE_ROWS:,} rows. A file over "
         f"{limits.INLINE_BYTES // 10**6} MB is linked, and not embedded.",
     }

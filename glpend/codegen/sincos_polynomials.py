@@ -1,4 +1,4 @@
-"""Rewrites the sines and cosines in an expression graph as polynomials, for the GPU.
+"""Rewrites the sines and cosines in an expression graph as polynomials, for ensembles.
 
 GLSL has no sine for doubles, and promises no accuracy for floats. Polynomials are quicker too. An
 RK4 step needs the sine and cosine at four nearby angles, so only the first pair comes from the full
@@ -22,7 +22,7 @@ _Pair = tuple[Scalar, Scalar]
 
 
 class SincosAccuracy(NamedTuple):
-    """The precision and polynomial degree with which the GPU computes sines and cosines."""
+    """The precision and polynomial degree with which a kernel computes sines and cosines."""
 
     is_double: bool
     degree: int  # of the Taylor series for an angle's change within a step

@@ -1,1 +1,1 @@
-"""Ensembles: many pendulums from one scene, integrated together on the GPU."""
+"""Ensembles: many pendulums from one scene, integrated together on a GPU or the CPU."""

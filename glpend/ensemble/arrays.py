@@ -1,4 +1,4 @@
-"""Converts many pendulums' states between a dict of float64 arrays and the GPU's packed records."""
+"""Converts many pendulums' states between a dict of float64 arrays and a kernel's packed records."""
 
 import math
 from typing import Any
@@ -39,7 +39,7 @@ def random_sample(count: int, size: int) -> NDArray[np.intp]:
 
 
 def packed(columns: Columns, layout: np.dtype[Any]) -> Rows:
-    """Convert a dict of named arrays to a structured array for the GPU, with a record per pendulum.
+    """Convert a dict of named arrays to a structured array for a kernel, a record per pendulum.
 
     `layout` is the records' dtype, and any field missing from the dict is 0. Each angle is stored
     within ±π, with its whole turns in a separate field. A pendulum with a value that is not finite
@@ -59,7 +59,7 @@ def packed(columns: Columns, layout: np.dtype[Any]) -> Rows:
 
 
 def unpacked(rows: Rows, link_count: int) -> Columns:
-    """Convert pendulums' GPU records to float64 arrays by name, adding whole turns back to angles.
+    """Convert pendulums' records to float64 arrays by name, adding whole turns back to angles.
 
     A pendulum that has diverged gets NaN for the angles and velocities of its links.
     """
@@ -77,7 +77,7 @@ def unpacked(rows: Rows, link_count: int) -> Columns:
 def mark_diverged(rows: Rows, link_count: int, step: float | FloatArray) -> None:
     """Set to "diverged" the status of each pendulum in `rows` that turns too fast for the step.
 
-    A GPU kernel checks the speed only before each time step, so this is needed after the last one.
+    A kernel checks the speed only before each time step, so this is needed after the last one.
     """
     with np.errstate(all="ignore"):
         square = sum((rows[name] * step) ** 2 for name in link_paths(link_count, "velocity"))

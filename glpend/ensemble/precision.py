@@ -1,4 +1,4 @@
-"""Chooses single or double precision, by whether neighbouring GPU pendulums can be told apart."""
+"""Chooses single or double precision, by whether neighbouring pendulums can be told apart."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ _SINGLE_RESOLUTION, _DOUBLE_RESOLUTION = _MIN_GAP * 2.0**-24, _MIN_GAP * 2.0**-5
 
 
 class Precision(NamedTuple):
-    """The floating-point precision for a GPU run, with a warning if it is too low for the run."""
+    """The floating-point precision for an ensemble, with a warning if it is too low."""
 
     is_double: bool
     warning: str = ""
@@ -19,7 +19,7 @@ class Precision(NamedTuple):
 
 
 def choose_precision(wanted: str | None, gap: float, has_doubles: bool, what: str) -> Precision:
-    """Choose single or double precision for GPU pendulums whose settings are close together.
+    """Choose single or double precision for pendulums whose settings are close together.
 
     `gap` is the relative difference between neighbouring pendulums' settings. The choice is
     `wanted`, or if that is None, the lowest available precision that resolves the gap. If the

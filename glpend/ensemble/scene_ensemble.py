@@ -133,7 +133,7 @@ class SceneEnsemble:
         return sum(int(np.isnan(columns["links.1.angle"]).sum()) for columns in blocks)
 
     def close(self) -> None:
-        """Free the ensemble's GPU buffers and kernels. The OpenGL context must still be current."""
+        """Free the ensemble's buffers and kernels. The OpenGL context must still be current."""
         self._resources.release()
         self._runner.close()
 

@@ -51,7 +51,7 @@ class StepChoice:
         self.automatic_step = min(itertools.starmap(automatic_step, self.limiting_members))
 
     def kernel_spec(self, step: float, is_double: bool, ramped: Collection[str] = ()) -> KernelSpec:
-        """Return the KernelSpec from which the GPU code that steps these pendulums is generated.
+        """Return the KernelSpec from which the code that steps these pendulums is generated.
 
         The code includes every term of the equations that any of the pendulums needs. Its sines are
         accurate for a time step of `step` seconds. The settings named in `ramped` become linear

@@ -17,7 +17,7 @@ from glpend.gpu.devices import Context, has_doubles
 from glpend.physics.parameters import Parameters
 
 Buffer = moderngl.Buffer | HostBuffer
-Rows = NDArray[Any]  # a structured array in the GPU's own layout, with a row for each member
+Rows = NDArray[Any]  # a structured array in a kernel's own layout, with a row for each member
 
 # llvmpipe silently ends loops at 65,535 iterations, and drivers reset if a job takes a few seconds.
 _MAX_JOB_STEPS = 2048

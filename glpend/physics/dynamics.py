@@ -12,7 +12,7 @@ So one bob of mass m, on a rod of length l with a fixed pivot and no air, obeys
     θ″ = −(g/l) sin θ − b ω/(m l²) + τ/(m l²)
 
 To add a force, put it in `applied_forces`. Then add its potential energy to `potential`, or its
-power to `dynamics`. The force must be periodic in each angle, because the GPU code and the analyses
+power to `dynamics`. The force must be periodic in each angle, because ensembles and the analyses
 wrap angles to ±π.
 """
 

@@ -1,4 +1,4 @@
-"""The surface on which a pendulum's Poincaré section is taken, on both the CPU and the GPU.
+"""The surface on which a pendulum's Poincaré section is taken, alone or in an ensemble.
 
 A driven pendulum is sampled where the drive's phase returns to its starting value. With no drive,
 one whose pivot is shaken is sampled where the shake's phase returns to 0. Any other is sampled

@@ -28,7 +28,7 @@ _LINK_STEPS_PER_CHECK = 4096  # steps × links × pendulums, between looks at th
 
 
 class Follower(Protocol):
-    """A second computation that keeps pace with a live simulation, such as many copies on the GPU.
+    """A second computation that keeps pace with a live simulation, such as an ensemble.
 
     The two share the computing time that each frame allows.
     """

@@ -82,7 +82,7 @@ class Window:
                 self._handle_input()
 
     def _update_ensemble(self) -> None:
-        """If a new simulation has begun, replace the perturbed copies of the pendulum on the GPU.
+        """If a new simulation has begun, replace the perturbed copies of the pendulum.
 
         The old simulation's copies are released. New ones are made if the new scene asks for them.
         """
