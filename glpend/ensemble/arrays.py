@@ -1,4 +1,4 @@
-"""Converts many pendulums' states between a dict of float64 arrays and a kernel's packed records."""
+"""Converts many pendulums' states between a dict of float64 arrays and a kernel's records."""
 
 import math
 from typing import Any
