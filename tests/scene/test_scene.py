@@ -2,6 +2,7 @@
 
 import dataclasses
 import pickle
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -81,7 +82,9 @@ def test_reads_files_as_editors_save_them(encoding, newline):
         ("[[events]]\ntime = 1\nset = { Drive.Phase = 1 }", "Write drive.phase."),
         ("[view]\nhud = False", "true and false in lower case"),
         ("[drive]\ngravity = 1", "above the first"),
-        ("[[events]]\ntime = 1\nset = {\ngravity = 1 }", "on one line"),
+        # From Python 3.15, TOML allows an inline table over several lines.
+        *[("[[events]]\ntime = 1\nset = {\ngravity = 1 }", "on one line")]
+        * (sys.version_info < (3, 15)),
         ("drive.amplitude = 1\n[drive]", "under one heading"),
         ("[[links]]\nlength = 0", "links.1.length is 0; it must be between 0.001 and 1000 m."),
         ("gravity = nan", "gravity is nan; it must be a number"),
