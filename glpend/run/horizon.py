@@ -3,11 +3,13 @@
 import numpy as np
 
 from glpend.numerics import round_decimal
+from glpend.physics.engine import Engine
 from glpend.physics.state import starting_state, with_state_value
+from glpend.physics.step_size import step_tolerance
 from glpend.progress import Progress, by_simulated_time, no_progress
 from glpend.run.applied_event import AppliedEvent
 from glpend.run.runner import Runner
-from glpend.run.stepping_loop import BATCH_STEPS, Batch
+from glpend.run.stepping_loop import BATCH_STEPS, Batch, Stepper
 from glpend.scene.scene import Scene
 
 TOLERANCE = 0.01  # rad
@@ -21,9 +23,16 @@ class _ComparedRunner(Runner):
         self._finer = starting_state(scene, scene)
         super().__init__(scene, until=scene.duration)
 
+    def _choose_step(self) -> None:
+        super()._choose_step()
+        # It needs equations of its own, because the law of dry friction depends on the step.
+        engine = Engine.of(self.settings, self.state, self.step / 2, self._physical_ramps())
+        tolerance = step_tolerance(self.settings, engine.structure, self.step) / 16
+        self._finer_stepper = Stepper(engine, tolerance, self._unstable_error)
+
     def _observe_steps(self, batch: Batch, first: int) -> None:
-        finer = Batch.joined(list(self.stepper.halved(1).batches(self._finer, batch.steps)))
-        differences = np.abs(finer.states - batch.states)[1:, self.engine.layout.angles]
+        finer = Batch.joined(list(self._finer_stepper.batches(self._finer, 2 * batch.steps)))
+        differences = np.abs(finer.states[::2] - batch.states)[1:, self.engine.layout.angles]
         self._finer, departures = finer.end, np.flatnonzero(differences.max(axis=1) > TOLERANCE)
         if self.horizon is None and len(departures):
             self.horizon = round_decimal(self._clock.origin + (first + departures[0]) * batch.step)

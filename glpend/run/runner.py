@@ -12,7 +12,7 @@ from glpend.run.accuracy import EnergyCheck
 from glpend.run.applied_event import AppliedEvent
 from glpend.run.clock import Clock
 from glpend.run.extents import affects_framing
-from glpend.run.stepping_loop import Batch, Stepper, stepping_error
+from glpend.run.stepping_loop import Batch, Stepper, stepping_error, unstable_step_error
 from glpend.run.timeline import Timeline
 from glpend.scene.events import Event
 from glpend.scene.scene import Scene
@@ -143,7 +143,7 @@ class Runner(Timeline):
         if speed_of(self.state) > max_speed or not all(
             is_stable(end, self.state, step) for end in ends
         ):
-            raise self._unstable_error()
+            raise unstable_step_error(self.schedule.targets, self.state, step, self._when())
         self._check_step_count()
         self._bind_engine()
         error = self._unbounded_error if self._linearised else self._unstable_error
@@ -152,8 +152,10 @@ class Runner(Timeline):
         self.stepper = Stepper(self.engine, tolerance, error, max_speed * step)
 
     def _unstable_error(self) -> Error:
-        when = f" at {self.time:g} s"
-        return stepping_error(self.schedule.targets, self.state, self.step, when)
+        return stepping_error(self.schedule.targets, self.state, self.step, self._when())
+
+    def _when(self) -> str:
+        return f" at {self.time:g} s"
 
     def _unbounded_error(self) -> Error:
         return Error(

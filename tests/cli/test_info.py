@@ -55,6 +55,16 @@ def test_the_horizons_that_the_manual_states(info, preset, seconds):
     assert horizon == pytest.approx(seconds, abs=0.5)
 
 
+def test_the_horizon_counts_the_error_of_dry_friction_which_depends_on_the_step(info):
+    scene = Scene.load("simple").with_values({"pivot.friction": 0.3, "solver.step": 0.1})
+    with pytest.warns(RuntimeWarning, match="too coarse"):
+        coarse, fine = (
+            simulate(scene.with_values({"solver.step": h}), every=0.1) for h in (0.1, 0.05)
+        )
+    apart = np.abs(coarse.angles - fine.angles)[:, 0] > 0.01
+    assert apart.any() and info(scene)["horizon"] == coarse.time[np.argmax(apart) - 1]
+
+
 def test_events_between_steps_do_not_shorten_the_horizon(info):
     events = [
         {"time": 0.5049, "set": {"links.1.velocity": 5}},
