@@ -99,7 +99,7 @@ class SceneEnsemble:
             self._events_seen = len(history)
             runner.queue_events([*runner.pending, *new_events])
         runner.advance(self._leader.time)
-        # The members cannot divide their steps, so the leader's need to is the check on them.
+        # The members cannot divide their steps. If the leader must, theirs are too coarse.
         stepper = self._leader.stepper
         needed = stepper.step * stepper.shortest_part
         is_coarse = stepper.shortest_part < 1 and runner.step > _MAX_COARSENESS * needed

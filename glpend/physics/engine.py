@@ -98,14 +98,14 @@ class Engine:
 
     def take_steps(
         self, state: State, control: StepControl, max_rows: int, shortest_part: float
-    ) -> tuple[FloatArray, bool]:
+    ) -> FloatArray:
         """Take RK4 steps from `state`, dividing them as needed, and return a row for each part.
 
-        A row begins with a state and ends with a `Division`. The first row is that of `state`. Also
-        return whether the steps ended early, because even `shortest_part` of a step was too long.
+        A row begins with a state and ends with a `Division`. The first row is that of `state`. The
+        rows end early if even `shortest_part` of a step is too long.
         """
         first = (*state, *state[self.layout.motion], 0.0, 0.0, control.longest_part)
-        return self._trace.loop((*self._values, *control), first, max_rows, shortest_part)
+        return self._trace.loop((*self._values, *control), first, max_rows, shortest_part)[0]
 
     @cached_property
     def joints(self) -> Callable[[State], tuple[float, ...]]:

@@ -40,6 +40,8 @@ class Batch(NamedTuple):
     def joined(cls, batches: Sequence[Self]) -> Self:
         """Join batches of time steps, each of which begins where the one before ends."""
         first, *later = batches
+        if not later:
+            return first
         offsets = itertools.accumulate(batch.steps for batch in batches)
         positions = (x.positions[1:] + n for x, n in zip(later, offsets, strict=False))
         return cls(
@@ -48,6 +50,10 @@ class Batch(NamedTuple):
             np.concatenate([first.positions, *positions]),
             first.step,
         )
+
+    def start_times(self, origin: float, first: int) -> FloatArray:
+        """Return the time at which each part starts, if `first` steps were taken since `origin`."""
+        return origin + (first + self.positions[:-1]) * self.step
 
     @property
     def durations(self) -> FloatArray:
@@ -82,15 +88,15 @@ class Stepper:
         longest_part: float = 1.0,
     ) -> None:
         self.engine, self.step, self._error = engine, engine.step, error
-        self._longest_part, self._limits = longest_part, (tolerance, max_angle, longest_part)
+        self._tolerance, self._max_angle, self._longest_part = tolerance, max_angle, longest_part
         self._min_part = self._longest_part if math.isinf(tolerance) else _SHORTEST_PART
         self._taken = 0  # parts
         self.shortest_part = self._longest_part  # of those taken so far, as a fraction of the step
 
     def halved(self, times: int) -> "Stepper":
         """Return a stepper that halves every step so many times, with a tolerance to match."""
-        tolerance, max_angle, part = self._limits
-        return Stepper(self.engine, tolerance / 16**times, self._error, max_angle, part / 2**times)
+        tolerance, part = self._tolerance / 16**times, self._longest_part / 2**times
+        return Stepper(self.engine, tolerance, self._error, self._max_angle, part)
 
     def batches(
         self, state: State, steps: int, progress: Callable[[float], None] = no_progress
@@ -127,17 +133,18 @@ class Stepper:
 
     def _batch(self, state: State, steps: int, step: float) -> Batch:
         """Take from 1 to `steps` time steps of `step` seconds, as many as fit into one array."""
-        control, size = StepControl(step, steps, *self._limits), len(state)
+        control = StepControl(step, steps, self._tolerance, self._max_angle, self._longest_part)
+        # Most steps are not divided, so a small array is tried first.
         for max_parts in (min(int(2 * steps / self._longest_part), BATCH_STEPS), limits.STEP_PARTS):
-            rows, _ = self.engine.take_steps(state, control, max_parts + 1, self._min_part)
-            parts, positions = rows[:, :size], rows[:, -len(Division._fields)]
+            rows = self.engine.take_steps(state, control, max_parts + 1, self._min_part)
+            parts, positions = rows[:, : len(state)], rows[:, -len(Division._fields)]
             self._taken += len(rows) - 1
             if self._taken > limits.STEPS:
                 raise Error(
                     f"the motion is so fast that the run has passed the limit of {limits.STEPS:,} "
                     "steps. Shorten the duration, lower the drive, or add damping."
                 )
-            if positions[-1] == len(rows) - 1 > 0:
+            if positions[-1] == len(rows) - 1 > 0:  # no step was divided
                 return Batch(parts, parts, positions, step)
             if len(whole := np.flatnonzero(positions % 1 == 0)) > 1:
                 self.shortest_part = min(self.shortest_part, float(np.diff(positions).min()))

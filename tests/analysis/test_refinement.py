@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from glpend import Scene, bifurcation, limits, lyapunov, lyapunov_map, poincare
-from glpend.analysis.lyapunov.classify import ExponentEstimate, check_symmetry
+from glpend.analysis.lyapunov.classify import ExponentEstimate, check_known_zeros
 from glpend.cli.main import main
 from glpend.physics.forcing import Forcing
 
@@ -34,7 +34,7 @@ def test_a_fixed_step_is_kept_and_gets_a_caution(capsys):
 )
 def test_known_zeros_are_checked(exponents, words):
     estimate = ExponentEstimate(np.array(exponents), np.full(4, 0.01), np.ones(20), 100)
-    check = check_symmetry(estimate, Forcing(LIGHT), is_at_rest=False)
+    check = check_known_zeros(estimate, Forcing(LIGHT), is_at_rest=False)
     assert check.excess > 1 and words in check.evidence
 
 

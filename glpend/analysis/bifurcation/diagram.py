@@ -157,10 +157,15 @@ def _energy_error(table: FloatArray, link_count: int) -> float:
     fields = fields_of(table, link_count)
     balance, heat = fields["energy"] - fields["work"] + fields["heat"], fields["heat"]
     # fmax passes over the NaN of the points that never came.
-    sizes = np.abs(
-        [balance - balance[:, :1], heat - heat[:, :1], fields["kinetic"], fields["potential"]]
+    error, lost, kinetic, potential = (
+        np.fmax.reduce(np.abs(x), axis=1, initial=0)
+        for x in (
+            balance - balance[:, :1],
+            heat - heat[:, :1],
+            fields["kinetic"],
+            fields["potential"],
+        )
     )
-    error, lost, kinetic, potential = np.fmax.reduce(sizes, axis=2, initial=0)
     scale = np.maximum.reduce([error, lost, kinetic, MIN_ENERGY_SCALE * potential])
     return float((error / np.maximum(scale, 1e-300)).max())
 

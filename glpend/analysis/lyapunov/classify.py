@@ -78,7 +78,7 @@ def classify_motion(
     return ChaosVerdict(chaotic, (words, *_remarks(forcing)), cautions, is_precise)
 
 
-def check_symmetry(estimate: ExponentEstimate, forcing: Forcing, is_at_rest: bool) -> Check:
+def check_known_zeros(estimate: ExponentEstimate, forcing: Forcing, is_at_rest: bool) -> Check:
     """Check a spectrum against what is known of a pendulum that has no losses.
 
     Its exponents sum to 0. Unless it is forced or at rest, the middle two are 0 as well.

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from glpend.analysis.defaults import REST_SPEED, step_cost
 from glpend.analysis.lyapunov.classify import (
     ExponentEstimate,
-    check_symmetry,
+    check_known_zeros,
     classify_motion,
     kaplan_yorke,
 )
@@ -71,7 +71,8 @@ class Lyapunov:
             self._first_length = min(max(first, _MIN_CHECKPOINTS), self._max_length)
         else:
             step = self._divide_duration(duration, step)
-        self.step = Flow(settings, step).step  # which refuses an unstable step
+        Flow(settings, step)  # refuses an unstable step
+        self.step = step
         self._interval = step * self._segment * self._stride  # s, between checkpoints
         self.duration = self._first_length * self._interval
 
@@ -106,7 +107,7 @@ class Lyapunov:
             totals = growth[: length + 1].cumsum(axis=0)
             estimate, is_at_rest = self._estimate(totals), speed_of(state) < REST_SPEED
             verdict = classify_motion(estimate, self._forcing, self._frequency, is_at_rest)
-            check = max(energy.outcome(), check_symmetry(estimate, self._forcing, is_at_rest))
+            check = max(energy.outcome(), check_known_zeros(estimate, self._forcing, is_at_rest))
             if verdict.is_precise or length == self._max_length or check.excess > 1:
                 break
             length = min(math.ceil(length * _EXTENSION), self._max_length)

@@ -82,9 +82,7 @@ class MapMethod(ABC):
 
     kind: ClassVar[str]
     _has_own_steps: ClassVar[bool] = False  # whether each pixel's time step is in a column
-    is_average: ClassVar[bool] = (
-        False  # whether a value is a mean over time, so chaos only blurs it
-    )
+    is_average: ClassVar[bool] = False  # whether each pixel's value is a mean over time
 
     def __init__(
         self, scene: Scene, grid: PixelGrid, duration: float | None, shortcut: bool = True

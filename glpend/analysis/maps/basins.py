@@ -49,12 +49,9 @@ class BasinMap(MapMethod):
 
     def _values_agree(self, first: Outcomes, second: Outcomes) -> NDArray[np.bool_]:
         """Compare the wells and the transients too, since two runs may end alike by chance."""
-        is_same = np.isclose(first.value, second.value, equal_nan=True) & (
-            first.well == second.well
-        )
-        return np.asarray(
-            is_same & (abs(first.transient - second.transient) < _TRANSIENT_TOLERANCE)
-        )
+        same_attractor = np.isclose(first.value, second.value, equal_nan=True)
+        same_transient = np.abs(first.transient - second.transient) < _TRANSIENT_TOLERANCE
+        return np.asarray(same_attractor & (first.well == second.well) & same_transient)
 
     def _prepare(self) -> None:
         if not self._forcing.has_losses:

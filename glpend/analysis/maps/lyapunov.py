@@ -28,6 +28,7 @@ _TRANSIENT = 0.2  # the fraction of the run that is discarded
 _DEFAULT_PERIODS = 50  # in a run whose duration is not given
 # The mean exponent of a sample may change by this fraction, and by this many standard errors.
 _TOLERANCE, _SIGMAS = 0.02, 3
+_END_EFFECT = 0.1  # e-folds over the whole run; a smaller change in growth is ignored
 _MIN_SAMPLE = 8  # fewer pixels have no meaningful scatter
 _SCALE = 2.0**16  # a vector that has grown or shrunk by this factor is rescaled, which is exact
 
@@ -47,7 +48,7 @@ class LyapunovMap(MapMethod):
         if len(changes) < _MIN_SAMPLE:
             return Check()
         scatter = _SIGMAS * changes.std() / math.sqrt(len(changes))
-        allowed = scatter + _TOLERANCE * np.abs(finer.value).mean() + 0.1 / self.duration
+        allowed = scatter + _TOLERANCE * np.abs(finer.value).mean() + _END_EFFECT / self.duration
         change = abs(float(changes.mean()))
         evidence = f"a sample's mean exponent changes by {change:.2g} 1/s at half the step"
         return Check(change / allowed, evidence)

@@ -87,7 +87,8 @@ def measure_checked(
         cost = whole * len(pixels) / len(x) * 2**solver.halvings
         if solver.halvings > _MIN_HALVINGS and cost > _STEP_BUDGET:
             break
-        start, end = 1 - 0.7**number, 1 - 0.7 ** (number + 1)  # how many are needed is not known
+        # How many solvers are needed is not known, so each fills 30% of the progress that is left.
+        start, end = 1 - 0.7**number, 1 - 0.7 ** (number + 1)
         work = method.measure(kernels, x[pixels], y[pixels], solver)
         new = yield from _collect(work, len(pixels), start, end)
         agrees = method.agree(last, new) if last else np.zeros(len(pixels), bool)

@@ -47,9 +47,9 @@ def orbit_near(return_map: ReturnMap, state: State, period: int) -> PeriodicOrbi
             return None
         residual = np.subtract(iterates.end[motion], state[motion])
         residual[angles], turns = split_turns(residual[angles])
-        monodromy = return_map.derivative(iterates)
-        if np.abs(residual * weights).max() < _TOLERANCE * _size(return_map, iterates.path):
-            return PeriodicOrbit(state, iterates.path, int(np.abs(turns).sum()), monodromy)
+        monodromy, path = return_map.derivative(iterates), iterates.path
+        if np.abs(residual * weights).max() < _TOLERANCE * _size(return_map, path):
+            return PeriodicOrbit(state, path, int(np.abs(turns).sum()), monodromy)
         if not np.isfinite(monodromy).all():
             return None
         correction = np.linalg.lstsq(np.eye(len(residual)) - monodromy, residual, rcond=None)[0]

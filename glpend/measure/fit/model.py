@@ -149,26 +149,26 @@ def _integrate(swing: SwingParameters, duration: float, step: float) -> tuple[Fl
         steps = min(int((duration - time) / step) + 1, _MAX_PIECE_STEPS)
         rows, ends_early = loop((*swing[2:], sign), (*state, step), steps + 1, step)
         after: State = tuple(rows[-1, :2].tolist())
-        has_turned = len(rows) > 1 and after[1] * sign <= 0
-        ends_early = ends_early or abs(after[0]) >= math.pi
-        whole = max(len(rows) - 1 - (has_turned or abs(after[0]) >= math.pi), 0)
-        state, start, time = tuple(rows[whole, :2].tolist()), time, time + whole * step
-        if has_turned and not ends_early:
-            advance = bind((*swing[2:], sign))
-            part, after = locate_zero(advance, state, step, itemgetter(1), after[1])
-            if part >= _MIN_STEP_FRACTION * step:
-                whole, time = whole + 1, time + part
-        pieces.append((start, sign, rows[:whole]))
-        if has_turned and not ends_early:
-            state, torque, sign = (after[0], 0.0), -swing.gravity * math.sin(after[0]), -sign
-            ends_early = abs(torque) <= max(swing.dry, 0.0) or torque * sign < 0  # it stays there
+        has_turned, is_over_top = len(rows) > 1 and after[1] * sign <= 0, abs(after[0]) >= math.pi
+        # A last step that went past a turning point or over the top is not kept.
+        kept = max(len(rows) - 1 - (has_turned or is_over_top), 0)
+        state, start, time = tuple(rows[kept, :2].tolist()), time, time + kept * step
+        ends_early = ends_early or is_over_top
+        if ends_early or not has_turned:
+            pieces.append((start, sign, rows[:kept]))
+            continue
+        part, after = locate_zero(bind((*swing[2:], sign)), state, step, itemgetter(1), after[1])
+        if part >= _MIN_STEP_FRACTION * step:
+            kept, time = kept + 1, time + part
+        pieces.append((start, sign, rows[:kept]))
+        state, torque, sign = (after[0], 0.0), -swing.gravity * math.sin(after[0]), -sign
+        ends_early = abs(torque) <= max(swing.dry, 0.0) or torque * sign < 0  # it cannot swing back
     starts, signs, states = zip(*pieces, (time, sign, np.array([[*state, step]])), strict=True)
     counts = list(map(len, states))
     places = np.arange(sum(counts)) - np.repeat(np.cumsum(counts) - counts, counts)
     times = np.repeat(starts, counts) + places * step
-    return np.column_stack(
-        [times, np.concatenate(states)[:, :2], np.repeat(signs, counts)]
-    ), ends_early
+    nodes = np.column_stack([times, np.concatenate(states)[:, :2], np.repeat(signs, counts)])
+    return nodes, ends_early
 
 
 @cache

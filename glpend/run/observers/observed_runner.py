@@ -103,7 +103,7 @@ class ObservedRunner(Runner):
 
     def _observe_steps(self, batch: Batch, first: int) -> None:
         engine, origin = self.engine, self._clock.origin
-        times = origin + (first + batch.positions[:-1]) * batch.step
+        times = batch.start_times(origin, first)
         self._trail.extend(times, engine.bob_positions(batch.parts[:-1]), self._chain_length)
         self._plots.watch(times, batch)
         speed = float(np.abs(batch.states[1:, engine.layout.last_velocity]).max())

@@ -47,7 +47,7 @@ class PerturbedCopies:
         for number, trail in enumerate(self.trails):
             first = counts.start
             for batch in stepper.batches(self.states[number], len(counts)):
-                times = origin + (first + batch.positions[:-1]) * batch.step
+                times = batch.start_times(origin, first)
                 trail.extend(times, stepper.engine.bob_positions(batch.parts[:-1]), length)
                 self.states[number], first = batch.end, first + batch.steps
 
