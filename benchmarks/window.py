@@ -11,7 +11,7 @@ import numpy as np
 
 import glpend
 from glpend.apps.live import frame_timer
-from glpend.apps.window.pyglet_backend import Display
+from glpend.apps.window.display import Display
 from glpend.scene.toml_reader import presets
 
 SECONDS = 10

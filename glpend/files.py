@@ -6,17 +6,26 @@ A file is written as a hidden draft in the same folder, and is renamed when it i
 import itertools
 import os
 import shutil
-import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from glpend.errors import Error, InputError, either, quoted
+from glpend.platforms import system
 
 PathLike = str | os.PathLike[str]
 _LOCK_TIMEOUT = 10  # s to wait for a folder's lock, which another program may never release
 _timed_out_folders: set[Path] = set()  # so that a PNG sequence does not wait again at each frame
+_IN_USE_TIMEOUT = 0.5  # s to wait for a file that is open; a virus scanner soon lets go
+
+
+class InUseError(Error):
+    """A file could not be replaced, so the finished work was saved beside it, at `kept`."""
+
+    def __init__(self, message: str, kept: Path = Path()) -> None:
+        super().__init__(message)
+        self.kept = kept
 
 
 def expanded(name: PathLike) -> Path:
@@ -36,6 +45,11 @@ def check_output(name: PathLike, suffixes: Collection[str], tip: str = "") -> Pa
     if path.suffix.lower() not in suffixes:
         remedy = f"end its name in {either(suffixes)}. {tip}".rstrip()
         raise InputError(f"cannot tell what to write to {path}; {remedy}")
+    if forbidden := [x for x in system.FORBIDDEN_IN_FILE_NAMES if x in path.name]:
+        raise InputError(
+            f"cannot write {path}: this system allows no {either(forbidden)} in a file's name. "
+            "Choose another name."
+        )
     try:
         if not path.parent.is_dir():
             raise InputError(
@@ -68,11 +82,29 @@ def draft_path(path: Path) -> Path:
 
 
 def publish(draft: Path, path: Path) -> None:
-    """Rename a finished draft to its final path atomically, keeping an older file's permissions."""
-    target = Path(os.path.realpath(path))
-    if target.exists():
-        shutil.copymode(target, draft)
-    draft.replace(target)
+    """Rename a finished draft to its final path atomically, keeping an older file's permissions.
+
+    Windows cannot replace a file that a program has open. The draft then takes the first free name
+    such as NAME.1.EXT, and an InUseError says so.
+    """
+    target, deadline = Path(os.path.realpath(path)), time.monotonic() + _IN_USE_TIMEOUT
+    while True:
+        try:
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+            return
+        except PermissionError:
+            if time.monotonic() > deadline:
+                raise _keep_beside(draft, path) from None
+            time.sleep(0.02)
+
+
+def _keep_beside(draft: Path, path: Path) -> InUseError:
+    """Rename a finished draft to a free name like that of `path`, and return the error to raise."""
+    draft.rename(kept := numbered(Path(os.path.realpath(path)) if path.is_symlink() else path))
+    reason = f"cannot replace {path}, which may be open in another program."
+    return InUseError(f"{reason} The new file is {kept}.", kept)
 
 
 def numbered(path: Path) -> Path:
@@ -86,13 +118,21 @@ def write_keeping_older(path: Path, text: str) -> Path | None:
 
     Return the backup's path, or None if there was no older file.
     """
-    with folder_lock(path.parent), atomic_file(path) as draft:
-        draft.write_text(text, encoding="utf-8")
-        if not path.is_file():
-            return None
-        with atomic_file(older := numbered(path)) as copy:
-            shutil.copy2(path, copy)
-        return older
+    older = None
+    try:
+        with folder_lock(path.parent), atomic_file(path) as draft:
+            draft.write_bytes(text.encode())
+            if path.is_file():
+                with atomic_file(older := numbered(path)) as copy:
+                    try:
+                        shutil.copy2(path, copy)
+                    except PermissionError:  # a program may keep others even from reading it
+                        raise _keep_beside(draft, path) from None
+    except InUseError as error:
+        if older and older != error.kept:
+            discard(older)  # the file that it copies is still there
+        raise
+    return older
 
 
 @contextmanager
@@ -102,16 +142,13 @@ def folder_lock(folder: Path) -> Iterator[None]:
     If locks are not supported, or the wait for this one times out, the block runs unlocked.
     """
     with ExitStack() as lock:
-        if sys.platform != "win32" and folder not in _timed_out_folders:
-            import fcntl
-
+        if folder not in _timed_out_folders:
             with suppress(OSError):  # some network file systems have no locks
-                handle = os.open(folder, os.O_RDONLY)
-                lock.callback(os.close, handle)
+                take = lock.enter_context(system.lock_for(folder))
                 deadline = time.monotonic() + _LOCK_TIMEOUT
                 while time.monotonic() < deadline:
                     with suppress(BlockingIOError):
-                        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        take()
                         break
                     time.sleep(0.01)
                 else:
@@ -152,7 +189,7 @@ def atomic_file(path: Path) -> Iterator[Path]:
 def write_text_atomically(path: Path, text: str) -> None:
     """Write a UTF-8 text file atomically, so that a failure leaves any older file intact."""
     with atomic_file(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(text.encode())
 
 
 def _cannot_write(path: Path, error: Exception) -> str:

@@ -8,13 +8,13 @@ from types import FrameType
 
 _STOP_SIGNALS = [
     getattr(signal, name)
-    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
     if hasattr(signal, name)
 ]
 
 
 def raising() -> AbstractContextManager[None]:
-    """Make SIGTERM, SIGHUP and SIGQUIT raise KeyboardInterrupt within a block, as Ctrl-C does."""
+    """Within a block, make SIGTERM, Ctrl-Break and the like raise KeyboardInterrupt."""
     return _handled_by(_raise_interrupt)
 
 

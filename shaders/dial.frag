@@ -1,5 +1,5 @@
 #version 330 core
-// A protractor just inside the first bob's path: a tick each 10°, and a longer one each 30°.
+// A protractor just inside the first bob's path: a tick each 10 degrees, and a longer one each 30.
 
 uniform vec4 color;
 uniform float line_width;  // pixels

@@ -1,10 +1,12 @@
 import os
 import subprocess
+import sys
 
 import pytest
 from hypothesis import settings
 
 from glpend.gpu.devices import choose_device, context_on, find_devices
+from scripts.environment import wait_for_lock
 from tests.support import ROOT
 
 os.environ["PYTHONPATH"] = str(ROOT)  # for the processes that the tests start
@@ -13,10 +15,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(config, items):
+    def is_for_here(item):
+        return all(sys.platform in mark.args for mark in item.iter_markers("only_on"))
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_for_here(item)])
+    items[:] = filter(is_for_here, items)
+
+
 @pytest.fixture(autouse=True)
 def scratch_folder_and_no_display(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("DISPLAY", raising=False)
+    if sys.platform == "linux":
+        monkeypatch.delenv("DISPLAY", raising=False)
 
 
 @pytest.fixture
@@ -26,7 +37,13 @@ def gl():
 
 
 @pytest.fixture
-def x_server(monkeypatch):
+def desktop(monkeypatch):
+    """A screen that no other test uses: a new X server on Linux, and elsewhere the real one."""
+    if sys.platform != "linux":
+        with (ROOT / "tests" / "conftest.py").open("rb") as lock:
+            wait_for_lock(lock)
+            yield None
+        return
     arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:

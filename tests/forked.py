@@ -1,20 +1,25 @@
-"""Runs a command in its own process, forked from one that has already done the slow imports."""
+"""Runs a command in its own process, and injects faults into it.
+
+On Linux the process is forked from one that has already done the slow imports.
+"""
 
 import ctypes
 import itertools
 import multiprocessing
 import os
-import resource
+import pickle
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from glpend.cli.main import main
-from glpend.export.video.writer import VideoWriter
 
-_SERVER = multiprocessing.get_context("forkserver")
-_SERVER.set_forkserver_preload(["tests.preloaded"])
+if sys.platform != "win32":
+    import resource
+
+    _SERVER = multiprocessing.get_context("forkserver")
+    _SERVER.set_forkserver_preload(["tests.preloaded"])
 ROOM = 60  # bytes, in a file on a disk that is nearly full
 
 
@@ -75,11 +80,20 @@ def _run(arguments, variables, faults, ends):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for stream, end in enumerate(ends, 1):
         os.dup2(end.fileno(), stream)
+    _run_with_faults(arguments, faults)
+
+
+def _run_with_faults(arguments, faults):
     for fault in faults:
         fault()
     sys.stdin = os.fdopen(0, closefd=False)
     sys.stdout, sys.stderr = (os.fdopen(stream, "w", closefd=False) for stream in (1, 2))
     sys.exit(main(arguments))
+
+
+def spawned_arguments(arguments, faults):
+    """Return Python's arguments for running a command with faults, where it cannot be forked."""
+    return "-m", "tests.forked", pickle.dumps((list(map(str, arguments)), faults)).hex()
 
 
 def full_disk():
@@ -108,12 +122,14 @@ def signalled_at_frame(frame, number):
 
     A draft stays empty for hundreds of frames, so this cannot be timed from outside.
     """
+    from glpend.export.video.writer import VideoWriter
+
     write, count = VideoWriter.write, itertools.count(1)
 
     def counting(writer, pixels):
         write(writer, pixels)
         if next(count) == frame:
-            os.kill(os.getpid(), number)
+            signal.raise_signal(number) if sys.platform == "win32" else os.kill(os.getpid(), number)
 
     VideoWriter.write = counting
 
@@ -136,6 +152,10 @@ def closed_pipes():
 
 
 def in_a_terminal():
+    if sys.platform == "win32":
+        for stream, name in enumerate(("CONIN$", "CONOUT$")):
+            os.dup2(os.open(name, os.O_RDWR), stream)
+        return
     _, terminal = os.openpty()  # nothing reads it, but its buffer holds a screenful
     for stream in (0, 1):
         os.dup2(terminal, stream)
@@ -144,3 +164,7 @@ def in_a_terminal():
 
 def _limit_files(size):
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+
+if __name__ == "__main__":
+    _run_with_faults(*pickle.loads(bytes.fromhex(sys.argv[1])))

@@ -3,10 +3,8 @@
 import gc
 from importlib import import_module
 
-import pyglet
 from PIL import Image
 
-pyglet.options.shadow_window = False  # as glpend sets it, or the import would need a display
 Image.init()
 MODULES = """
     tests.forked glpend.jobs.render glpend.apps.explorer.explorer glpend.apps.window.window
@@ -15,7 +13,6 @@ MODULES = """
     glpend.measure.read.load glpend.export.video.writer glpend.export.figures.map
     glpend.export.figures.fit glpend.export.figures.bifurcation glpend.export.figures.lyapunov
     glpend.export.studies matplotlib.backends.backend_svg matplotlib.backends.backend_pdf
-    moderngl_window.context.base pyglet.gl pyglet.window.xlib
 """
 for name in MODULES.split():
     import_module(name)

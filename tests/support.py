@@ -10,12 +10,21 @@ from pathlib import Path
 
 import av
 import numpy as np
+import pytest
 from av.video.reformatter import Interpolation
 from PIL import Image
 
-from tests.forked import Forked
+from tests.forked import Forked, spawned_arguments
 
 ROOT = Path(__file__).resolve().parent.parent
+WINDOWS = sys.platform == "win32"
+KILLED = 1 if WINDOWS else -signal.SIGKILL  # the exit status after `kill`
+
+# A test that needs what only some systems have is left out on the others.
+linux_only = pytest.mark.only_on("linux")
+posix_only = pytest.mark.only_on("linux", "darwin")
+windows_only = pytest.mark.only_on("win32")
+sends_input = pytest.mark.only_on("linux", "win32")  # macOS would ask the user's permission
 
 # These settings give each part of the picture a colour channel of its own.
 PURE_COLORS = {
@@ -36,14 +45,32 @@ ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}  # with a heap for each thread, the memory 
 RED, GREEN, BLUE = range(3)
 
 
+class WindowsProcess(subprocess.Popen):
+    """A process with a hidden console of its own, where SIGINT is Ctrl-C and SIGTERM Ctrl-Break."""
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, creationflags=subprocess.CREATE_NO_WINDOW, **options)
+
+    def at_the_console(self, *arguments):
+        program = [sys.executable, "-IS", ROOT / "tests" / "windows_console.py", str(self.pid)]
+        subprocess.run([*program, *arguments], check=True, capture_output=True, timeout=60)
+
+    def send_signal(self, number):
+        self.at_the_console("signal", "0" if number == signal.SIGINT else "1")
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
+
+
 @contextmanager
 def python(*arguments, env=None, **options):
     """Start a Python process, and kill it at the end of the block."""
     variables = os.environ | (env or {})
-    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
-    # Tests that were started in the background would otherwise pass on an ignored Ctrl-C.
-    options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    with subprocess.Popen([sys.executable, *arguments], env=variables, **options) as process:
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | options
+    if not WINDOWS:  # tests that were started in the background would pass on an ignored Ctrl-C
+        options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    start = WindowsProcess if WINDOWS else subprocess.Popen
+    with start([sys.executable, *arguments], env=variables, **options) as process:
         try:
             yield process
         finally:
@@ -52,9 +79,10 @@ def python(*arguments, env=None, **options):
 
 def started(*arguments, env=None, faults=(), **options):
     """Start a glpend command: by a quick fork or, if Popen options are given, as a fresh Python."""
-    if options:
-        return python("-m", "glpend", *arguments, env=env, **options)
-    return Forked(arguments, os.environ | (env or {}), faults)
+    if sys.platform == "linux" and not options:
+        return Forked(arguments, os.environ | (env or {}), faults)
+    program = spawned_arguments(arguments, faults) if faults else ("-m", "glpend", *arguments)
+    return python(*map(str, program), env=env, **options)
 
 
 def finished(process):

@@ -16,7 +16,7 @@ def apply(name, hunk):
     Path(name).write_text(text.replace(old, new), "utf-8")
 
 
-def test_the_force_works_in_every_command_and_so_do_the_plot_and_the_preset(x_server):
+def test_the_force_works_in_every_command_and_so_do_the_plot_and_the_preset(desktop):
     for folder in ("glpend", "resources", "shaders"):
         shutil.copytree(ROOT / folder, folder)
     page = (ROOT / "CONTRIBUTING.md").read_text("utf-8")

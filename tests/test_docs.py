@@ -99,7 +99,7 @@ BRIEFLY = {
 @pytest.mark.parametrize("page", [*filter(commands_on, PAGES)], ids=name_of)
 def test_the_commands_run_in_their_order(page, request):
     if any(words[0] == "view" for words in commands_on(page)):
-        request.getfixturevalue("x_server")
+        request.getfixturevalue("desktop")
     Path("docs").symlink_to(DOCS)
     # The reader makes these files: by copying the page's first scene, or by working the window.
     for name in ("mine.toml", "lecture.1.toml", "lecture.2.toml"):

@@ -112,7 +112,7 @@ def test_an_interrupted_clip_keeps_an_older_partial_one():
     assert Path("a.partial.mov").read_bytes() == OLDER and decode("a.partial.1.mov")
 
 
-def test_a_recording_that_cannot_be_written_keeps_the_older_one(x_server, tmp_path, monkeypatch):
+def test_a_recording_that_cannot_be_written_keeps_the_older_one(desktop, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     line = "view --duration 0.05 --size 64x64 --record a.toml"
     assert run(line).returncode == 0  # so that the shaders are in Mesa's cache

@@ -8,10 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from glpend.errors import Error
+from glpend.files import InUseError
 from glpend.progress import Progress, no_progress
 from glpend.scene.scene import Scene
 
 _MANY_STEPS = 1e8  # about a minute's work
+_in_use: list[str] = []  # a message for each output that had to take another name
 
 
 def note(message: str) -> None:
@@ -28,13 +31,32 @@ def silence(stream: TextIO) -> None:
         os.dup2(nowhere.fileno(), stream.fileno())
 
 
-def note_written(path: Path, what: str = "", start: float | None = None) -> None:
-    """Print on standard error that a file was written, with `what` it holds and the time taken.
+@contextmanager
+def saving(path: Path, what: str = "", start: float | None = None) -> Iterator[None]:
+    """After a `with` block that writes a file, say so, with `what` it holds and the time taken.
 
     `start` is the reading of `time.perf_counter` when the work began. Without it, no time is shown.
+    If the file had to take another name, the command goes on, and `check_saved` fails it later.
     """
-    seconds = "" if start is None else f", in {time.perf_counter() - start:.1f} s"
-    note(f"Wrote {path}{': ' * bool(what)}{what}{seconds}")
+    try:
+        yield
+    except InUseError as error:
+        _in_use.append(str(error))
+    else:
+        seconds = "" if start is None else f", in {time.perf_counter() - start:.1f} s"
+        note(f"Wrote {path}{': ' * bool(what)}{what}{seconds}")
+
+
+@contextmanager
+def check_saved() -> Iterator[None]:
+    """After a `with` block, raise an Error if any file could not be saved under the name given.
+
+    A script would otherwise go on to read the older file.
+    """
+    _in_use.clear()
+    yield
+    if _in_use:
+        raise Error(" Also, ".join(_in_use))
 
 
 def counted(count: int, noun: str) -> str:

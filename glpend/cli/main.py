@@ -6,10 +6,11 @@ import sys
 from collections.abc import Sequence
 
 from glpend import interrupts
-from glpend.cli.console import note, silence
+from glpend.cli.console import check_saved, note, silence
 from glpend.cli.parser import parse
 from glpend.errors import Error, InputError
 from glpend.option_names import as_flags
+from glpend.platforms import system
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -18,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command that the arguments name, print any error, and return the exit status."""
     _prepare_streams()
     try:
-        with interrupts.raising(), as_flags():
+        with interrupts.raising(), system.closed_terminal_as_signal(), as_flags(), check_saved():
             options = parse(sys.argv[1:] if arguments is None else arguments)
             options.command(options)
             sys.stdout.flush()
@@ -30,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except OSError as error:
         silence(sys.stdout)
-        if not isinstance(error, BrokenPipeError):  # as after `| head`, which is not a failure
+        if not system.is_closed_pipe(error):
             target = error.filename or "standard output"
             note(f"error: {target}: {error.strerror}. Check that it can be used, and has room.")
             return FAILED
@@ -47,4 +48,5 @@ def _prepare_streams() -> None:
         if stream is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
         elif isinstance(stream, io.TextIOWrapper):
+            system.prepare_output(stream)
             stream.reconfigure(errors="backslashreplace")

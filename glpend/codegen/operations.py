@@ -121,6 +121,10 @@ Operation("add", operator.add, np.add, "({} + {})", "{} + {}", "fadd T {}, {}",
           lambda y, x, d: d[0] + d[1])
 Operation("subtract", operator.sub, np.subtract, "({} - {})", "{} - {}", "fsub T {}, {}",
           lambda y, x, d: d[0] - d[1])
+# A GPU's compiler may rearrange arithmetic, as in (a + b) − a = b, but not this subtraction.
+precise_subtract = Operation(
+    "precise_subtract", operator.sub, np.subtract, "({} - {})",
+    "precise_subtract(real({}), real({}))", "fsub T {}, {}", lambda y, x, d: d[0] - d[1])
 Operation("negate", operator.neg, np.negative, "(-{})", "-{}", "fneg T {}",
           lambda y, x, d: -d[0])
 Operation("multiply", operator.mul, np.multiply, "({} * {})", "{} * {}", "fmul T {}, {}",

@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from glpend.codegen.kernel_code import KernelCode, KernelInputs
-from glpend.codegen.operations import absolute, greater, round_nearest
+from glpend.codegen.operations import absolute, greater, precise_subtract, round_nearest
 from glpend.codegen.sincos_polynomials import SincosAccuracy, expand_sincos, reduce_angle, split_sum
 from glpend.codegen.tracer import Graph, Scalar, Symbol, dot
 from glpend.physics.dynamics import joint_positions
@@ -204,10 +204,10 @@ class StepKernelBuilder:
             return {name: stepped * greater(absolute(stepped), threshold)}
         old, increment = self._split_increment(name)
         is_kept = greater(absolute(old + increment), threshold)
-        # Without the remainder, a slow creep would round away to nothing. Multiplying by 0 or 1
-        # also stops a compiler from simplifying the remainder to 0.
+        # Without the remainder, a slow creep would round away to nothing.
         after = (old + increment) * is_kept
-        return {name: after, remainder_of(name): (increment - (after - old)) * is_kept}
+        remainder = precise_subtract(increment, precise_subtract(after, old))
+        return {name: after, remainder_of(name): remainder * is_kept}
 
     def _compensated_phase(self, name: str) -> tuple[Scalar, Scalar]:
         """Return expressions for a phase one time step later, and for its rounding error.

@@ -154,9 +154,10 @@ class _FeedbackBackend(_ShaderBackend):
             "SLICES": self._slices,
             "SLICE_TEXELS": slice_texels,
         }
-        version = "#version 400" if gl.version_code >= 400 else "#version 330"
-        if code.is_double and gl.version_code < 400:
-            version += "\n#extension GL_ARB_gpu_shader_fp64 : require"
+        version = "#version 400"
+        if gl.version_code < 400:
+            version = "#version 330\n#extension GL_ARB_gpu_shader5 : enable"  # for `precise`
+            version += "\n#extension GL_ARB_gpu_shader_fp64 : require" * code.is_double
         source = _shader_source(version, sizes, "members.vert", code)
         self.program = resources.linked(gl.program, vertex_shader=source, varyings=("slice",))
         self._vertex_array = resources.own(gl.vertex_array(self.program, []))
@@ -223,7 +224,8 @@ def _shader_source(
     header = [version, *(f"#define {name} {value}" for name, value in defined.items())]
     header.append("uniform int first_step, steps;")
     header.append(f"uniform one_real constants[{max(len(code.inputs.constants), 1)}];")
-    return "\n".join([*header, asset("shaders", wrapper).read_text("utf-8"), glsl_source(code)])
+    fixed = (asset("shaders", name).read_text("utf-8") for name in ("precise.glsl", wrapper))
+    return "\n".join([*header, *fixed, glsl_source(code)])
 
 
 def _slices(size: int) -> tuple[int, int]:

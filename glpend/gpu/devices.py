@@ -1,13 +1,11 @@
 """Finds the OpenGL devices, chooses one, and makes a context on it that needs no display."""
 
-import ctypes
 import os
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import moderngl
 
@@ -15,10 +13,8 @@ from glpend.codegen.native import jit
 from glpend.errors import Error, InputError, quoted
 from glpend.gpu.cpu_backend import core_count
 from glpend.option_names import option
+from glpend.platforms import graphics
 
-GL_VERSION = 330
-_LINUX = sys.platform.startswith("linux")
-_MAX_DEVICES = 64
 _SOFTWARE = re.compile("llvmpipe|softpipe|swrast|swiftshader|software|basic render", re.IGNORECASE)
 
 Context = moderngl.Context | None  # where ensembles run: on an OpenGL device, or with None the CPU
@@ -52,7 +48,7 @@ CPU = Device(-1, "cpu", "", has_doubles=True)  # it runs ensembles, but cannot d
 def find_devices() -> tuple[Device, ...]:
     """List every device that offers OpenGL 3.3, or raise an Error if there is none."""
     devices, failures = [], []
-    for number in range(_MAX_DEVICES if _LINUX else 1):
+    for number in range(graphics.MAX_DEVICES):
         try:
             with headless_context(number) as context:
                 info, doubles = context.info, has_doubles(context)
@@ -97,12 +93,13 @@ def is_cpu(wanted: int | str | None) -> bool:
 def ensemble_device(wanted: int | str | None) -> Device:
     """Pick the device that runs many pendulums: the CPU, or an OpenGL device by number or name.
 
-    If `wanted` is None, pick the first graphics card, or else the CPU, which is faster than a
-    software renderer.
+    If `wanted` is None, pick the first graphics card. Pick the CPU instead if there is only a
+    software renderer, which is slower, or if the card lacks the double precision that checks need.
     """
     if wanted is None and jit.is_available():
         with suppress(Error):  # there may be no OpenGL at all
-            if not (device := choose_device(find_devices(), None)).is_software:
+            device = choose_device(find_devices(), None)
+            if device.has_doubles and not device.is_software:
                 return device
         return CPU
     return CPU if is_cpu(wanted) else choose_device(find_devices(), wanted)
@@ -110,7 +107,8 @@ def ensemble_device(wanted: int | str | None) -> Device:
 
 def ensemble_context(drawing: moderngl.Context, wanted: int | str | None = None) -> Context:
     """Return where to run many pendulums that the context `drawing` draws: there, or on the CPU."""
-    prefers_cpu = wanted is None and is_software(drawing) and jit.is_available()
+    is_suitable = has_doubles(drawing) and not is_software(drawing)
+    prefers_cpu = wanted is None and not is_suitable and jit.is_available()
     return None if prefers_cpu or is_cpu(wanted) else drawing
 
 
@@ -127,6 +125,7 @@ def headless_context(device_number: int, *, reused: bool = False) -> Iterator[mo
             "OpenGL would hang in a process forked from one that has already used it. "
             'Start workers with multiprocessing.get_context("spawn").'
         )
+    reused = reused and graphics.can_reuse_contexts()
     context = _idle.pop(device_number, None) if reused else None
     try:
         context = context or _create_context(device_number)
@@ -149,22 +148,15 @@ def context_on(device: Device) -> AbstractContextManager[Context]:
 
 def has_doubles(context: Context) -> bool:
     """Return whether kernels can use double precision in this context."""
-    return context is None or "GL_ARB_gpu_shader_fp64" in context.extensions
+    return context is None or (
+        "GL_ARB_gpu_shader_fp64" in context.extensions
+        and not graphics.emulates_doubles(context.info["GL_RENDERER"])
+    )
 
 
 def is_software(context: moderngl.Context) -> bool:
     """Return whether an OpenGL context renders on the CPU, as llvmpipe does."""
     return bool(_SOFTWARE.search(context.info["GL_RENDERER"]))
-
-
-def wait_for_drawing() -> None:
-    """Wait for the current OpenGL context to finish drawing, without blocking other Python threads.
-
-    This calls glFinish directly, because moderngl holds the GIL while it waits. It works only on
-    Linux, and returns at once elsewhere.
-    """
-    if _LINUX:
-        _gl_library().glFinish()
 
 
 @cache
@@ -176,29 +168,16 @@ def _first_gl_process() -> int:
     return os.getpid()
 
 
-@cache
-def _gl_library() -> ctypes.CDLL:
-    return ctypes.CDLL("libGL.so.1")
-
-
 def no_gl_error(reason: str) -> Error:
     """Make the error that says why OpenGL is not available, and what to install."""
-    remedy = "Install or update the graphics driver."
-    if _LINUX:
-        remedy = "On Debian or Ubuntu, run: sudo apt-get install libegl1 libgl1 libgl1-mesa-dri"
-    return Error(f"OpenGL 3.3 is not available ({reason.strip()}). {remedy}")
+    return Error(f"OpenGL 3.3 is not available ({reason.strip()}). {graphics.DRIVER_REMEDY}")
 
 
 def _create_context(number: int) -> moderngl.Context:
     """Create a standalone context on one device: OpenGL 4.3 if possible, and otherwise 3.3."""
-    settings: dict[str, Any] = {}
-    if _LINUX:
-        # Mesa warns of each device that it cannot open, although the search goes on to the next.
-        os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
-        # The libraries are named in full, because the short names need the -dev packages.
-        settings = {"libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
-        settings |= {"backend": "egl", "device_index": number}
-    # Some drivers give just the version that is asked for, and compute shaders need 4.3.
-    with suppress(Exception):
-        return moderngl.create_context(require=430, standalone=True, **settings)
-    return moderngl.create_context(require=GL_VERSION, standalone=True, **settings)
+    *preferred, oldest = graphics.gl_versions()
+    settings = graphics.headless_settings(number)
+    for version in preferred:
+        with suppress(Exception):
+            return moderngl.create_context(version, standalone=True, **settings)
+    return moderngl.create_context(oldest, standalone=True, **settings)

@@ -13,7 +13,7 @@ from glpend.errors import InputError
 from glpend.export.video.formats import FORMATS, format_for
 from glpend.export.video.png import SequenceWriter, frame_path, is_sequence, save_png
 from glpend.export.video.writer_thread import FrameWriter, Pixels, write_frames
-from glpend.files import PathLike, check_output
+from glpend.files import InUseError, PathLike, check_output
 from glpend.gpu.devices import choose_device, find_devices, headless_context, is_cpu
 from glpend.jobs.arguments import read_number, read_size
 from glpend.numerics import round_decimal
@@ -85,12 +85,18 @@ class RenderJob:
             ) as ensemble,
         ):
             pictures = self._pictures(renderer, ensemble, report)
-            if self.is_still:
-                save_png(next(pictures), self.path, self._transparent)
-            else:
-                write_frames(pictures, self._writer())
+            in_use = None
+            try:
+                if self.is_still:
+                    save_png(next(pictures), self.path, self._transparent)
+                else:
+                    write_frames(pictures, self._writer())
+            except InUseError as error:  # the result was kept, so its warnings still apply
+                in_use = error
         if caution := self._runner.caution():
             warn(caution)
+        if in_use:
+            raise in_use
 
     def stale_frame(self) -> Path | None:
         """Return a frame file left over from an earlier, longer PNG sequence of the same name.

@@ -12,7 +12,19 @@ from glpend.scene.value_types import Value
 
 def toml_text(settings: Settings, events: Iterable[Event]) -> str:
     """Return the text of a TOML scene file with these settings and events."""
-    lines = [f"format = {FORMAT}", *_setting_lines(settings), *_event_lines(events)]
+    lines = [f"format = {FORMAT}", *_setting_lines(settings)]
+    return "\n".join(lines) + "\n" + "".join(map(event_text, events))
+
+
+def event_text(event: Event) -> str:
+    """Return the TOML for one event, omitting optional keys that are false or 0."""
+    lines = ["\n[[events]]"]
+    for key in EVENT_KEYS:
+        if (value := getattr(event, key)) or key == "time":
+            lines.append(f"{key} = {literal(value)}")
+    if event.changes:
+        pairs = ", ".join(f'"{path}" = {literal(value)}' for path, value in event.changes)
+        lines.append(f"set = {{ {pairs} }}")
     return "\n".join(lines) + "\n"
 
 
@@ -37,15 +49,3 @@ def _setting_lines(settings: Settings) -> Iterator[str]:
             yield "\n[[links]]" if table.startswith("links.") else f"\n[{table}]"
             open_table = table
         yield f"{name} = {literal(value)}"
-
-
-def _event_lines(events: Iterable[Event]) -> Iterator[str]:
-    """Yield the lines of TOML for a scene's events, omitting optional keys that are false or 0."""
-    for event in events:
-        yield "\n[[events]]"
-        for key in EVENT_KEYS:
-            if (value := getattr(event, key)) or key == "time":
-                yield f"{key} = {literal(value)}"
-        if event.changes:
-            pairs = ", ".join(f'"{path}" = {literal(value)}' for path, value in event.changes)
-            yield f"set = {{ {pairs} }}"

@@ -1,4 +1,4 @@
-"""A real window under Xvfb, and functions that send it input and read its screen."""
+"""A real window, and functions that send it input and read its screen."""
 
 import os
 import re
@@ -10,7 +10,7 @@ import numpy as np
 from PIL import ImageGrab
 
 from glpend import Scene, simulate
-from tests.support import finished, read_png, started, wait_for
+from tests.support import WINDOWS, finished, read_png, started, wait_for
 
 
 def xdotool(*arguments):
@@ -20,6 +20,10 @@ def xdotool(*arguments):
 
 def screen():
     return np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]))
+
+
+if WINDOWS:
+    from tests.apps.windows_desktop import screen, xdotool
 
 
 def window(*arguments, size="640x360"):
@@ -33,6 +37,8 @@ def opened(*arguments, **options):
         assert process.poll() is None, finished(process).stderr
         identifier = xdotool("search", "--name", "glpend")
         xdotool("windowmove", identifier, "0", "0", "windowfocus", "--sync", identifier)
+        if WINDOWS and "--size" in arguments:  # undo the scaling of whatever screen this is
+            xdotool("windowsize", identifier, *arguments[arguments.index("--size") + 1].split("x"))
         try:
             yield process, identifier
         except AssertionError as failure:

@@ -87,7 +87,7 @@ def test_a_reset_starts_it_again():
     assert player.snapshot().measured == pytest.approx(ANGLE[0], abs=0.002)
 
 
-def test_the_window_shows_it(x_server):
+def test_the_window_shows_it(desktop):
     write("t,angle", TIME, ANGLE)
     still = ["--set", "links.1.angle=0", "--set", "view.hud=false"]
     with window("simple", "--data", "lab.csv", *still, size="400x400") as (process, _):

@@ -255,7 +255,7 @@ def test_version():
 def test_importing_and_help_are_light_and_simulating_needs_no_gl():
     script = """if True:
         import contextlib, sys, glpend.cli.main
-        heavy = lambda: sorted({"numpy", "moderngl", "pyglet", "av", "rich"} & set(sys.modules))
+        heavy = lambda: sorted({"numpy", "moderngl", "glfw", "av", "rich"} & set(sys.modules))
         with contextlib.redirect_stdout(None), contextlib.suppress(SystemExit):
             glpend.cli.main.main(["--help"])
         print(heavy())

@@ -16,8 +16,8 @@ from glpend.apps.live.frame_timer import FrameTimer
 from glpend.apps.live.keys import EXPLORER_KEYS
 from glpend.apps.live.notices import Log, Notice, capitalised
 from glpend.apps.window import input_events
+from glpend.apps.window.display import Display
 from glpend.apps.window.mouse import DRAG_THRESHOLD
-from glpend.apps.window.pyglet_backend import Display
 from glpend.apps.window.screenshot import save_screenshot
 from glpend.draw.hud.readouts import Overlay
 from glpend.draw.maps.colors import TITLES, Painter, pixel_label

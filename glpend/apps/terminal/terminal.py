@@ -23,7 +23,7 @@ def run_terminal(
     controls = Controls(player, in_window=False)
     with interrupts.deferred() as signals:
         try:
-            with screen:
+            with screen.in_use():
                 timer = FrameTimer(_FRAME)
                 while not (controls.is_over or screen.closed or signals):
                     canvas = screen.blank()
@@ -32,6 +32,7 @@ def run_terminal(
                     player.tick(timer.wait())
                     for name, shift in screen.read_keys():
                         controls.tap(name, shift)
+                    recording_file.save_if_due(controls.notice.announce)
         finally:
             recording_file.finish()
     if caution := player.runner.caution():

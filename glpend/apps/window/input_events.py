@@ -9,7 +9,7 @@ class KeyChange(NamedTuple):
     name: str
     is_down: bool
     shift: bool
-    is_shortcut: bool = False  # Ctrl, Alt or the system key is down, so the pendulum ignores it
+    is_shortcut: bool = False  # Ctrl, Cmd or the Windows key is down, so the pendulum ignores it
 
 
 class TypedText(NamedTuple):

@@ -45,6 +45,10 @@ class Recorder:
         """
         return self._file.finish()
 
+    def save_if_due(self) -> None:
+        """Save the recording so far every few seconds, if the user asked to record to a file."""
+        self._file.save_if_due(self.controls.notice.announce)
+
     def value(self, path: str) -> Value:
         """Return the present value of a setting, given its dotted name, such as drive.amplitude.
 

@@ -10,7 +10,7 @@ from glpend.apps.live.notices import Log, capitalised
 from glpend.apps.live.player import Player
 from glpend.apps.window import input_events
 from glpend.apps.window.control_panel import ControlPanel
-from glpend.apps.window.pyglet_backend import Display
+from glpend.apps.window.display import Display
 from glpend.apps.window.recorder import Recorder
 from glpend.apps.window.screenshot import save_screenshot
 from glpend.draw.gl.canvas import Pixels
@@ -80,6 +80,7 @@ class Window:
             self._draw()
             if not self._display.closed:
                 self._handle_input()
+            self._recorder.save_if_due()
 
     def _update_ensemble(self) -> None:
         """If a new simulation has begun, replace the perturbed copies of the pendulum.

@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from glpend.cli import flags
-from glpend.cli.console import note_written, say
+from glpend.cli.console import saving, say
 from glpend.cli.scene_options import scene_from
 from glpend.errors import InputError
 from glpend.files import check_not_source, check_output
@@ -85,17 +85,16 @@ def fit(options: Namespace) -> None:
     fit_options = read_fit_options(_reading_options(options) | lengths)
     output = check_optional_output(options.output, Scene(), options.dark, None)
     scene_file = None if options.save is None else check_output(options.save, [".toml"])
-    written = [path for path in (output, scene_file) if path]
-    for path in written:
+    for path in filter(None, (output, scene_file)):
         check_not_source(path, options.data)
 
     result = fit_file(options.data, fit_options)
     if output:
-        save_study(result, output, options.dark, None)
+        with saving(output):
+            save_study(result, output, options.dark, None)
     if scene_file:
-        result.scene.save(scene_file)
-    for path in written:
-        note_written(path)
+        with saving(scene_file):
+            result.scene.save(scene_file)
     if options.json:
         values = {name: getattr(result, name) for name in _JSON_KEYS}
         values["losses"] = {name: loss._asdict() for name, loss in result.losses.items()}

@@ -69,8 +69,8 @@ def draw_map(options: Namespace) -> None:
     start = time.perf_counter()
     with console.progress("Mapping") as report:
         result = job.run(console.warn, report)
-    save_map(result, path, options.bare)
-    console.note_written(path, f"{width}x{height} pixels in {result.precision} precision", start)
+    with console.saving(path, f"{width}x{height} pixels in {result.precision} precision", start):
+        save_map(result, path, options.bare)
     _note_missing_values(result)
 
 

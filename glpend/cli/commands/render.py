@@ -40,10 +40,9 @@ def render(options: Namespace) -> None:
     if not job.is_still and job.fps < job.wanted_fps:
         console.note(f"note: this {job.format.name} has {job.fps} fps, the limit in browsers.")
     console.note_if_long(scene.duration, job.step)
-    start = time.perf_counter()
-    with console.progress("Rendering") as report:
-        job.run(console.warn, report)
     (width, height), frames = job.size, console.counted(job.frames, "frame")
-    console.note_written(job.path, f"{frames} of {width}x{height}", start)
+    what, start = f"{frames} of {width}x{height}", time.perf_counter()
+    with console.saving(job.path, what, start), console.progress("Rendering") as report:
+        job.run(console.warn, report)
     if stale := job.stale_frame():
         console.note(f"note: the frames from {stale} on are left from an older run.")

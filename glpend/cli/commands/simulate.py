@@ -41,9 +41,8 @@ def simulate(options: Namespace) -> None:
     if path is None:
         write_csv(sys.stdout, table.columns, table.rows())
     else:
-        start = time.perf_counter()
-        with console.progress("Simulating") as report:
+        rows, start = console.counted(table.length, "row"), time.perf_counter()
+        with console.saving(path, rows, start), console.progress("Simulating") as report:
             save_table(path, table.columns, table.rows(report))
-        console.note_written(path, console.counted(table.length, "row"), start)
     if caution := table.caution():
         console.warn(caution)

@@ -133,8 +133,8 @@ def _run_study(
     with console.progress("Running") as report:
         result = study.run(report)
     if path:
-        save_study(result, path, options.dark, plot)
-        console.note_written(path, start=start)
+        with console.saving(path, start=start):
+            save_study(result, path, options.dark, plot)
     return result
 
 

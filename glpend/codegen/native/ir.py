@@ -2,7 +2,6 @@
 
 import re
 import struct
-import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +10,7 @@ import numpy as np
 
 from glpend.codegen.operations import OPERATIONS
 from glpend.codegen.tracer import Scalar, Symbol
+from glpend.platforms import SINCOS_MATCHES
 
 _BLOCK_OPERATIONS = 200  # LLVM's time to compile a basic block grows faster than its length
 
@@ -76,8 +76,8 @@ class IrWriter(NamedTuple):
         kind = self.type
         lines = [f"declare {kind} @llvm.{x}({kind})" for x in ("sqrt", "fabs", "rint")]
         # These are the C library's, which Python calls too. LLVM joins each pair into one call of
-        # sincos, unless told not to. Only on Linux is that known to give the same last bit.
-        effects = "memory(none) willreturn" if sys.platform == "linux" else "nobuiltin"
+        # sincos, unless told not to.
+        effects = "memory(none) willreturn" if SINCOS_MATCHES else "nobuiltin"
         lines += [f"declare double @{x}(double) nounwind {effects}" for x in ("sin", "cos")]
         return "\n".join(lines)
 

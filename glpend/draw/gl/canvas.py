@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from glpend.draw.gl.imgui_backend import Gui
 from glpend.draw.theme import Color, in_bytes
 from glpend.errors import InputError
-from glpend.gpu.devices import wait_for_drawing
 from glpend.gpu.resources import Resources
+from glpend.platforms.graphics import wait_for_drawing
 
 Size = tuple[int, int]  # width and height, in pixels
 Pixels = NDArray[np.uint8]  # RGBA, shape (height, width, 4)

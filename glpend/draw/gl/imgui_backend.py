@@ -45,6 +45,7 @@ class Gui:
             io.delta_time = 1 / 60  # never the real time, so that frames repeat
             io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
             io.config_input_trickle_event_queue = False  # the window paces its input itself
+            io.config_mac_osx_behaviors = False  # it would swap Ctrl and Cmd, which act alike here
             font_file = asset("resources", "fonts", "DejaVuSans.ttf")
             self._font = io.fonts.add_font_from_memory_ttf(font_file.read_bytes())
         resources.own(self)

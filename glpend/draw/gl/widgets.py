@@ -22,10 +22,9 @@ EDITING_KEYS = {
     "END": Key.KEY_END,
     "TAB": Key.KEY_TAB,
     "ENTER": Key.KEY_ENTER,
-    "RETURN": Key.KEY_ENTER,
-    "NUM_ENTER": Key.KEY_KEYPAD_ENTER,
+    "KP_ENTER": Key.KEY_KEYPAD_ENTER,
     "ESCAPE": Key.KEY_ESCAPE,
-    "A": Key.KEY_A,  # with Ctrl, it selects all
+    "A": Key.KEY_A,  # with Ctrl or Cmd, it selects all
 }
 _FIXED = WindowFlags.NO_DECORATION | WindowFlags.NO_MOVE | WindowFlags.NO_SCROLL_WITH_MOUSE
 _FIELD_LEFT, _FIELD_WIDTH = 7.6, 5.6  # in text heights

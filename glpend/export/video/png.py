@@ -59,9 +59,15 @@ class SequenceWriter:
         self._written += 1
 
     def finish(self) -> None:
+        in_use = []
         with files.reporting_write_errors(self._pattern), files.folder_lock(self._pattern.parent):
             for number, draft in enumerate(self._drafts):
-                files.publish(draft, frame_path(self._pattern, number))
+                try:
+                    files.publish(draft, frame_path(self._pattern, number))
+                except files.InUseError as error:
+                    in_use.append(str(error))
+        if in_use:
+            raise files.InUseError(f"{' Also, '.join(in_use)} The other frames were written.")
 
     def salvage(self) -> str:
         if self._replaces:

@@ -39,7 +39,7 @@ def last_view(process):
     [("cpu", {}), (0, {"env": GL_4_1, "faults": [no_llvmlite]})],
     ids=["cpu", "feedback"],
 )
-def test_the_map_fills_in_and_a_click_plays_that_pixels_pendulum(x_server, device, options):
+def test_the_map_fills_in_and_a_click_plays_that_pixels_pendulum(desktop, device, options):
     flips = flip_map(SCENE, size=(PAPER.width, PAPER.height), device=device)
     flips.save("map.png", bare=True)
     with explorer(**options) as (process, _):
@@ -53,12 +53,11 @@ def test_the_map_fills_in_and_a_click_plays_that_pixels_pendulum(x_server, devic
     assert f"--set links.1.angle={flips.x[400]} --set links.2.angle={flips.y[30]} " in messages
 
 
-def test_a_drag_pans_and_the_wheel_zooms_about_the_mouse(x_server):
+def test_a_drag_pans_and_the_wheel_zooms_about_the_mouse(desktop):
     with explorer() as (process, identifier):
         x, y = PAPER.left + 100, PAPER.top + 100
         xdotool("mousemove", str(x + 50), str(y + 20), "mousedown", "1")
         xdotool("mousemove", str(x), str(y), "mouseup", "1", "click", "--repeat", "3", "4")
-        # pyglet can reorder the keys on either side of the mouse's leaving the window.
         xdotool("mousemove", "5", "5")
         screenshot()
         xdotool("windowsize", identifier, "150", "90")
@@ -70,7 +69,7 @@ def test_a_drag_pans_and_the_wheel_zooms_about_the_mouse(x_server):
     assert ranges[:, 0] + fractions * np.diff(ranges).ravel() == pytest.approx(grabbed)
 
 
-def test_keys_steer_a_whole_ensemble_and_its_recording_replays(x_server):
+def test_keys_steer_a_whole_ensemble_and_its_recording_replays(desktop):
     values = ("--set", "ensemble.count=2000", "--set", "view.hud=false")
     with window("cloud", *values) as (process, _):
         xdotool("key", "Down", "Down", "Left", "d")

@@ -22,7 +22,7 @@ from tests.support import finished, python, started, wait_for
 # The command, in a process where importing anything of GL's fails.
 WITHOUT_GL = """if True:
     import sys
-    sys.modules.update(dict.fromkeys(["moderngl", "moderngl_window", "pyglet", "slimgui", "av"]))
+    sys.modules.update(dict.fromkeys(["moderngl", "moderngl_window", "glfw", "slimgui", "av"]))
     from glpend.cli.main import main
     sys.exit(main())"""
 ENVIRONMENT = {"TERM": "xterm", "COLORTERM": "truecolor", "NO_COLOR": "", "LC_ALL": "C.UTF-8"}

@@ -50,7 +50,7 @@ def bob():
     return points(picture * (picture[..., GREEN, None] == 255), GREEN).mean(axis=0)
 
 
-def test_a_throw_and_a_slider_replay_to_the_same_bits_and_picture(x_server):
+def test_a_throw_and_a_slider_replay_to_the_same_bits_and_picture(desktop):
     at_rest = ("--set", "links.1.angle=0")
     with window("simple", *GREEN_BOB, *at_rest, size=SIZE) as (process, _):
         x, y = bob()
@@ -83,7 +83,7 @@ def test_a_throw_and_a_slider_replay_to_the_same_bits_and_picture(x_server):
     assert np.array_equal(live, read_png("replay.png")[:680])
 
 
-def test_typed_values_are_accepted_or_rejected_in_the_panel_and_the_run_goes_on(x_server):
+def test_typed_values_are_accepted_or_rejected_in_the_panel_and_the_run_goes_on(desktop):
     with window("simple", size=SIZE) as (process, _):
         xdotool("key", "c")
         enter(ANGLE, "30")
@@ -107,7 +107,7 @@ def test_typed_values_are_accepted_or_rejected_in_the_panel_and_the_run_goes_on(
     assert [dict(event.changes).keys() for event in recording.events] == [{path} for path in edits]
 
 
-def test_a_pose_a_new_link_and_a_preset(x_server):
+def test_a_pose_a_new_link_and_a_preset(desktop):
     with window("simple", *GREEN_BOB, size=SIZE) as (process, _):
         xdotool("key", "space")
         drag(bob(), (1000, 360))

@@ -22,7 +22,7 @@ from tests.apps.desktop import (
 from tests.support import command, finished, python, read_png, wait_for
 
 
-def test_keys_change_the_drive_and_the_recording_replays(x_server):
+def test_keys_change_the_drive_and_the_recording_replays(desktop):
     with window() as (process, _):
         xdotool("key", "Right", "Left", "Left", "shift+Right", "t", "r", "bracketright")
         xdotool("keydown", "Up")
@@ -41,7 +41,7 @@ def test_keys_change_the_drive_and_the_recording_replays(x_server):
     assert_replays_bit_for_bit()
 
 
-def test_pause_step_help_and_resize(x_server):
+def test_pause_step_help_and_resize(desktop):
     with window("simple") as (process, identifier):
         xdotool("key", "space", "r")
         paused = screenshot()
@@ -68,7 +68,7 @@ def test_pause_step_help_and_resize(x_server):
     assert recording.duration - recording.events[0].time == pytest.approx(1 / 60, abs=0.005)
 
 
-def test_a_screenshot_in_the_same_frame_as_a_resize(x_server):
+def test_a_screenshot_in_the_same_frame_as_a_resize(desktop):
     with window("simple", size="320x240") as (process, identifier):
         process.send_signal(signal.SIGSTOP)
         xdotool("windowsize", identifier, "300", "200", "key", "s")
@@ -80,7 +80,7 @@ def test_a_screenshot_in_the_same_frame_as_a_resize(x_server):
     assert result.returncode == 0, result.stderr
 
 
-def test_desktop_shortcuts_and_key_repeat_do_nothing(x_server):
+def test_desktop_shortcuts_and_key_repeat_do_nothing(desktop):
     with window() as (process, _):
         xdotool("key", "alt+r", "super+t", "ctrl+Up", "space", "r")
         xdotool("keydown", "bracketright", "sleep", "1", "keyup", "bracketright", "key", "period")
@@ -113,12 +113,12 @@ ENDINGS = {
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_the_recording_is_saved_however_the_window_ends(x_server, ending):
+def test_the_recording_is_saved_however_the_window_ends(desktop, ending):
     status, end = ENDINGS[ending]
     with window() as (process, identifier):
         xdotool("key", "Up", "period")
         screenshot()
-        end(process, identifier, x_server)
+        end(process, identifier, desktop)
         result = finished(process)
     assert result.returncode == status and "Traceback" not in result.stderr
     assert ("the display was lost" in result.stderr) == (ending == "server gone")
@@ -126,14 +126,14 @@ def test_the_recording_is_saved_however_the_window_ends(x_server, ending):
     assert_replays_bit_for_bit()
 
 
-def test_an_unstable_run_closes_the_window_and_keeps_the_recording(x_server):
+def test_an_unstable_run_closes_the_window_and_keeps_the_recording(desktop):
     options = ["--set", "solver.step=0.2", "--set", "view.speed=20", "--record", "take.toml"]
     result = command(*options)
     assert result.returncode == 1 and "solver.step" in result.stderr
     assert Scene.load("take.toml").duration > 1
 
 
-def test_windows_and_renders_share_a_process(x_server):
+def test_windows_and_renders_share_a_process(desktop):
     script = """if True:
         import glpend
         for name in "ab":
@@ -144,13 +144,13 @@ def test_windows_and_renders_share_a_process(x_server):
     assert (read_png("a.png") == read_png("b.png")).all()
 
 
-def test_doctor_finds_everything(x_server):
+def test_doctor_finds_everything(desktop):
     result = command("doctor")
     assert result.returncode == 0 and "missing" not in result.stdout
     assert "a window opens" in result.stdout and "libx264" in result.stdout
 
 
-def test_pushing_adding_and_the_ghost_replay_to_the_same_picture(x_server):
+def test_pushing_adding_and_the_ghost_replay_to_the_same_picture(desktop):
     with window("double") as (process, _):
         xdotool("key", "g", "l", "keydown", "d", "sleep", "0.6", "keyup", "d", "sleep", "0.2")
         xdotool("key", "g", "a", "sleep", "0.4", "key", "space")
