@@ -15,6 +15,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+if sys.platform == "win32":  # this file cannot even be imported there
+    collect_ignore = ["apps/terminal/test_terminal.py"]
+
+
 def pytest_collection_modifyitems(config, items):
     def is_for_here(item):
         return all(sys.platform in mark.args for mark in item.iter_markers("only_on"))

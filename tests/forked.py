@@ -10,8 +10,11 @@ import os
 import pickle
 import signal
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
+from threading import Thread
 
 from glpend.cli.main import main
 
@@ -156,10 +159,55 @@ def in_a_terminal():
         for stream, name in enumerate(("CONIN$", "CONOUT$")):
             os.dup2(os.open(name, os.O_RDWR), stream)
         return
-    _, terminal = os.openpty()  # nothing reads it, but its buffer holds a screenful
+    ours, terminal = os.openpty()
+    screen = iter(lambda: os.read(ours, 4096), b"")
+    Thread(target=all, args=[screen], daemon=True).start()  # or a full buffer would block writes
     for stream in (0, 1):
         os.dup2(terminal, stream)
     os.environ["TERM"] = "xterm"
+
+
+def held_open(name):
+    """Keep a file open, so that Windows refuses to replace it. Elsewhere, replay that refusal."""
+
+    def refuse(event, arguments):
+        if event == "os.rename" and Path(arguments[1]).name == name:
+            raise PermissionError(13, "Access is denied")
+
+    if sys.platform == "win32":
+        os.open(name, os.O_RDONLY)
+    else:
+        sys.addaudithook(refuse)
+
+
+def closing_the_console():
+    """Once a file named "close" appears, do what Windows does when the console is closed."""
+
+    def close():
+        while not Path("close").exists():
+            time.sleep(0.05)
+        ctypes.WinDLL("kernelbase").CtrlRoutine(2)
+        os._exit(1)
+
+    Thread(target=close, daemon=True).start()
+
+
+def copying_the_console():
+    """Copy what is written to the Windows console to a file, and its modes to another."""
+    from glpend.platforms.terminal import Terminal
+    from tests.windows_console import modes
+
+    def log(name, text):
+        with Path(name).open("ab") as file:
+            file.write(text.encode())
+
+    def log_modes():
+        log("modes", "{} {}\n".format(*modes()))
+
+    write, restore = Terminal.write, Terminal.restore_modes
+    Terminal.write = lambda terminal, text: (write(terminal, text), log("output", text))
+    Terminal.restore_modes = lambda terminal: (log_modes(), restore(terminal), log_modes())
+    log_modes()
 
 
 def _limit_files(size):

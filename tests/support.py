@@ -96,7 +96,7 @@ def command(*arguments, **options):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 15
     while True:
         start = time.monotonic()
         if result := condition():

@@ -3,6 +3,7 @@
 import math
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -73,7 +74,7 @@ def test_the_common_mistakes_are_rejected_and_their_corrections_load():
 
 @pytest.mark.parametrize("example", examples("python"), ids=lambda text: text.split("\n")[-2][:40])
 def test_a_python_example_runs(example):
-    Path("docs").symlink_to(DOCS)  # as in a clone
+    shutil.copytree(DOCS, "docs", ignore=shutil.ignore_patterns("images"))  # as in a clone
     exec(example, {})
 
 
@@ -100,7 +101,7 @@ BRIEFLY = {
 def test_the_commands_run_in_their_order(page, request):
     if any(words[0] == "view" for words in commands_on(page)):
         request.getfixturevalue("desktop")
-    Path("docs").symlink_to(DOCS)
+    shutil.copytree(DOCS, "docs", ignore=shutil.ignore_patterns("images"))
     # The reader makes these files: by copying the page's first scene, or by working the window.
     for name in ("mine.toml", "lecture.1.toml", "lecture.2.toml"):
         Path(name).write_text(examples("toml", [page, SCENE_REFERENCE])[0], "utf-8")

@@ -24,6 +24,7 @@ from tests.forked import (
 )
 from tests.support import (
     ENDLESS_CLIP,
+    KILLED,
     ONE_HEAP,
     ROOT,
     a_draft_has_frames,
@@ -31,6 +32,7 @@ from tests.support import (
     decode,
     files_here,
     finished,
+    linux_only,
     python,
     started,
     wait_for,
@@ -57,6 +59,7 @@ def contents():
     return {name: Path(name).read_bytes() for name in files_here() if name[0] != "."}
 
 
+@linux_only
 @pytest.mark.parametrize("line", OUTPUTS)
 def test_no_fault_loses_the_older_output(line):
     Path("swing.csv").symlink_to(ROOT / "tests" / "compat" / "format1-fit-data.csv")
@@ -99,7 +102,7 @@ def test_sigkill_in_a_long_run_leaves_the_older_file(line):
     with started(*line.split()) as process:
         wait_for(a_draft_has_frames)
         process.kill()
-        assert finished(process).returncode == -signal.SIGKILL
+        assert finished(process).returncode == KILLED
     assert contents() == {name: OLDER}
 
 
@@ -112,6 +115,7 @@ def test_an_interrupted_clip_keeps_an_older_partial_one():
     assert Path("a.partial.mov").read_bytes() == OLDER and decode("a.partial.1.mov")
 
 
+@linux_only
 def test_a_recording_that_cannot_be_written_keeps_the_older_one(desktop, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     line = "view --duration 0.05 --size 64x64 --record a.toml"
@@ -123,6 +127,7 @@ def test_a_recording_that_cannot_be_written_keeps_the_older_one(desktop, tmp_pat
     assert contents() == before
 
 
+@linux_only
 def test_standard_output_that_is_full_closed_or_ascii():
     with Path("/dev/full").open("w") as full:
         result = command("scenes", stdout=full)
@@ -184,6 +189,7 @@ for number in range(1, 101):
 """
 
 
+@linux_only
 def test_a_hundred_renders_leak_nothing():
     with python("-c", HUNDRED_RENDERS, env=ONE_HEAP) as process:
         early, late = np.array(finished(process).stdout.split(), int).reshape(2, 4)

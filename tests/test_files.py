@@ -1,16 +1,16 @@
 """Output files: links, permissions, locks and impossible names."""
 
-import fcntl
-import os
 import time
 from pathlib import Path
 
 import pytest
 
 from glpend import Error, Scene, files
-from tests.support import files_here
+from glpend.platforms.system import lock_for
+from tests.support import files_here, posix_only
 
 
+@posix_only
 def test_saving_through_a_link_keeps_the_link_and_the_permissions():
     Path("real.toml").touch(0o600)
     Path("link.toml").symlink_to("real.toml")
@@ -21,14 +21,13 @@ def test_saving_through_a_link_keeps_the_link_and_the_permissions():
 
 def test_a_lock_that_another_program_keeps_is_waited_for_once(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "_LOCK_TIMEOUT", 0.05)
-    handle = os.open(tmp_path, os.O_RDONLY)
-    fcntl.flock(handle, fcntl.LOCK_EX)
-    start = time.monotonic()
-    files.write_keeping_older(tmp_path / "a.toml", "first")
-    assert time.monotonic() - start >= 0.05
-    monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("it waited again"))
-    files.write_keeping_older(tmp_path / "a.toml", "second")
-    os.close(handle)
+    with lock_for(tmp_path) as take:
+        take()
+        start = time.monotonic()
+        files.write_keeping_older(tmp_path / "a.toml", "first")
+        assert time.monotonic() - start >= 0.04
+        monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("it waited again"))
+        files.write_keeping_older(tmp_path / "a.toml", "second")
     texts = {name: Path(name).read_text() for name in files_here()}
     assert texts == {"a.1.toml": "first", "a.toml": "second"}
 

@@ -22,6 +22,10 @@ def screen():
     return np.asarray(ImageGrab.grab(xdisplay=os.environ["DISPLAY"]))
 
 
+def screen_size():
+    return screen().shape[1::-1]
+
+
 if WINDOWS:
     from tests.apps.windows_desktop import screen, xdotool
 

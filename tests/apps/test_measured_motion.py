@@ -11,7 +11,7 @@ from glpend.apps.live.player import Player
 from glpend.cli.main import main
 from tests.apps.desktop import quit_and_load, screenshot, window, xdotool
 from tests.measure.recordings import motion, swing, write
-from tests.support import PURE_COLORS, decode, read_png
+from tests.support import PURE_COLORS, decode, read_png, sends_input
 
 TIME, ANGLE = swing(50, 12, rate=6)
 TRUTH = motion(50, 12)
@@ -87,6 +87,7 @@ def test_a_reset_starts_it_again():
     assert player.snapshot().measured == pytest.approx(ANGLE[0], abs=0.002)
 
 
+@sends_input
 def test_the_window_shows_it(desktop):
     write("t,angle", TIME, ANGLE)
     still = ["--set", "links.1.angle=0", "--set", "view.hud=false"]

@@ -12,7 +12,7 @@ USER.SetProcessDPIAware()
 
 MODIFIERS = {"shift": 0xA0, "ctrl": 0xA2, "alt": 0xA4, "super": 0x5B}
 EXTENDED = {"Left": 0x25, "Up": 0x26, "Right": 0x27, "Down": 0x28, "super": 0x5B}
-KEYS = MODIFIERS | EXTENDED | {"Escape": 0x1B, "Return": 0x0D, "F11": 0x7A}
+KEYS = MODIFIERS | EXTENDED | {"Escape": 0x1B, "Return": 0x0D}
 CHARACTERS = {"space": " ", "period": ".", "bracketright": "]"}
 BUTTONS = {"1": 0x2, "3": 0x8}  # the flag for a press; twice that is a release
 
@@ -46,11 +46,19 @@ def boxes():
 
 def screen():
     """Return the window's drawing area, at the top left of a black screen like Xvfb's."""
-    pixels, box = np.zeros((768, 1024, 3), np.uint8), boxes()[1]
-    if (box[2:] > box[:2]).all():
-        shown = np.asarray(ImageGrab.grab(tuple(box.tolist())))[:768, :1024]
-        pixels[: shown.shape[0], : shown.shape[1]] = shown
+    box = boxes()[1]
+    width, height = box[2:] - box[:2]
+    pixels = np.zeros((max(height, 768), max(width, 1024), 3), np.uint8)
+    if width and height:
+        pixels[:height, :width] = ImageGrab.grab(tuple(box.tolist()))
     return pixels
+
+
+def screen_size():
+    """Return the largest drawing area that fits on the screen, with the frame around it."""
+    frame, area = boxes()
+    margins = (frame - area)[2:] - (frame - area)[:2]
+    return np.array([USER.GetSystemMetrics(0), USER.GetSystemMetrics(1)]) - margins
 
 
 def set_key(name, is_down):

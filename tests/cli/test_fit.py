@@ -14,7 +14,7 @@ import glpend
 from glpend.cli.main import main
 from scripts import simulated_swing
 from tests.measure.recordings import PERIOD, swing, text, write
-from tests.support import command, files_here, finished, python, read_png
+from tests.support import command, files_here, finished, posix_only, python, read_png
 
 EXAMPLE = str(simulated_swing.PATH)
 
@@ -139,13 +139,14 @@ def test_a_files_text_stays_text(capsys):
 )
 def test_an_error_writes_nothing(capsys, arguments, words):
     before = write("t,angle", *swing(seconds=8)).read_bytes()
-    Path("link.csv").symlink_to("lab.csv")
+    Path("link.csv").hardlink_to("lab.csv")
     assert main(arguments.split()) == 2
     output, message = capsys.readouterr()
     assert words in message and message.count("\n") == 1 and not output
     assert files_here() == ["lab.csv", "link.csv"] and Path("lab.csv").read_bytes() == before
 
 
+@posix_only
 def test_standard_input_is_read_and_no_opengl_is_loaded():
     program = (
         "import glpend, sys; print(glpend.fit('/dev/stdin').period, 'moderngl' in sys.modules)"

@@ -21,6 +21,7 @@ from tests.support import (
     decode,
     files_here,
     finished,
+    linux_only,
     points,
     python,
     read_png,
@@ -143,6 +144,7 @@ def test_threads_render_side_by_side():
     assert others == [alone, alone]
 
 
+@linux_only
 def test_a_fork_after_rendering_raises_an_error_and_does_not_hang():
     script = """if True:
         import glpend, multiprocessing

@@ -68,7 +68,7 @@ class Display:
     @property
     def scaling(self) -> float:
         """The desktop's scaling on the window's monitor, such as 1.5 for 150%."""
-        return glfw.get_window_content_scale(self._native)[0]
+        return float(glfw.get_window_content_scale(self._native)[0])
 
     def show_title(self, title: str) -> None:
         """Set the text in the window's title bar."""

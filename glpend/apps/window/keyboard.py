@@ -7,7 +7,9 @@ import glfw
 
 from glpend.apps.window.input_events import InputEvent, KeyChange, TypedText
 
-_NAMES = {value: name[4:] for name, value in vars(glfw).items() if name.startswith("KEY_")}
+_NAMES: dict[int, str] = {
+    value: name[4:] for name, value in vars(glfw).items() if name.startswith("KEY_")
+}
 _SHIFTS = glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT
 
 

@@ -1,4 +1,4 @@
-"""The map explorer, and the window with an ensemble in it, under Xvfb."""
+"""The map explorer, and the window with an ensemble in it."""
 
 import math
 import re
@@ -10,8 +10,9 @@ from glpend import Scene, flip_map, render
 from glpend.draw.maps.view import map_layout
 from tests.apps.desktop import opened, quit_and_load, screen, screenshot, window, xdotool
 from tests.forked import no_llvmlite
-from tests.support import GL_4_1, finished, read_png, wait_for
+from tests.support import GL_4_1, finished, read_png, sends_input, wait_for
 
+pytestmark = sends_input
 SIZE = (800, 450)
 _, PAPER, _, STAGE = map_layout(SIZE)
 SCENE = Scene.load("double").with_values({"duration": 1, "solver.step": 0.01})

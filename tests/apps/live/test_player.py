@@ -16,7 +16,7 @@ from glpend.apps.live.frame_timer import FrameTimer
 from glpend.apps.live.keys import Action
 from glpend.apps.live.player import Player
 from glpend.run.observers.observed_runner import ObservedRunner
-from glpend.run.recording import recording_of, save_recording
+from glpend.run.recording import RecordingFile, recording_of
 from glpend.run.runner import Runner
 
 FORCED = Scene.load("forced")
@@ -156,7 +156,7 @@ def test_any_playing_replays_bit_for_bit(moves):
         player.tick(seconds, shift)
         player.snapshot()
     live = player.runner
-    save_recording(recording_of(live, SCRIPTED), live, Path("take.toml"))
+    RecordingFile(SCRIPTED, live, "take.toml", print).finish()
     recording = Scene.load("take.toml")
     replay = ObservedRunner(recording)
     assert replay.state_at(recording.duration) == live.state
@@ -167,18 +167,23 @@ def test_any_playing_replays_bit_for_bit(moves):
 
 def test_a_recording_keeps_the_files_that_it_replaces():
     Path("take.toml").write_text("# my scene")
-    runner = Runner(FORCED)
+    messages = []
     for _ in range(2):
-        where = save_recording(FORCED, runner, Path("take.toml"))
+        RecordingFile(FORCED, Runner(FORCED), "take.toml", messages.append).finish()
     assert Path("take.1.toml").read_text() == "# my scene"
-    assert "take.2.toml" in where and Scene.load("take.2.toml") == Scene.load("take.toml")
+    assert "take.2.toml" in messages[1] and Scene.load("take.2.toml") == Scene.load("take.toml")
 
 
 def test_a_recording_that_cannot_be_written_is_put_elsewhere(monkeypatch, tmp_path):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    Path("gone").mkdir()
+    file = RecordingFile(FORCED, Runner(FORCED), "gone/take.toml", print)
+    Path("gone").rmdir()
     with pytest.raises(Error, match="The recording is in") as failure:
-        save_recording(FORCED, Runner(FORCED), Path("gone/take.toml"))
-    assert Scene.load(str(failure.value).rpartition(" is in ")[2][:-1]) == FORCED
+        file.finish()
+    assert Scene.load(str(failure.value).rpartition(" is in ")[2][:-1]) == replace(
+        FORCED, duration=0
+    )
 
 
 def test_a_recording_past_the_limit_ends_early_and_still_opens(monkeypatch):

@@ -147,6 +147,15 @@ def test_the_keys_are_the_windows_and_the_recording_replays():
     assert run.pivot_x[-1] > 0.1
 
 
+def test_russian_letters_act_as_the_keys_that_they_share():
+    with term("double") as terminal:
+        terminal.shows("H help")
+        terminal.type("п")
+        terminal.shows("2 pendulums")
+        terminal.type("й")
+        assert terminal.exit_status() == 0
+
+
 def test_only_what_changed_is_written():
     with term("simple") as terminal:
         terminal.shows("H help")

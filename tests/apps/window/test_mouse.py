@@ -1,4 +1,4 @@
-"""The real window under Xvfb, driven by a real mouse."""
+"""The real window, driven by a real mouse."""
 
 import time
 from pathlib import Path
@@ -17,8 +17,9 @@ from tests.apps.desktop import (
     xdotool,
 )
 from tests.physics.truth import imbalance
-from tests.support import GREEN, points, read_png, wait_for
+from tests.support import GREEN, points, read_png, sends_input, wait_for
 
+pytestmark = sends_input
 SIZE = "1024x720"
 GREEN_BOB = ("--set", "view.bob_color=#00ff00", "--set", "view.trail=0")
 # Where the panel has its controls, at that size.

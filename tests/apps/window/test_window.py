@@ -1,4 +1,4 @@
-"""The real window under Xvfb, driven by real key presses."""
+"""The real window driven by real key presses."""
 
 import ctypes
 import os
@@ -19,7 +19,18 @@ from tests.apps.desktop import (
     window,
     xdotool,
 )
-from tests.support import command, finished, python, read_png, wait_for
+from tests.support import (
+    WINDOWS,
+    command,
+    finished,
+    linux_only,
+    python,
+    read_png,
+    sends_input,
+    wait_for,
+)
+
+pytestmark = sends_input
 
 
 def test_keys_change_the_drive_and_the_recording_replays(desktop):
@@ -68,6 +79,7 @@ def test_pause_step_help_and_resize(desktop):
     assert recording.duration - recording.events[0].time == pytest.approx(1 / 60, abs=0.005)
 
 
+@linux_only
 def test_a_screenshot_in_the_same_frame_as_a_resize(desktop):
     with window("simple", size="320x240") as (process, identifier):
         process.send_signal(signal.SIGSTOP)
@@ -91,6 +103,9 @@ def test_desktop_shortcuts_and_key_repeat_do_nothing(desktop):
 
 def click_close_button(identifier):
     """Send the message that a window manager sends."""
+    if WINDOWS:
+        ctypes.windll.user32.PostMessageW(int(identifier), 0x10, 0, 0)
+        return
     x11 = ctypes.CDLL("libX11.so.6")
     x11.XOpenDisplay.restype = ctypes.c_void_p
     display = ctypes.c_void_p(x11.XOpenDisplay(os.environ["DISPLAY"].encode()))
@@ -112,7 +127,12 @@ ENDINGS = {
 }
 
 
-@pytest.mark.parametrize("ending", ENDINGS)
+X11_ENDINGS = ("destroyed", "server gone")
+
+
+@pytest.mark.parametrize(
+    "ending", [pytest.param(x, marks=[linux_only] * (x in X11_ENDINGS)) for x in ENDINGS]
+)
 def test_the_recording_is_saved_however_the_window_ends(desktop, ending):
     status, end = ENDINGS[ending]
     with window() as (process, identifier):
@@ -121,6 +141,7 @@ def test_the_recording_is_saved_however_the_window_ends(desktop, ending):
         end(process, identifier, desktop)
         result = finished(process)
     assert result.returncode == status and "Traceback" not in result.stderr
+    assert "Recorded" in result.stderr
     assert ("the display was lost" in result.stderr) == (ending == "server gone")
     assert values_set(Scene.load("take.toml"), "drive.amplitude")[0] == 11.6
     assert_replays_bit_for_bit()

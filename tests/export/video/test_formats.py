@@ -20,6 +20,7 @@ from tests.support import (
     decode,
     files_here,
     finished,
+    linux_only,
     python,
     read_png,
 )
@@ -157,6 +158,7 @@ for seconds in (0.2, 2, 10):
 """
 
 
+@linux_only
 @pytest.mark.parametrize("name", VIDEOS)
 def test_memory_does_not_grow_with_a_clips_length(name):
     with python("-c", PEAKS, name, env=ONE_HEAP) as process:
