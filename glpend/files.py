@@ -125,9 +125,10 @@ def write_keeping_older(path: Path, text: str) -> Path | None:
             if path.is_file():
                 with atomic_file(older := numbered(path)) as copy:
                     try:
-                        shutil.copy2(path, copy)
+                        shutil.copyfile(path, copy)
                     except PermissionError:  # a program may keep others even from reading it
                         raise _keep_beside(draft, path) from None
+                    shutil.copystat(path, copy)
     except InUseError as error:
         if older and older != error.kept:
             discard(older)  # the file that it copies is still there

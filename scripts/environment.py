@@ -1,7 +1,7 @@
 """Makes .venv from the pinned versions, and sees to the system packages.
 
-Usage: environment.py run [GLPEND ARGUMENTS] | test | lint. It does nothing if all is in place, and
-it prints only to standard error. It runs before anything is installed, so it needs only Python.
+Usage: environment.py run [GLPEND ARGUMENTS] | test | lint | wine. It does nothing if all is in
+place, and it prints only to standard error. It needs only Python, as nothing is installed yet.
 """
 
 from __future__ import annotations
@@ -25,14 +25,16 @@ PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/pytho
 GL = {"libegl1": "libEGL.so.1", "libgl1": "libGL.so.1"}
 WINDOW = GL | {"libxrandr2": "libXrandr.so.2"}
 TESTS = WINDOW | {"xvfb": "Xvfb", "xdotool": "xdotool"}
+WINE = TESTS | {"wine": "wine", "wine64": "wineserver"}
+WINE |= {"binutils-mingw-w64-x86-64": "x86_64-w64-mingw32-ld"}
 NEEDS_NO_GL = {"simulate", "term", "info", "scenes", "--version", "--help", "-h"}
 NEEDS_NO_GL |= {"poincare", "lyapunov", "resonance", "fit"}
 NEEDS_NO_WINDOW = {"render", "bifurcation"}
 
 
 def system_packages(purpose: str, command: str, writes_a_file: bool) -> dict[str, str]:
-    if purpose == "test":
-        return TESTS
+    if purpose in ("test", "wine"):
+        return TESTS if purpose == "test" else WINE
     if purpose == "lint" or command in NEEDS_NO_GL:
         return {}
     return GL if writes_a_file else WINDOW
@@ -121,7 +123,8 @@ def prepare(purpose: str, command: str = "view", *rest: str) -> None:
             # doctor goes on regardless, since finding what is missing is its job.
             if missing and not install_system_packages(missing) and command != "doctor":
                 sys.exit(1)
-            make_environment("" if purpose == "run" else purpose)
+            if purpose != "wine":  # which makes an environment of its own, under Wine
+                make_environment("" if purpose == "run" else purpose)
     except KeyboardInterrupt:
         sys.exit(130)
 

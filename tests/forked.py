@@ -10,7 +10,6 @@ import os
 import pickle
 import signal
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -178,18 +177,6 @@ def held_open(name):
         os.open(name, os.O_RDONLY)
     else:
         sys.addaudithook(refuse)
-
-
-def closing_the_console():
-    """Once a file named "close" appears, do what Windows does when the console is closed."""
-
-    def close():
-        while not Path("close").exists():
-            time.sleep(0.05)
-        ctypes.WinDLL("kernelbase").CtrlRoutine(2)
-        os._exit(1)
-
-    Thread(target=close, daemon=True).start()
 
 
 def copying_the_console():

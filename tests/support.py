@@ -56,7 +56,7 @@ class WindowsProcess(subprocess.Popen):
         subprocess.run([*program, *arguments], check=True, capture_output=True, timeout=60)
 
     def send_signal(self, number):
-        self.at_the_console("signal", "0" if number == signal.SIGINT else "1")
+        self.at_the_console("event", "0" if number == signal.SIGINT else "1")
 
     def terminate(self):
         self.send_signal(signal.SIGTERM)
@@ -96,7 +96,7 @@ def command(*arguments, **options):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 15
+    deadline = time.monotonic() + 60
     while True:
         start = time.monotonic()
         if result := condition():

@@ -1,6 +1,6 @@
 """A program that acts on another process's Windows console, as a user at its keyboard would.
 
-Usage: windows_console.py PID signal NUMBER | keys CODE,CHARACTER,MODIFIERS...
+Usage: windows_console.py PID event NUMBER | keys CODE,CHARACTER,MODIFIERS...
 """
 
 import ctypes
@@ -10,6 +10,7 @@ import struct
 import sys
 
 KERNEL = ctypes.WinDLL("kernel32", use_last_error=True)
+CLOSE = 2  # the event for closing the console; 0 is Ctrl-C, and 1 is Ctrl-Break
 
 
 def handle(name):
@@ -23,14 +24,27 @@ def modes():
     return [value.value for value in values]
 
 
+def send_event(number):
+    """Start a thread at CtrlRoutine in each process on the console, as Windows does.
+
+    GenerateConsoleCtrlEvent cannot send the closing of a console, nor Ctrl-Break under Wine.
+    """
+    processes, routine = (ctypes.c_uint * 16)(), ctypes.WinDLL("kernelbase").CtrlRoutine
+    for process in processes[: KERNEL.GetConsoleProcessList(processes, 16)]:
+        if process != os.getpid():
+            target, event = KERNEL.OpenProcess(0x1FFFFF, False, process), ctypes.c_void_p(number)
+            thread = KERNEL.CreateRemoteThread(target, None, None, routine, event, 0, None)
+            KERNEL.WaitForSingleObject(thread, 5000)
+            if number == CLOSE:
+                KERNEL.TerminateProcess(target, 1)
+
+
 def main(process, action, *arguments):
     KERNEL.FreeConsole()
     assert KERNEL.AttachConsole(int(process)), ctypes.get_last_error()
-    if action == "signal":
-        ignore = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(lambda _: 1)
-        KERNEL.SetConsoleCtrlHandler(ignore, True)
-        assert KERNEL.GenerateConsoleCtrlEvent(int(arguments[0]), 0)
-        os._exit(0)
+    if action == "event":
+        send_event(int(arguments[0]))
+        return
     for key in arguments:
         code, character, modifiers = map(int, key.split(","))
         for is_down in (1, 0):

@@ -95,6 +95,7 @@ def xdotool(*arguments):
             case ["mousemove", x, y, *words]:
                 left, top = boxes()[1][:2].tolist()
                 USER.SetCursorPos(left + int(x), top + int(y))
+                USER.mouse_event(0x1, 0, 0, 0, 0)  # puts the move in order with the next event
             case ["click", "--repeat", count, button, *rest]:
                 words = ["click", button] * int(count) + rest
             case ["click", "4", *words]:

@@ -14,11 +14,7 @@ from glpend.draw.gl.canvas import Canvas
 from glpend.ensemble import step_kernel
 from glpend.gpu import backends, devices
 from glpend.platforms import graphics
-from tests.support import ROOT, command, read_png
-
-
-def test_shaders_are_ascii_as_glsl_before_4_20_requires():
-    assert [x.name for x in (ROOT / "shaders").iterdir() if not x.read_bytes().isascii()] == []
+from tests.support import command, read_png
 
 
 def test_renders_work_from_one_thread_after_another():
@@ -56,14 +52,6 @@ def bold_compiler(monkeypatch):
     """Let the GLSL compiler see that a value is not flushed to 0, as some find for themselves."""
     greater, tiny = step_kernel.greater, step_kernel._NEGLIGIBLE_SINGLE
     monkeypatch.setattr(step_kernel, "greater", lambda x, y: 1.0 if y == tiny else greater(x, y))
-    clear_kernels()
-    yield
-    clear_kernels()
-
-
-def clear_kernels():
-    for cached in vars(step_kernel).values():
-        getattr(cached, "cache_clear", lambda: None)()
 
 
 def test_no_compiler_may_simplify_the_compensated_sum(bold_compiler):

@@ -12,7 +12,7 @@ from glpend.apps.live.keys import Action
 from glpend.apps.window.recorder import Recorder
 from glpend.run import recording
 from tests.apps.desktop import assert_replays_bit_for_bit
-from tests.forked import closing_the_console, held_open, in_a_terminal
+from tests.forked import held_open, in_a_terminal
 from tests.support import (
     ENDLESS_CLIP,
     ROOT,
@@ -112,11 +112,11 @@ def test_a_killed_run_leaves_a_recording_and_keeps_the_older_one(desktop, view):
 
 @windows_only
 def test_closing_the_console_leaves_time_to_finish_a_partial_video():
-    with started(*ENDLESS_CLIP, "-o", "a.mov", faults=[closing_the_console]) as process:
+    with started(*ENDLESS_CLIP, "-o", "a.mov") as process:
         wait_for(a_draft_has_frames)
-        Path("close").touch()
+        process.at_the_console("event", "2")
         finished(process)
-    assert files_here() == ["a.partial.mov", "close"] and decode("a.partial.mov")
+    assert files_here() == ["a.partial.mov"] and decode("a.partial.mov")
 
 
 class Take:

@@ -95,7 +95,7 @@ def test_cmd_a_selects_all_and_altgr_a_does_not(replay, monkeypatch):
     def script():
         replay.key(glfw.KEY_C)
         yield
-        replay.click((650, 105))  # the drive's amplitude
+        replay.click((650, 93))  # the drive's amplitude
         replay.key(glfw.KEY_7, 0, "7")
         replay.key(glfw.KEY_A, glfw.MOD_SUPER)
         replay.key(glfw.KEY_1, 0, "1")
@@ -111,7 +111,7 @@ def test_cmd_a_selects_all_and_altgr_a_does_not(replay, monkeypatch):
 def test_the_panel_scrolls_the_way_that_the_system_says(replay):
     def script():
         replay.key(glfw.KEY_C)
-        replay.point_at((790, 300))
+        replay.point_at((600, 288))
         for notches in (0, 1.5, -1.5):  # it is at the top, so only the last can move it
             replay.send("scroll", 0.0, notches)
             yield
