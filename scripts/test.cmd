@@ -3,7 +3,8 @@ rem Runs the tests, installing what they need the first time. Arguments go to py
 setlocal
 if not defined PYTHON (
     set PYTHON=python
-    py -c "" >nul 2>nul && set PYTHON=py
+    py -c "" >nul 2>nul
+    if not errorlevel 1 set PYTHON=py
 )
 "%PYTHON%" "%~dp0launch.py" test %*
 exit /b %errorlevel%

@@ -11,7 +11,7 @@ import pytest
 from glpend import Scene, evolve, render, simulate
 from glpend.cli.main import main
 from glpend.draw.gl.canvas import Canvas
-from glpend.ensemble import step_kernel
+from glpend.ensemble import runner, step_kernel
 from glpend.gpu import backends, devices
 from glpend.platforms import graphics
 from tests.support import command, read_png
@@ -52,6 +52,7 @@ def bold_compiler(monkeypatch):
     """Let the GLSL compiler see that a value is not flushed to 0, as some find for themselves."""
     greater, tiny = step_kernel.greater, step_kernel._NEGLIGIBLE_SINGLE
     monkeypatch.setattr(step_kernel, "greater", lambda x, y: 1.0 if y == tiny else greater(x, y))
+    monkeypatch.setattr(runner, "_step_code", runner._step_code.__wrapped__)  # with no cache
 
 
 def test_no_compiler_may_simplify_the_compensated_sum(bold_compiler):
