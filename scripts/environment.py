@@ -80,6 +80,9 @@ def make_environment(extra: str) -> None:
             "error: pip could not install the packages; see above. Then run this again. "
             "docs/reference/platforms.md lists the systems for which they are ready-made."
         )
+    # Python may read this file in the legacy code page, which would garble a folder such as Jürgen.
+    for pointer in VENV.rglob("*glpend*.pth"):
+        pointer.write_text(os.path.relpath(ROOT, pointer.parent))
     stamp.write_text(fingerprint)
 
 
