@@ -121,7 +121,7 @@ def show(
         scene: A `Scene`, the name of a preset, or the path of a TOML scene file. The default is
             the pendulum fitted to `data` if that is given, and otherwise the preset "forced".
         duration: Close the window after this many simulated seconds. By default it stays open.
-        size: The window's width and height in pixels.
+        size: The window's width and height in pixels, before the desktop's scaling.
         record: A .toml file in which to save the recording that is returned.
         data: A file of a real pendulum's measured swing, or the result of `fit`. The measured
             motion is drawn as a second, dashed pendulum.
@@ -167,7 +167,7 @@ def evolve(
         vary: Settings that differ between the pendulums, as in `{"drive.amplitude": values}`, each
             with values of shape (pendulums,).
         device: "cpu", or an OpenGL device's number or part of its name from `glpend doctor`. The
-            default is a graphics card if there is one, and otherwise the CPU.
+            default is a graphics card that has double precision, or else the CPU.
 
     Returns:
         The final angles in rad, which are not wrapped, and the final angular velocities in rad/s.
@@ -208,7 +208,7 @@ def flip_map(
         precision: "single" or "double". The default is single, unless neighbouring pixels are too
             close for it, or a sample of pixels shows it to be inaccurate.
         device: "cpu", or an OpenGL device's number or part of its name from `glpend doctor`. The
-            default is a graphics card if there is one, and otherwise the CPU.
+            default is a graphics card that has double precision, or else the CPU.
         shortcut: Skip the pendulums that have too little energy to flip. This changes no result.
 
     Returns:
@@ -244,7 +244,7 @@ def basin_map(
         precision: "single" or "double". The default is single, unless neighbouring pixels are too
             close for it, or a sample of pixels shows it to be inaccurate.
         device: "cpu", or an OpenGL device's number or part of its name from `glpend doctor`. The
-            default is a graphics card if there is one, and otherwise the CPU.
+            default is a graphics card that has double precision, or else the CPU.
 
     Returns:
         A `Map` whose `value`, of shape (height, width), is the attractor's number from 1, or NaN
@@ -281,7 +281,7 @@ def lyapunov_map(
         precision: "single" or "double". The default is single, unless neighbouring pixels are too
             close for it, or a sample of pixels shows it to be inaccurate.
         device: "cpu", or an OpenGL device's number or part of its name from `glpend doctor`. The
-            default is a graphics card if there is one, and otherwise the CPU.
+            default is a graphics card that has double precision, or else the CPU.
 
     Returns:
         A `Map` whose `value`, of shape (height, width), is the exponent in 1/s. A value that is
@@ -340,7 +340,7 @@ def bifurcation(
             By default, each starts from the scene's initial conditions.
         precision: "single" or "double". The default is double, if the device has it.
         device: "cpu", or an OpenGL device's number or part of its name from `glpend doctor`. The
-            default is a graphics card if there is one, and otherwise the CPU.
+            default is a graphics card that has double precision, or else the CPU.
 
     Returns:
         A `Diagram`, with the `values`, the sections' `angles` and `velocities` of shape
