@@ -11,12 +11,13 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from glpend.errors import Error, InputError, either, quoted
+from glpend.errors import Error, InputError, either, printable, quoted
 from glpend.platforms import system
 
 PathLike = str | os.PathLike[str]
 _LOCK_TIMEOUT = 10  # s to wait for a folder's lock, which another program may never release
 _timed_out_folders: set[Path] = set()  # so that a PNG sequence does not wait again at each frame
+_MAX_NAME_LENGTH = 255
 _IN_USE_TIMEOUT = 0.5  # s to wait for a file that is open; a virus scanner soon lets go
 
 
@@ -45,11 +46,13 @@ def check_output(name: PathLike, suffixes: Collection[str], tip: str = "") -> Pa
     if path.suffix.lower() not in suffixes:
         remedy = f"end its name in {either(suffixes)}. {tip}".rstrip()
         raise InputError(f"cannot tell what to write to {path}; {remedy}")
-    if forbidden := [x for x in system.FORBIDDEN_IN_FILE_NAMES if x in path.name]:
+    if forbidden := [printable(x) for x in system.FORBIDDEN_IN_FILE_NAMES if x in path.name]:
         raise InputError(
-            f"cannot write {path}: this system allows no {either(forbidden)} in a file's name. "
-            "Choose another name."
+            f"cannot write {printable(str(path))}: this system allows no {either(forbidden)} in a "
+            "file's name. Choose another name."
         )
+    if len(path.name) > _MAX_NAME_LENGTH:  # Windows would object only after the work is done
+        raise InputError(f"cannot write {printable(path.name)}: name too long. Shorten it.")
     try:
         if not path.parent.is_dir():
             raise InputError(

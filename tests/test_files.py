@@ -37,7 +37,7 @@ def test_a_lock_that_another_program_keeps_is_waited_for_once(tmp_path, monkeypa
     [
         ("folder.toml", "it is not a file"),
         ("x" * 300 + ".toml", "name too long"),
-        ("nul\0.toml", "null"),
+        ("nul\0.toml", "allows no .x00"),
         ("notes.txt", "end its name in .toml"),
         (None, "give a file's name"),
     ],

@@ -30,13 +30,14 @@ def send_event(number):
     GenerateConsoleCtrlEvent cannot send the closing of a console, nor Ctrl-Break under Wine.
     """
     processes, routine = (ctypes.c_uint * 16)(), ctypes.WinDLL("kernelbase").CtrlRoutine
-    for process in processes[: KERNEL.GetConsoleProcessList(processes, 16)]:
-        if process != os.getpid():
-            target, event = KERNEL.OpenProcess(0x1FFFFF, False, process), ctypes.c_void_p(number)
-            thread = KERNEL.CreateRemoteThread(target, None, None, routine, event, 0, None)
-            KERNEL.WaitForSingleObject(thread, 5000)
-            if number == CLOSE:
-                KERNEL.TerminateProcess(target, 1)
+    processes = processes[: KERNEL.GetConsoleProcessList(processes, 16)]
+    newest_first = processes if processes[0] == os.getpid() else processes[::-1]
+    for process in newest_first[1:]:
+        target, event = KERNEL.OpenProcess(0x1FFFFF, False, process), ctypes.c_void_p(number)
+        thread = KERNEL.CreateRemoteThread(target, None, None, routine, event, 0, None)
+        KERNEL.WaitForSingleObject(thread, 30_000)
+        if number == CLOSE:
+            KERNEL.TerminateProcess(target, 1)
 
 
 def main(process, action, *arguments):

@@ -1,5 +1,6 @@
-"""What differs between the systems in file names, locks, pipes and the closing of a terminal."""
+"""What differs between the systems in files, locks, pipes, signals and the C library."""
 
+import ctypes
 import errno
 import io
 import os
@@ -12,7 +13,18 @@ from pathlib import Path
 
 from glpend.platforms import WINDOWS
 
-FORBIDDEN_IN_FILE_NAMES = '<>:"|?*' if WINDOWS else ""
+FORBIDDEN_IN_FILE_NAMES = '<>:"|?*' + "".join(map(chr, range(32))) if WINDOWS else "\0"
+
+
+def math_functions() -> dict[str, int]:
+    """Return the addresses of the C functions that machine code must call to round as Python does.
+
+    On Windows, LLVM would find those of an older C library. Elsewhere it needs no help.
+    """
+    if not WINDOWS:
+        return {}
+    library = ctypes.CDLL("ucrtbase")
+    return {x: ctypes.cast(library[x], ctypes.c_void_p).value or 0 for x in ("sin", "cos")}
 
 
 def prepare_output(stream: io.TextIOWrapper) -> None:
@@ -33,7 +45,6 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 if sys.platform == "win32":
-    import ctypes
     import msvcrt
     import tempfile
 

@@ -14,6 +14,8 @@ assert sys.platform == "win32"
 import msvcrt
 from ctypes.wintypes import DWORD, HANDLE
 
+from glpend.errors import Error
+
 _KERNEL = ctypes.WinDLL("kernel32")
 _PROCESSED, _LINE_INPUT, _ECHO_INPUT, _WINDOW_INPUT, _SEQUENCE_INPUT = 1, 2, 4, 8, 0x200
 _SEQUENCE_OUTPUT = 4  # ENABLE_VIRTUAL_TERMINAL_PROCESSING
@@ -56,14 +58,13 @@ class Terminal:
         """Do nothing, because Windows has no job control."""
 
     def set_modes(self) -> bool:
-        """Make keys arrive at once, turn on escape sequences, and say whether that worked."""
+        """Make keys arrive at once, turn on escape sequences, and return True."""
         self._modes = reading, writing = _mode(self._input) or 0, _mode(self._output) or 0
         reading &= ~(_LINE_INPUT | _ECHO_INPUT | _SEQUENCE_INPUT)
-        self.closed = not (
-            _KERNEL.SetConsoleMode(self._output, writing | _PROCESSED | _SEQUENCE_OUTPUT)
-            and _KERNEL.SetConsoleMode(self._input, reading | _PROCESSED | _WINDOW_INPUT)
-        )
-        return not self.closed
+        if not _KERNEL.SetConsoleMode(self._output, writing | _PROCESSED | _SEQUENCE_OUTPUT):
+            raise Error("this console has no escape sequences. Run term in Windows Terminal.")
+        _KERNEL.SetConsoleMode(self._input, reading | _PROCESSED | _WINDOW_INPUT)
+        return True
 
     def restore_modes(self) -> None:
         """Undo `set_modes`, and keep the last keys from the shell."""

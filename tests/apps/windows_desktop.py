@@ -110,7 +110,11 @@ def xdotool(*arguments):
                 time.sleep(float(seconds))
             case ["type", "--", text, *words]:
                 for character in text:
-                    press(*["shift"] * (USER.VkKeyScanW(ord(character)) >> 8 & 1), character)
+                    if USER.VkKeyScanW(ord(character)) >> 8:  # Wine may let go of a sent Shift
+                        USER.keybd_event(0, ord(character), 0x4, 0)
+                        USER.keybd_event(0, ord(character), 0x6, 0)
+                    else:
+                        press(character)
             case ["key", *words]:
                 pass
             case [name, *words]:

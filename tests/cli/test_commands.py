@@ -1,6 +1,5 @@
 import inspect
 import os
-import pty
 import re
 from dataclasses import fields
 from pathlib import Path
@@ -12,7 +11,7 @@ import glpend
 from glpend import results
 from glpend.cli.main import main
 from glpend.scene.toml_reader import presets
-from tests.support import command, files_here, finished, python, started
+from tests.support import command, files_here, finished, posix_only, python, started
 
 NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/no/such/vendor.json"}
 
@@ -236,11 +235,12 @@ def test_a_closed_pipe_is_no_failure():
         assert process.wait(60) == 0 and process.stderr.read() == ""
 
 
+@posix_only
 def test_the_progress_bar_shows_only_on_a_terminal():
     options = ["render", "-o", "a.mp4", "--duration", "0.5", "--size", "64x64"]
     piped = command(*options)
     assert piped.returncode == 0 and "Wrote a.mp4" in piped.stderr and "%" not in piped.stderr
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     with started(*options, stderr=theirs, env={"TERM": "xterm"}) as process:
         assert finished(process).returncode == 0
     assert b"100%" in os.read(ours, 1 << 16)

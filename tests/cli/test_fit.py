@@ -110,6 +110,7 @@ def test_the_figure_says_which_length_g_is_for(error, words):
     assert words in svg and ("g ≈ 9.81 m/s²" in svg) == (error is None)
 
 
+@posix_only
 def test_a_files_text_stays_text(capsys):
     name, heading = '$\\frac{a$ <b> "q"\x1b.csv', "angle \x1b[31m$x$"
     write(f"t,{heading}", *swing(seconds=8), name=name)

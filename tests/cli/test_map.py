@@ -1,7 +1,6 @@
 """Tests `glpend map` when it writes a file."""
 
 import os
-import pty
 import signal
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import pytest
 from glpend import Error, Scene, flip_map
 from glpend.cli.main import main
 from glpend.draw.maps.ticks import setting_ticks
-from tests.support import files_here, finished, read_png, started
+from tests.support import files_here, finished, posix_only, read_png, started
 
 QUICK = ["map", "flip", "--duration", "2", "double", "--set", "solver.step=0.005"]
 
@@ -117,9 +116,10 @@ def test_regular_motion_is_not_painted_as_chaos():
     assert read_png("map.png").max() < 70  # the dark middle of the palette
 
 
+@posix_only
 def test_a_terminal_gets_a_progress_bar_and_ctrl_c_keeps_the_older_file():
     Path("map.png").write_text("older")
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     arguments = ("map", "flip", "double", "--size", "8192x8192", "-o", "map.png")
     with started(*arguments, stderr=theirs, env={"TERM": "xterm"}) as process:
         os.close(theirs)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import re
 import signal
 from io import StringIO
@@ -13,7 +12,7 @@ import pytest
 
 import glpend
 from glpend.cli.main import main
-from tests.support import command, files_here, finished, python, read_png, started
+from tests.support import command, files_here, finished, posix_only, python, read_png, started
 
 QUICK = {
     "poincare": "poincare hubbard --points 10",
@@ -214,6 +213,7 @@ def test_no_study_needs_gl():
     assert result.returncode == 0 and "Running on device cpu" in result.stderr
 
 
+@posix_only
 @pytest.mark.parametrize(
     "line",
     [
@@ -226,7 +226,7 @@ def test_no_study_needs_gl():
 )
 def test_ctrl_c_stops_a_long_run_and_keeps_the_older_file(line):
     Path("figure.png").write_text("older")
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     with started(
         *line.split(), "-o", "figure.png", stderr=theirs, env={"TERM": "xterm"}
     ) as process:

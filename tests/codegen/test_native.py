@@ -43,7 +43,7 @@ def test_the_doctor_says_which_is_in_use():
     [
         "lyapunov double --duration 5",
         "resonance hubbard --vary drive.frequency=2:3:2",
-        f"fit {ROOT}/tests/compat/format1-fit-data.csv",
+        "fit lab.csv",
         "map flip double --duration 1 --size 4x4",
     ],
     ids=lambda line: line.split()[0],

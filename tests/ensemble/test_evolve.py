@@ -13,7 +13,7 @@ from glpend.scene.paths import settings_by_path, value_at
 from glpend.scene.schema import SettingRole
 from glpend.scene.value_types import number_type
 from tests.ensemble.references import SCENES, error, starts
-from tests.support import GL_4_1, NO_DOUBLES, command, finished, python
+from tests.support import GL_4_1, NO_DOUBLES, command, finished, linux_only, python
 
 # The manual gives the errors to one digit, as 2e-5 and 8e-13. Any more than this would round up.
 BOUNDS = {"single": 2.5e-5, "double": 8.5e-13}
@@ -27,6 +27,7 @@ def test_a_reference_scene_matches_a_lone_pendulum(device, name, precision):
     assert error(SCENES[name], precision, device=device) < BOUNDS[precision]
 
 
+@linux_only
 def test_the_reference_scenes_match_without_compute_shaders_too():
     with python("-m", "tests.ensemble.references", *BOUNDS, env=GL_4_1) as process:
         report = json.loads(finished(process).stdout)
@@ -35,6 +36,7 @@ def test_the_reference_scenes_match_without_compute_shaders_too():
         assert len(report[precision]) == 20 and max(report[precision].values()) < bound
 
 
+@linux_only
 def test_opengl_3_3_runs_in_single_and_says_that_it_has_no_doubles():
     arguments = (
         "map",

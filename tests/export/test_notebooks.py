@@ -11,7 +11,7 @@ from PIL import Image
 
 from glpend import Scene, limits, render, simulate
 from glpend.export.figures.trajectory import _wrapped_degrees
-from tests.support import finished, python
+from tests.support import finished, posix_only, python
 
 TINY = {"duration": 0.1, "size": (64, 48)}
 
@@ -42,7 +42,7 @@ def test_the_figure_has_no_false_line_and_needs_no_gl():
         ("a.mp4", "<video", "video/mp4"),
         ("a.webm", "<video", "video/webm"),
         ("a.gif", "<img", "image/gif"),
-        ('"><b>.png', "<img", "image/png"),
+        pytest.param('"><b>.png', "<img", "image/png", marks=posix_only),
     ],
 )
 def test_a_rendering_plays_inline(name, tag, media):

@@ -23,6 +23,7 @@ from tests.support import (
     finished,
     linux_only,
     points,
+    posix_only,
     python,
     read_png,
     started,
@@ -128,7 +129,9 @@ def test_the_same_scene_gives_the_same_video():
     assert Path("a.mp4").read_bytes() == Path("b.mp4").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["100% done.png", "a:b %s.mp4", "Größe.MP4"])
+@pytest.mark.parametrize(
+    "name", ["100% done.png", pytest.param("a:b %s.mp4", marks=posix_only), "Größe.MP4"]
+)
 def test_a_name_is_only_a_name(name):
     render(FORCED, name, duration=0.1, size=SMALL)
     assert files_here() == [name]

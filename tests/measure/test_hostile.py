@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 import glpend
 from tests.measure.recordings import PERIOD, edited, swing, text, write
+from tests.support import linux_only, posix_only
 
 TIME, ANGLE = swing(seconds=12, rate=10)
 TABLE = text("t,angle", TIME, ANGLE)
@@ -174,6 +175,7 @@ def test_a_damaged_workbook_is_refused(capfd, edit):
     assert_is_refused(capfd, edited(OLD_EXCEL, [edit]), "the workbook can't be opened")
 
 
+@linux_only
 def test_a_workbook_whose_cells_would_fill_the_memory_is_refused(capfd):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["CL1048576"] = 1
@@ -206,6 +208,7 @@ def test_a_window_that_takes_in_a_gap_of_months_is_refused():
         glpend.fit(path, end=1e9)
 
 
+@posix_only
 def test_a_files_name_stays_on_one_line():
     with pytest.raises(glpend.Error, match=r"^a\\nb\.csv: "):
         glpend.fit(write("t", TIME, name="a\nb.csv"))

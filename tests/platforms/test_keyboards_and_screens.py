@@ -75,8 +75,8 @@ def test_on_a_scaled_screen_the_window_fits_is_sharp_and_the_mouse_is_true(deskt
 
         x, y = np.round(bob(picture)).astype(int).astype(str)
         xdotool("mousemove", x, y, "click", "--repeat", "3", "4")
-        zoomed = screenshot()
-        assert (zoomed != picture).any() and bob(zoomed) == pytest.approx(bob(picture), abs=1)
+        wait_for(lambda: (screenshot() != picture).any())
+        assert bob(screenshot()) == pytest.approx(bob(picture), abs=1)
         xdotool("click", "1")
         screenshot()
         assert values_set(quit_and_load(process), "hand.link") == [1, 0]

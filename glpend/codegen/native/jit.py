@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
 
+from glpend.platforms.system import math_functions
+
 # Optimising makes code up to twice as fast, but takes five times as long to compile. For a long
 # chain of links, that would delay the start by more than most runs would gain.
 _MAX_OPTIMISED_LINES = 2500
@@ -21,6 +23,8 @@ def _llvm() -> Any:
         return None
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
+    for name, address in math_functions().items():
+        binding.add_symbol(name, address)
     return binding
 
 
