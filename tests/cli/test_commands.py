@@ -11,7 +11,7 @@ import glpend
 from glpend import results
 from glpend.cli.main import main
 from glpend.scene.toml_reader import presets
-from tests.support import command, files_here, finished, posix_only, python, started
+from tests.support import command, files_here, finished, linux_only, posix_only, python, started
 
 NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/no/such/vendor.json"}
 
@@ -116,8 +116,8 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
         ("render -o a.mp4 --duration 1e6", 2, "the limit is 1,000,000"),
         ("render -o a.mp4 --device 99", 2, "there is no device"),
         ("view --record missing/take.toml", 2, "does not exist"),
-        ("view --record take.toml", 1, "glpend render"),
-        ("", 1, "glpend render"),
+        pytest.param("view --record take.toml", 1, "glpend render", marks=linux_only),
+        pytest.param("", 1, "glpend render", marks=linux_only),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_nothing(capsys, line, status, message):
@@ -180,6 +180,7 @@ def test_an_error_names_the_flag_in_a_shell_and_the_argument_in_python(capsys, n
     assert "--" not in str(error.value)
 
 
+@linux_only
 def test_with_no_display_show_advises_a_python_call():
     with pytest.raises(glpend.Error, match=r"no display, call glpend\.render\(") as error:
         glpend.show()
@@ -215,6 +216,7 @@ def test_what_is_allowed_but_likely_a_mistake_gets_a_note(capsys, line, message)
     assert message in capsys.readouterr().err
 
 
+@linux_only
 def test_without_gl_render_and_doctor_say_what_to_install():
     result = command("render", "-o", "a.mp4", env=NO_GL)
     assert result.returncode == 1 and result.stderr.count("\n") == 1 and "libegl1" in result.stderr

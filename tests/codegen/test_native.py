@@ -49,6 +49,7 @@ def test_the_doctor_says_which_is_in_use():
     ids=lambda line: line.split()[0],
 )
 def test_commands_give_the_same_with_no_llvmlite(line):
+    Path("lab.csv").write_bytes((ROOT / "tests/compat/format1-fit-data.csv").read_bytes())
     assert command(*line.split(), "-o", "native.npz").returncode == 0
     assert command(*line.split(), "-o", "python.npz", faults=[no_llvmlite]).returncode == 0
     with np.load("native.npz") as native, np.load("python.npz") as python:

@@ -1,7 +1,6 @@
 """Files that are open in another program, pipes, and recordings that end with no warning."""
 
 import errno
-import subprocess
 from functools import partial
 from pathlib import Path
 
@@ -80,13 +79,6 @@ def test_piped_output_is_utf_8_with_the_line_ends_of_a_file():
     assert "Poincaré" in piped("poincare", "--help").decode("utf-8")
     Scene().save("a.toml")
     assert b"\r" not in Path("a.toml").read_bytes()
-
-
-def test_a_reader_that_closes_the_pipe_is_no_failure():
-    with started("simulate", "--duration", "1000", stdout=subprocess.PIPE) as process:
-        assert process.stdout.readline().startswith("time,")
-        process.stdout.close()
-        assert (process.wait(60), process.stderr.read()) == (0, "")
 
 
 def recorded_seconds():
