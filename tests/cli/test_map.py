@@ -10,7 +10,7 @@ import pytest
 from glpend import Error, Scene, flip_map
 from glpend.cli.main import main
 from glpend.draw.maps.ticks import setting_ticks
-from tests.support import files_here, finished, posix_only, read_png, started
+from tests.support import files_here, finished, linux_only, posix_only, read_png, started
 
 QUICK = ["map", "flip", "--duration", "2", "double", "--set", "solver.step=0.005"]
 
@@ -107,6 +107,7 @@ def test_an_error_names_an_argument_or_a_flag(options, in_python, in_a_shell, ca
     assert in_a_shell in capsys.readouterr().err
 
 
+@linux_only
 def test_with_no_display_the_explorer_says_how_to_write_a_file(capsys):
     assert main(QUICK) == 1 and "-o map.png" in capsys.readouterr().err
 
