@@ -25,6 +25,7 @@ linux_only = pytest.mark.only_on("linux")
 posix_only = pytest.mark.only_on("linux", "darwin")
 windows_only = pytest.mark.only_on("win32")
 sends_input = pytest.mark.only_on("linux", "win32")  # macOS would ask the user's permission
+needs_gl_doubles = pytest.mark.only_on("linux", "win32")  # Apple's GPUs have none
 
 # These settings give each part of the picture a colour channel of its own.
 PURE_COLORS = {

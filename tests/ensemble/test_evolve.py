@@ -13,16 +13,31 @@ from glpend.scene.paths import settings_by_path, value_at
 from glpend.scene.schema import SettingRole
 from glpend.scene.value_types import number_type
 from tests.ensemble.references import SCENES, error, starts
-from tests.support import GL_4_1, NO_DOUBLES, command, finished, linux_only, python
+from tests.support import (
+    GL_4_1,
+    NO_DOUBLES,
+    command,
+    finished,
+    linux_only,
+    needs_gl_doubles,
+    python,
+)
 
 # The manual gives the errors to one digit, as 2e-5 and 8e-13. Any more than this would round up.
 BOUNDS = {"single": 2.5e-5, "double": 8.5e-13}
 EQUAL = Scene().with_values({"links": [{}, {}], "solver.step": 0.002})
 
 
-@pytest.mark.parametrize("precision", BOUNDS)
 @pytest.mark.parametrize("name", SCENES)
-@pytest.mark.parametrize("device", ["cpu", 0])
+@pytest.mark.parametrize(
+    ("device", "precision"),
+    [
+        ("cpu", "single"),
+        ("cpu", "double"),
+        (0, "single"),
+        pytest.param(0, "double", marks=needs_gl_doubles),
+    ],
+)
 def test_a_reference_scene_matches_a_lone_pendulum(device, name, precision):
     assert error(SCENES[name], precision, device=device) < BOUNDS[precision]
 
@@ -118,6 +133,7 @@ def test_the_step_is_that_of_the_most_demanding_member():
     assert angles[1234] == pytest.approx(short.angles[-1], abs=1e-3)
 
 
+@needs_gl_doubles
 @pytest.mark.filterwarnings("ignore:a step of 0.05 s is too coarse")
 def test_a_coarse_step_gives_what_it_gives_a_lone_pendulum():
     scene = SCENES["double_equal"].with_values({"solver.step": 0.05})

@@ -14,7 +14,7 @@ from glpend.ensemble.scene_ensemble import SceneEnsemble
 from glpend.gpu.pose_buffers import even_sample, sampling_order
 from glpend.run.observers.observed_runner import ObservedRunner
 from glpend.run.runner import Runner
-from tests.support import GL_4_1, command, decode, read_png
+from tests.support import GL_4_1, command, decode, needs_gl_doubles, read_png
 
 BARE = {"view.hud": False, "view.trail": 0, "view.background": "#000000"}
 QUARTER = Scene().with_values({**BARE, "ensemble.count": 300, "ensemble.spread": "90 deg"})
@@ -59,6 +59,7 @@ def test_a_reset_or_a_new_angle_keeps_the_spread(gl, event, first):
     assert poses(gl, scene, 1)[:, 0] == pytest.approx(expected, abs=1e-6)
 
 
+@needs_gl_doubles
 def test_members_too_close_for_single_get_double_or_a_warning(gl, capsys):
     scene = Scene.load("butterfly").with_values({"ensemble.count": 100, "ensemble.spread": 1e-8})
     assert len(np.unique(poses(gl, scene, 12)[:, 4])) == 99
@@ -67,6 +68,7 @@ def test_members_too_close_for_single_get_double_or_a_warning(gl, capsys):
     assert "warning: the ensemble's members are too close for single" in capsys.readouterr().err
 
 
+@needs_gl_doubles
 @pytest.mark.parametrize(
     ("gap", "precision", "warns"),
     [
@@ -152,7 +154,7 @@ def test_a_running_ensemble_is_not_read_back_and_makes_no_buffers(gl, monkeypatc
         closing(SceneEnsemble(gl, gl, QUARTER, leader, pytest.fail)) as ensemble,
         closing(Renderer(gl, (64, 64))) as renderer,
     ):
-        first = renderer.picture(leader.snapshot_at(0), ensemble.poses_at(0))
+        first = renderer.picture(leader.snapshot_at(0.1), ensemble.poses_at(0.1))
         for name in ("read", "read_into", "read_chunks"):
             monkeypatch.delattr(moderngl.Buffer, name)
         for name in ("buffer", "vertex_array", "texture", "program", "compute_shader"):

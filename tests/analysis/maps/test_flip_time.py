@@ -7,6 +7,7 @@ from glpend import Scene, flip_map
 from glpend.analysis.maps import tiled
 from glpend.gpu.kernel import Kernel
 from glpend.run.runner import Runner
+from tests.support import needs_gl_doubles
 
 EQUAL = Scene().with_values({"links": [{}, {}], "duration": 3})
 
@@ -22,7 +23,7 @@ def cpu_flip_time(scene):
     return math.nan
 
 
-@pytest.mark.parametrize("device", ["cpu", 0])
+@pytest.mark.parametrize("device", ["cpu", pytest.param(0, marks=needs_gl_doubles)])
 def test_flip_times_match_a_lone_pendulums(device):
     single, double = (
         flip_map(EQUAL, size=(50, 40), precision=x, device=device) for x in ("single", "double")

@@ -11,6 +11,7 @@ from glpend.analysis.maps.tiled import compute_map
 from glpend.apps.explorer.pan_zoom import panned, zoomed
 from glpend.ensemble.precision import choose_precision
 from glpend.progress import no_progress
+from tests.support import needs_gl_doubles
 
 SCENE = Scene.load("double").with_values({"duration": 1.5, "solver.step": 0.005})
 HOME = read_grid(SCENE, None, None, (61, 45))
@@ -37,6 +38,7 @@ def test_a_coarse_picture_covers_all_before_a_twentieth_of_the_work(gl, progress
     assert_ends_as_the_map(gl, progressive)
 
 
+@needs_gl_doubles
 def test_a_pan_keeps_what_is_known_and_a_zoom_recomputes_it(gl, progressive):
     progressive.work(60)
     before = progressive.layers.value
