@@ -46,7 +46,7 @@ class Display:
             stack.callback(glfw.terminate)
             self._window = _open_window(title, size, advice or _video_advice())
             self._native, self.context = self._window._window, self._window.ctx
-            self._placement = Placement(self._native)
+            self._placement = Placement(self._native, size)
             self._hand = glfw.create_standard_cursor(glfw.HAND_CURSOR)
             self._bind = _gl_function("glBindFramebuffer", 2)
             self._blit = _gl_function("glBlitFramebuffer", 10)

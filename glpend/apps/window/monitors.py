@@ -10,18 +10,21 @@ _Area = tuple[int, int, int, int]  # left, top, width and height, in screen coor
 class Placement:
     """The position and size of one GLFW window among the desktop's monitors."""
 
-    def __init__(self, window: Any) -> None:
-        """Put a new window in the middle of the primary monitor, and shrink it if it must."""
+    def __init__(self, window: Any, size: tuple[int, int]) -> None:
+        """Centre a new window on the primary monitor, at `size` times the scaling if that fits."""
         self._window = window
         self._area: _Area | None = None  # the work area that the window was last checked against
         self._windowed: _Area | None = None  # where to return to from full screen
         if monitor := glfw.get_primary_monitor():
-            self._fit(monitor, centre=True)
+            # Windows has already cut a large window down, and so lost its shape.
+            density = glfw.get_framebuffer_size(window)[0] / glfw.get_window_size(window)[0]
+            scale = glfw.get_window_content_scale(window)[0] / density
+            self._fit(monitor, (size[0] * scale, size[1] * scale), centre=True)
 
     def update(self) -> None:
         """Shrink the window if it has come to a monitor, or a resolution, that is too small."""
         if not self._windowed and (monitor := self._monitor()):
-            self._fit(monitor, centre=False)
+            self._fit(monitor, glfw.get_window_size(self._window), centre=False)
 
     def toggle_full_screen(self) -> None:
         """Fill the monitor that the window is on, or return from that."""
@@ -47,8 +50,8 @@ class Placement:
 
         return max(filter(overlap, glfw.get_monitors()), key=overlap, default=None)
 
-    def _fit(self, monitor: Any, *, centre: bool) -> None:
-        """Shrink the window in proportion, and centre it, if it is too large for a monitor.
+    def _fit(self, monitor: Any, size: tuple[float, float], *, centre: bool) -> None:
+        """Shrink the window in proportion, and centre it, if `size` is too large for a monitor.
 
         This acts once for each change of monitor, so the user can still choose any size.
         """
@@ -57,7 +60,7 @@ class Placement:
         if area == previous or glfw.get_window_attrib(window, glfw.MAXIMIZED):
             return
         left, top, right, bottom = glfw.get_window_frame_size(window)
-        room, size = (area[2] - left - right, area[3] - top - bottom), glfw.get_window_size(window)
+        room = area[2] - left - right, area[3] - top - bottom
         scale = min(1, *(free / max(side, 1) for free, side in zip(room, size, strict=True)))
         if scale > 0 and (centre or scale < 1):
             width, height = (max(round(side * scale), 1) for side in size)
