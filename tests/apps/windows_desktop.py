@@ -61,11 +61,17 @@ def screen_size():
     return np.array([USER.GetSystemMetrics(0), USER.GetSystemMetrics(1)]) - margins
 
 
+def settle():
+    """Wait for the window to read its input. Wine may otherwise reorder Shift and mouse moves."""
+    USER.SendMessageTimeoutW(window(), 0, 0, 0, 0, 60_000, None)
+    time.sleep(0.05)
+
+
 def set_key(name, is_down):
+    if name == "shift":
+        settle()
     code = KEYS.get(name) or USER.VkKeyScanW(ord(CHARACTERS.get(name, name))) & 0xFF
     USER.keybd_event(code, USER.MapVirtualKeyW(code, 0), (name in EXTENDED) | 2 * (not is_down), 0)
-    if name == "shift":  # GLFW asks whether Shift is down now, and not whether it was
-        time.sleep(0.1)
 
 
 def press(*names):
@@ -96,6 +102,7 @@ def xdotool(*arguments):
                 left, top = boxes()[1][:2].tolist()
                 USER.SetCursorPos(left + int(x), top + int(y))
                 USER.mouse_event(0x1, 0, 0, 0, 0)  # puts the move in order with the next event
+                settle()
             case ["click", "--repeat", count, button, *rest]:
                 words = ["click", button] * int(count) + rest
             case ["click", "4", *words]:

@@ -62,7 +62,7 @@ def test_a_drag_pans_and_the_wheel_zooms_about_the_mouse(desktop):
         xdotool("mousemove", "5", "5")
         screenshot()
         xdotool("windowsize", identifier, "150", "90")
-        wait_for(lambda: screenshot().shape == (90, 150, 3))
+        wait_for(lambda: len(screenshot()) == 90)  # Windows may keep it wider
         ranges, messages = last_view(process)
     assert "Watching" not in messages and np.diff(ranges) == pytest.approx(math.tau / 1.3**3)
     grabbed = np.array([150.5 / PAPER.width, 1 - 120.5 / PAPER.height]) * math.tau - math.pi
