@@ -119,14 +119,16 @@ def files_here():
 
 
 def decode(path, pixel_format="rgb24"):
-    exact = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+    exact = Interpolation.BICUBIC | 0x40000 | 0x2000  # SWS_ACCURATE_RND and SWS_FULL_CHR_H_INT
     with av.open(str(path)) as video:
         stream = video.streams.video[0]
         codec = stream.codec_context
         if codec.name == "vp9":  # FFmpeg's own decoder drops the alpha
             codec = av.CodecContext.create("libvpx-vp9", "r")
         frames = (frame for packet in video.demux(stream) for frame in codec.decode(packet))
-        return [frame.to_ndarray(format=pixel_format, interpolation=exact) for frame in frames]
+        # PyAV 15 heeds a frame's colour space only if it is asked for another.
+        options = {"format": pixel_format, "interpolation": exact, "dst_colorspace": "DEFAULT"}
+        return [frame.to_ndarray(**options) for frame in frames]
 
 
 def read_png(path):

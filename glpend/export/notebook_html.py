@@ -46,7 +46,8 @@ def _first_frame(path: Path) -> bytes:
     from PIL import Image
 
     with path.open("rb") as file, av.open(file, "r") as video:
-        pixels = next(video.decode(video=0)).to_ndarray(format="rgba")
+        # PyAV 15 heeds a frame's colour space only if it is asked for another.
+        pixels = next(video.decode(video=0)).to_ndarray(format="rgba", dst_colorspace="DEFAULT")
     picture = BytesIO()
     Image.fromarray(pixels).save(picture, "PNG")
     return picture.getvalue()

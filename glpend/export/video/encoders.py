@@ -22,6 +22,7 @@ _VP9 = {"deadline": "realtime", "cpu-used": "7", "row-mt": "1", "lag-in-frames":
 _VP9_OPAQUE = {"crf": "10", "b": "0", "qmin": "4", "qmax": "12", "tune-content": "screen"}
 _VP9_TRANSPARENT = {"lossless": "1"}  # a lossy encoder leaves specks in transparent areas
 _CENTERED = {"chroma_sample_location": "center"}  # a block's average colour lies at its centre
+_ACCURATE_ROUNDING = 0x40000  # FFmpeg's SWS_ACCURATE_RND, which PyAV 15 does not name
 
 
 class Encoding(NamedTuple):
@@ -92,5 +93,5 @@ def _to_yuv444(pixel_format: str) -> Callable[[Pixels], av.VideoFrame]:
         format=pixel_format,
         dst_colorspace=Colorspace.ITU709,
         dst_color_range=ColorRange.MPEG,
-        interpolation=Interpolation.POINT | Interpolation.ACCURATE_RND,
+        interpolation=Interpolation.POINT | _ACCURATE_ROUNDING,
     )

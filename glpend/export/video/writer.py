@@ -6,12 +6,14 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
-from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
+from av.video.reformatter import ColorRange, Colorspace
 
 from glpend.errors import Error
 from glpend.export.video.encoders import Encoding
 from glpend.export.video.writer_thread import Pixels
 from glpend.files import discard, draft_path, folder_lock, numbered, publish, reporting_write_errors
+
+_BT709 = 1  # FFmpeg's code for these primaries and this transfer curve; PyAV 15 has no name for it
 
 
 class VideoWriter:
@@ -35,7 +37,7 @@ class VideoWriter:
         codec.thread_type = "FRAME"
         if how.pixel_format.startswith("yuv"):
             codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
-            codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+            codec.color_primaries = codec.color_trc = _BT709
 
     def encode(self, frame: av.VideoFrame) -> None:
         """Append a frame that has already been converted to the video's pixel format."""
