@@ -25,7 +25,7 @@ def test_a_lock_that_another_program_keeps_is_waited_for_once(tmp_path, monkeypa
         take()
         start = time.monotonic()
         files.write_keeping_older(tmp_path / "a.toml", "first")
-        assert time.monotonic() - start >= 0.04
+        assert time.monotonic() >= start + 0.05
         monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("it waited again"))
         files.write_keeping_older(tmp_path / "a.toml", "second")
     texts = {name: Path(name).read_text() for name in files_here()}

@@ -1,6 +1,7 @@
 """`glpend fit` as a command, and its files."""
 
 import json
+import os
 import re
 import shlex
 import zipfile
@@ -14,7 +15,7 @@ import glpend
 from glpend.cli.main import main
 from scripts import simulated_swing
 from tests.measure.recordings import PERIOD, swing, text, write
-from tests.support import command, files_here, finished, posix_only, python, read_png
+from tests.support import WINDOWS, command, files_here, finished, posix_only, python, read_png
 
 EXAMPLE = str(simulated_swing.PATH)
 
@@ -140,7 +141,8 @@ def test_a_files_text_stays_text(capsys):
 )
 def test_an_error_writes_nothing(capsys, arguments, words):
     before = write("t,angle", *swing(seconds=8)).read_bytes()
-    Path("link.csv").hardlink_to("lab.csv")
+    link = os.link if WINDOWS else os.symlink  # on Windows, a symbolic link needs a privilege
+    link("lab.csv", "link.csv")
     assert main(arguments.split()) == 2
     output, message = capsys.readouterr()
     assert words in message and message.count("\n") == 1 and not output

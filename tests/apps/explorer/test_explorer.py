@@ -10,7 +10,7 @@ from glpend import Scene, flip_map, render
 from glpend.draw.maps.view import map_layout
 from tests.apps.desktop import opened, quit_and_load, screen, screenshot, window, xdotool
 from tests.forked import no_llvmlite
-from tests.support import GL_4_1, finished, read_png, sends_input, wait_for
+from tests.support import GL_4_1, WINDOWS, finished, read_png, sends_input, wait_for
 
 pytestmark = sends_input
 SIZE = (800, 450)
@@ -61,8 +61,9 @@ def test_a_drag_pans_and_the_wheel_zooms_about_the_mouse(desktop):
         xdotool("mousemove", str(x), str(y), "mouseup", "1", "click", "--repeat", "3", "4")
         xdotool("mousemove", "5", "5")
         screenshot()
-        xdotool("windowsize", identifier, "150", "90")
-        wait_for(lambda: len(screenshot()) == 90)  # Windows may keep it wider
+        width = 400 if WINDOWS else 150  # Windows keeps room for the title bar's buttons
+        xdotool("windowsize", identifier, str(width), "90")
+        wait_for(lambda: screenshot().shape == (90, width, 3))
         ranges, messages = last_view(process)
     assert "Watching" not in messages and np.diff(ranges) == pytest.approx(math.tau / 1.3**3)
     grabbed = np.array([150.5 / PAPER.width, 1 - 120.5 / PAPER.height]) * math.tau - math.pi
