@@ -42,7 +42,7 @@ def checks(devices: list[Device]) -> Iterator[Check]:
         label = CPU.name if device == CPU else str(device.number)
         if device != CPU:
             yield Check(f"a frame on device {label}", partial(_picture_error, ".png", label), 0.01)
-        for is_double in (False, True)[: 1 + device.has_doubles]:
+        for is_double in [False, True] if device.has_doubles else [False]:
             name = f"an ensemble in {'double' if is_double else 'single'} precision"
             error = partial(_ensemble_error, label, is_double)
             yield Check(f"{name} on device {label}", error, 1e-6 if is_double else 1e-3)

@@ -40,13 +40,17 @@ class Display:
         """
         self.events: deque[input_events.InputEvent] = deque()  # input that awaits handling
         self.size = size  # of the drawing area, as of the last frame
+        self._density = 1.0  # pixels in one unit of the mouse's position
         self._destroyed = self._shows_hand = False
         with ExitStack() as stack:
             stack.enter_context(_ONE_WINDOW)
             stack.callback(glfw.terminate)
             self._window = _open_window(title, size, advice or _video_advice())
             self._native, self.context = self._window._window, self._window.ctx
-            self._placement = Placement(self._native, size)
+            self._measure()
+            # The size is set again, because Windows cuts a large window down and loses its shape.
+            scale = self.scaling / self._density
+            self._placement = Placement(self._native, (size[0] * scale, size[1] * scale))
             self._hand = glfw.create_standard_cursor(glfw.HAND_CURSOR)
             self._bind = _gl_function("glBindFramebuffer", 2)
             self._blit = _gl_function("glBlitFramebuffer", 10)
@@ -122,7 +126,7 @@ class Display:
         pixels, units = glfw.get_framebuffer_size(self._native), glfw.get_window_size(self._native)
         if min(*pixels, *units) > 0 and not self._destroyed:  # a minimised window has no size
             self.size = pixels
-            self._density = pixels[0] / units[0]  # pixels in one unit of the mouse's position
+            self._density = pixels[0] / units[0]
 
     def _listen(self) -> None:
         """Turn GLFW's callbacks into events."""
@@ -151,7 +155,7 @@ class Display:
             else:
                 deliver(input_events.FocusLost())
 
-        self._keyboard, self._density = Keyboard(self._native, on_key), 1.0
+        self._keyboard = Keyboard(self._native, on_key)
         glfw.set_cursor_pos_callback(self._native, on_motion)
         glfw.set_mouse_button_callback(self._native, on_button)
         glfw.set_scroll_callback(self._native, on_scroll)

@@ -10,16 +10,13 @@ _Area = tuple[int, int, int, int]  # left, top, width and height, in screen coor
 class Placement:
     """The position and size of one GLFW window among the desktop's monitors."""
 
-    def __init__(self, window: Any, size: tuple[int, int]) -> None:
-        """Centre a new window on the primary monitor, at `size` times the scaling if that fits."""
+    def __init__(self, window: Any, size: tuple[float, float]) -> None:
+        """Centre a new window on the primary monitor, at `size` in screen units if that fits."""
         self._window = window
         self._area: _Area | None = None  # the work area that the window was last checked against
         self._windowed: _Area | None = None  # where to return to from full screen
         if monitor := glfw.get_primary_monitor():
-            # Windows has already cut a large window down, and so lost its shape.
-            density = glfw.get_framebuffer_size(window)[0] / glfw.get_window_size(window)[0]
-            scale = glfw.get_window_content_scale(window)[0] / density
-            self._fit(monitor, (size[0] * scale, size[1] * scale), centre=True)
+            self._fit(monitor, size, centre=True)
 
     def update(self) -> None:
         """Shrink the window if it has come to a monitor, or a resolution, that is too small."""

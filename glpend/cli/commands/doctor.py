@@ -60,7 +60,7 @@ def _run_checks() -> Iterator[tuple[bool, str]]:
     from glpend.gpu.devices import CPU, find_devices
     from glpend.jobs.self_check import checks
 
-    devices = [CPU] * jit.is_available()
+    devices = [CPU] if jit.is_available() else []
     with suppress(Error):  # it has been reported
         devices += find_devices()
     for name, measure, tolerance in checks(devices):
