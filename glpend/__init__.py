@@ -1,7 +1,8 @@
 """See, steer and study pendulums.
 
 Describe a pendulum with a `Scene`, then `simulate` it for arrays, `render` it to video, or `show`
-it in a window. All quantities are in SI units, and angles are in radians.
+it in a window. A `Simulation` runs it in a loop of your own. All quantities are in SI units, and
+angles are in radians.
 
     scene = glpend.Scene.load("simple").with_values({"links.1.angle": "120 deg"})
     run = glpend.simulate(scene, duration=10)
@@ -15,6 +16,7 @@ from glpend.api import (
     evolve,
     fit,
     flip_map,
+    info,
     lyapunov,
     lyapunov_map,
     poincare,
@@ -25,18 +27,21 @@ from glpend.api import (
 )
 from glpend.errors import Error, SceneError
 from glpend.scene.scene import Scene
+from glpend.simulation import Simulation
 from glpend.version import VERSION as __version__  # noqa: N811
 
 __all__ = [
     "Error",
     "Scene",
     "SceneError",
+    "Simulation",
     "__version__",
     "basin_map",
     "bifurcation",
     "evolve",
     "fit",
     "flip_map",
+    "info",
     "lyapunov",
     "lyapunov_map",
     "poincare",

@@ -10,11 +10,12 @@ from glpend.errors import InputError
 from glpend.files import PathLike
 from glpend.jobs import studies
 from glpend.jobs.arguments import read_every, read_precision
-from glpend.jobs.fit import fit_file, read_fit_options
+from glpend.jobs.fit import LabData, fit_data, read_fit_options
 from glpend.progress import no_progress
 from glpend.results import Diagram, Fit, Map, Rendering, Response, Run, Section, Spectrum
-from glpend.scene.scene import Scene
+from glpend.scene.scene import Scene, settings_of
 from glpend.scene.toml_reader import DEFAULT_PRESET
+from glpend.simulation import Control, read_control
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,6 +33,8 @@ def simulate(
     every: float = 0.01,
     relative: bool = False,
     linearised: bool = False,
+    control: Control | None = None,
+    control_every: float = 0.01,
 ) -> Run:
     """Simulate a scene, and return its motion as arrays with one row for each time.
 
@@ -45,6 +48,9 @@ def simulate(
             0 to the duration, both included.
         relative: Measure each link's angle and angular velocity from the link above it.
         linearised: Use the small-angle approximation instead of the full equations.
+        control: A function that steers the run. It is given a `Simulation` to read, and returns
+            None or a dict of new values, as in `{"links.1.torque": -5 * sim.angles[0]}`.
+        control_every: The simulated time between its calls, in seconds. The first is at time 0.
 
     Returns:
         A `Run`, with `time` of shape (rows,), `angles` in rad and `velocities` in rad/s of shape
@@ -54,7 +60,9 @@ def simulate(
 
     loaded = _scene(scene, duration)
     table = TrajectorySampler(loaded, read_every(every), relative=relative, linearised=linearised)
-    return Run(**table.collect(), cautions=_warn_if(table.caution()))
+    if attach := read_control(control, control_every):
+        attach(loaded, table.runner)
+    return Run(**table.collect(), cautions=_warn_if(table.caution()), _settings=settings_of(loaded))
 
 
 def render(
@@ -67,11 +75,14 @@ def render(
     device: int | str | None = None,
     transparent: bool = False,
     hold: float = 0.0,
-    data: Fit | PathLike | None = None,
+    data: Fit | LabData | None = None,
+    control: Control | None = None,
+    control_every: float = 0.01,
 ) -> Rendering:
     """Draw a scene as a video or as pictures. This needs OpenGL, but no display.
 
-    If a video is interrupted, its frames so far are kept, as NAME.partial.mp4 for example.
+    If a video is interrupted, or its controller raises an exception, the frames so far are kept, as
+    NAME.partial.mp4 for example.
 
     Args:
         scene: A `Scene`, the name of a preset, or the path of a TOML scene file.
@@ -87,14 +98,17 @@ def render(
         hold: Stay on the last frame for this many seconds.
         data: A file of a real pendulum's measured swing, or the result of `fit`. The measured
             motion is drawn as a second, dashed pendulum.
+        control: A function that steers the run, as for `simulate`.
+        control_every: The simulated time between its calls, in seconds.
 
     Returns:
         A `Rendering`, with the `path`, the number of `frames` and the name of the `device`.
     """
     from glpend.jobs.render import RenderJob
 
+    loaded, attach = _scene(scene, duration), read_control(control, control_every)
     job = RenderJob(
-        _scene(scene, duration),
+        loaded,
         path,
         fps=fps,
         size=size,
@@ -103,6 +117,8 @@ def render(
         hold=hold,
         measured=None if data is None else _fitted(data)._measured_motion,
     )
+    if attach:
+        attach(loaded, job.runner)
     job.run(_warn)
     return Rendering(job.path, job.frames, job.device.name)
 
@@ -113,7 +129,9 @@ def show(
     duration: float | None = None,
     size: tuple[int, int] = (1280, 720),
     record: PathLike | None = None,
-    data: Fit | PathLike | None = None,
+    data: Fit | LabData | None = None,
+    control: Control | None = None,
+    control_every: float = 0.01,
 ) -> Scene:
     """Show a scene in an interactive window, and wait until the window is closed.
 
@@ -125,9 +143,11 @@ def show(
         record: A .toml file in which to save the recording that is returned.
         data: A file of a real pendulum's measured swing, or the result of `fit`. The measured
             motion is drawn as a second, dashed pendulum.
+        control: A function that steers the run, as for `simulate`.
+        control_every: The simulated time between its calls, in seconds.
 
     Returns:
-        The recording: a `Scene` whose events replay everything that the user did.
+        The recording: a `Scene` whose events replay all that the user and any controller did.
     """
     from glpend.apps.window.recorder import Recorder
     from glpend.apps.window.window import run_window
@@ -138,7 +158,32 @@ def show(
     )
     loaded = _scene(default if scene is None else scene, duration)
     until = None if duration is None else loaded.duration
-    return run_window(Recorder(loaded, until, record, lambda message: None, measured), size, _warn)
+    attach = read_control(control, control_every)
+    recorder = Recorder(loaded, until, record, lambda message: None, measured, attach)
+    return run_window(recorder, size, _warn)
+
+
+def info(
+    scene: Scene | PathLike = DEFAULT_PRESET, *, duration: float | None = None
+) -> dict[str, Any]:
+    """Report a scene's time step, its normal modes, and how long a run of it stays accurate.
+
+    The result is what `glpend info --json` prints. This needs no OpenGL.
+
+    Args:
+        scene: A `Scene`, the name of a preset, or the path of a TOML scene file.
+        duration: The length of the run to check, in seconds. The default is the scene's.
+
+    Returns:
+        A dict with the `step` in s, the angular frequencies of the `modes` in rad/s, any `cautions`
+        and the `horizon`. That is the time in s at which the run first differs by 0.01 rad from one
+        at half the step, or None if it never does.
+    """
+    from glpend.jobs.info import InfoJob
+
+    found = InfoJob(_scene(scene, duration)).run()
+    _warn_if("".join(found["cautions"]))
+    return found
 
 
 def evolve(
@@ -394,7 +439,7 @@ def resonance(scene: Scene | PathLike, vary: Sweep, *, link: int = 1) -> Respons
 
 
 def fit(
-    path: PathLike,
+    path: LabData,
     *,
     length: float | str | None = None,
     length_error: float | str | None = None,
@@ -420,6 +465,8 @@ def fit(
 
     Args:
         path: The file of measurements: CSV or other text, a workbook, or a .zip of text files.
+            Or the measurements themselves: a DataFrame, a dict of columns such as
+            `{"time": t, "angle": theta}`, or an array with a column for each quantity.
         length: The distance from the pivot to the bob's centre, in metres or as text such as
             "85cm". It is needed to find g.
         length_error: The standard error of that length, in the same forms.
@@ -441,11 +488,11 @@ def fit(
     columns = {"sheet": sheet, "time": time, "angle": angle, "x": x, "y": y, "rate": rate}
     lengths = {"length": length, "length_error": length_error}
     others = {"unit": unit, "fps": fps, "start": start, "end": end}
-    return Fit(**vars(fit_file(path, read_fit_options(columns | lengths | others))))
+    return Fit(**vars(fit_data(path, read_fit_options(columns | lengths | others))))
 
 
-def _fitted(data: Fit | PathLike) -> Fit:
-    """Return `data` if it is already a `Fit`, and otherwise fit the measurement file that it names.
+def _fitted(data: Fit | LabData) -> Fit:
+    """Return `data` if it is already a `Fit`, and otherwise fit the measurements that it gives.
 
     Any doubts about a new fit, such as that it is poor, are issued as Python warnings.
     """

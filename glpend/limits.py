@@ -6,12 +6,16 @@ The allowed range of each of a scene's settings is in `glpend.scene.schema` inst
 # A pair is the smallest and the largest value.
 SCENE_BYTES = 32_000_000
 NESTING = 8  # brackets within brackets, or parts of a dotted key
-LINKS = 32
+LINKS = 32  # in a scene, over all its pendulums
+SPRINGS = 64
 PENDULUMS = 64  # the first pendulum and its added copies
 MEMBERS = 4_000_000  # in an ensemble
 MEMBER_LINKS = 32_000_000  # members × links
 EVENTS = 100_000
+CONTROL_INTERVAL = (1e-6, 1e9)  # s between the calls of a controller
+CONTROL_CALLS = 100_000_000  # in a run
 TITLE_CHARACTERS = 120
+NAME_CHARACTERS = 40
 PLOT_SAMPLES = 4096  # in the span of a live plot
 SECTION_POINTS = 5000  # in the live Poincaré plot
 TRAIL_POINTS = 16_384

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from glpend.analysis.maps.result import MapResult
 from glpend.analysis.results import (
@@ -14,13 +16,62 @@ from glpend.analysis.results import (
     SpectrumData,
     StudyResult,
 )
+from glpend.errors import InputError, quoted
 from glpend.files import PathLike, check_not_source, check_output
 from glpend.measure.result import FitResult
 from glpend.run.output.trajectory import Trajectory
+from glpend.scene.schema import Settings
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from numpy.typing import NDArray
+
+    from glpend.draw.theme import Palette
+
+
+class _Plottable(ABC):
+    """The base class of the results, each of which can draw itself with matplotlib."""
+
+    def figure(self) -> Figure:
+        """Return the whole figure of this result, for you to change, show or save."""
+        from glpend.export.figures.style import figure_style, report_palette
+
+        figure = self._figure()
+        with figure_style(report_palette()):
+            figure.draw_without_rendering()  # or its ticks would take the style of a later time
+        return figure
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw this result's main plot on your own matplotlib axes, and return them.
+
+        Args:
+            ax: The axes. The default is pyplot's current axes.
+        """
+        from matplotlib.axes import Axes
+
+        from glpend.export.figures.style import palette_for
+
+        if ax is None:
+            from matplotlib import pyplot
+
+            ax = pyplot.gca()
+        if not isinstance(ax, Axes):
+            raise InputError(f"`ax` is {quoted(ax)}; give one of matplotlib's Axes.")
+        self._plot(ax, palette_for(ax))
+        return ax
+
+    @abstractmethod
+    def _figure(self) -> Figure:
+        """Build the whole figure."""
+
+    @abstractmethod
+    def _plot(self, ax: Axes, colors: Palette) -> None:
+        """Draw the main plot."""
 
 
 @dataclass(frozen=True, eq=False)
-class Run(Trajectory):
+class Run(Trajectory, _Plottable):
     """The motion of a simulated scene, as `simulate` returns it, with one row for each time.
 
     Attributes:
@@ -31,33 +82,52 @@ class Run(Trajectory):
         tensions: The force along each link in N, of shape (rows, links). It is negative when the
             link is compressed.
         kinetic, potential, energy: The kinetic and potential energy and their sum, in J, each of
-            shape (rows,). Heights are measured from the pivot's level when it is not shaken.
+            shape (rows,). Heights are measured from the track, and springs count as potential.
         work, heat: The energy put in and lost so far, in J, each of shape (rows,).
             `energy - work + heat` is constant.
         drive_torque: The drive's torque in N m, of shape (rows,).
         pivot_x, pivot_y: The pivot's position in m, each of shape (rows,). The origin is the
             middle of the horizontal track along which the pivot's support can slide.
+        positions: The x and y of each link's lower end in m, of shape (rows, links, 2).
         cautions: Warnings, as sentences, such as that the time step is too long to be accurate.
     """
 
     cautions: tuple[str, ...] = ()
+    _settings: Settings = field(default_factory=Settings, repr=False)
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Return the table that `save` writes, as a dict of columns for `pandas.DataFrame`."""
+        from glpend.run.output.columns import columns_of
+
+        return columns_of(self)
 
     def save(self, path: PathLike) -> None:
         """Save the simulated motion as a .csv or .npz table, like that of `glpend simulate`."""
         from glpend.export.tables import SUFFIXES, save_columns
-        from glpend.run.output.columns import columns_of
 
-        save_columns(check_output(path, SUFFIXES), columns_of(self))
+        save_columns(check_output(path, SUFFIXES), self.columns())
 
-    def _repr_png_(self) -> bytes:
+    def _figure(self) -> Figure:
         from glpend.export.figures.trajectory import run_figure
 
-        return run_figure(self)
+        return run_figure(self, self._settings)
+
+    def _plot(self, ax: Axes, colors: Palette) -> None:
+        from glpend.export.figures.trajectory import plot_angles
+
+        plot_angles(ax, colors, self, self._settings)
+
+    def _repr_png_(self) -> bytes:
+        from glpend.export.figures.style import figure_style, report_palette
+
+        with figure_style(report_palette()):
+            self._figure().savefig(picture := BytesIO(), format="png")
+        return picture.getvalue()
 
 
 @dataclass(frozen=True)
-class Rendering:
-    """The video or pictures that `render` wrote.
+class Rendering(_Plottable):
+    """The video or pictures that `render` wrote. Its figure and its plot show the first frame.
 
     Attributes:
         path: The file, or the pattern of names for a PNG sequence.
@@ -69,13 +139,26 @@ class Rendering:
     frames: int
     device: str
 
+    def _figure(self) -> Figure:
+        from matplotlib.figure import Figure
+
+        figure = Figure(layout="constrained")
+        self.plot(figure.add_subplot())
+        return figure
+
+    def _plot(self, ax: Axes, colors: Palette) -> None:
+        from glpend.export.notebook_html import first_frame
+
+        ax.imshow(first_frame(self.path))
+        ax.set_axis_off()
+
     def _repr_html_(self) -> str | None:
         from glpend.export.notebook_html import inline_html
 
         return inline_html(self.path, self.frames)
 
 
-class Map(MapResult):
+class Map(MapResult, _Plottable):
     """A picture with a pendulum for each pixel, from `flip_map`, `basin_map` or `lyapunov_map`.
 
     One setting of the pendulum, such as an initial angle, varies along each axis. The
@@ -100,6 +183,12 @@ class Map(MapResult):
         cautions: Warnings, as sentences, such as that some pixels are undecided.
     """
 
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Return a row for each pixel, as a dict of columns for `pandas.DataFrame`."""
+        from glpend.export.maps import map_columns
+
+        return map_columns(self)
+
     def save(self, path: PathLike, *, bare: bool = False) -> None:
         """Save this map of pendulums' outcomes as a figure or as arrays, by the file's suffix.
 
@@ -111,6 +200,18 @@ class Map(MapResult):
 
         save_map(self, check_map_output(path, bare), bare)
 
+    def _figure(self) -> Figure:
+        from glpend.export.figures.map import map_figure
+        from glpend.export.maps import painted
+
+        return map_figure(self, *painted(self))
+
+    def _plot(self, ax: Axes, colors: Palette) -> None:
+        from glpend.export.figures.map import plot_map
+        from glpend.export.maps import painted
+
+        plot_map(ax, colors, self, *painted(self, colors))
+
     def __repr__(self) -> str:
         return f"<{self.kind} map of {len(self.x)}x{len(self.y)} pendulums>"
 
@@ -121,8 +222,14 @@ class Map(MapResult):
         return picture.getvalue()
 
 
-class _SavableStudy(StudyResult):
+class _SavableStudy(StudyResult, _Plottable):
     """The base class of an analysis's or a fit's result, with saving and display in a notebook."""
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Return the table that `save` writes, as a dict of columns for `pandas.DataFrame`."""
+        from glpend.export.studies import study_columns
+
+        return study_columns(self)
 
     def save(self, path: PathLike, *, dark: bool = False) -> None:
         """Save this analysis's result as a table or a figure, according to the file's suffix.
@@ -142,6 +249,17 @@ class _SavableStudy(StudyResult):
         from glpend.export.studies import check_study_output, save_study
 
         save_study(self, check_study_output(name, self.scene, dark, plot), dark, plot)
+
+    def _figure(self) -> Figure:
+        from glpend.export.figures.studies import study_figure
+        from glpend.export.figures.style import report_palette
+
+        return study_figure(self, report_palette())
+
+    def _plot(self, ax: Axes, colors: Palette) -> None:
+        from glpend.export.figures.studies import plot_study
+
+        plot_study(ax, colors, self)
 
     def _repr_png_(self) -> bytes:
         from glpend.export.studies import write_study_figure
@@ -257,7 +375,7 @@ class Spectrum(_SavableStudy, SpectrumData):
 
 
 class Fit(_SavableStudy, FitResult):
-    """A pendulum's equation of motion fitted to a file of measurements, as `fit` returns it.
+    """A pendulum's equation of motion fitted to measurements, as `fit` returns it.
 
     Each attribute whose name ends in `_error` is one standard error.
 
@@ -293,5 +411,6 @@ class Fit(_SavableStudy, FitResult):
                 the figure. It must not be the file that the measurements were read from.
             dark: Draw the figure on a dark background instead of white.
         """
-        check_not_source(path, self._source)
+        if self._source:
+            check_not_source(path, self._source)
         super().save(path, dark=dark)

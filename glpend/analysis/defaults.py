@@ -11,7 +11,7 @@ from glpend.physics.linear.frequency_response import slowest_decay_rate
 from glpend.physics.linear.normal_modes import lowest_mode_frequency
 from glpend.physics.state import State, starting_state
 from glpend.physics.step_size import automatic_step, coarse_step, typical_speed
-from glpend.run.output.columns import column_names
+from glpend.run.output.columns import row_size
 from glpend.run.timeline import check_step_count
 from glpend.scene.schema import Settings
 
@@ -44,7 +44,7 @@ def check_section_size(
     settings: Settings, sections: int, points: int, duration: float, step: float
 ) -> None:
     """Refuse Poincaré sections that would hold too many points, or take too many time steps."""
-    limit = limits.SECTION_NUMBERS // len(column_names(len(settings.links)))
+    limit = limits.SECTION_NUMBERS // row_size(len(settings.links))
     if sections * points > limit:
         raise InputError(
             f"that is {sections * points:,} points, and the limit for this scene is {limit:,}. "

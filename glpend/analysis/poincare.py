@@ -43,7 +43,7 @@ class Poincare:
     """
 
     def __init__(self, scene: Scene, skip: int | None, points: int | None) -> None:
-        check_no_physical_events(scene.events, len(scene.links), "a section")
+        check_no_physical_events(scene.events, "a section")
         self._scene, self._link_count, settings = scene, len(scene.links), settings_of(scene)
         self._forcing = forcing = Forcing(settings)
         self._map = ReturnMap(forcing, defaults.study_step(forcing, settings))
@@ -121,7 +121,7 @@ class Poincare:
         """Yield sentences that give the period of a Poincaré section, or say why it has none."""
         forcing, fields = self._forcing, fields_of(rows, self._link_count)
         time, angle = fields["time"], fields["angles"][:, 0]
-        is_undamped_torque = forcing.has("drive.amplitude") and not forcing.has_losses
+        is_undamped_torque = forcing.has_torque and not forcing.has_losses
         if ended_early:
             crossings = f"{len(rows):,} crossing{'s' * (len(rows) > 1)}"
             yield f"No period: after {crossings}, {self._why_crossings_ended()}."

@@ -34,7 +34,7 @@ class Sweep(NamedTuple):
         path, low, high = ends = read_range(scene, parts)
         count = read_value("the count of values", Integer(*limits.SWEEP_VALUES), parts[3])
         assert isinstance(count, int)
-        check_no_physical_events(scene.events, len(scene.links), "a sweep")
+        check_no_physical_events(scene.events, "a sweep")
         check_varied(scene, [path])
         for value in (low, high):
             scene.with_values({path: value})  # refuses an end that makes the scene invalid
@@ -55,7 +55,7 @@ class Sweep(NamedTuple):
     @property
     def is_initial_condition(self) -> bool:
         """Whether the swept setting only sets the starting state, and is not in the equations."""
-        return not parameter_paths(self.forcing.settings, [self.path])
+        return not parameter_paths([self.path])
 
     def in_words(self, low: float, high: float) -> str:
         """Describe a range of a swept setting, as in "from 2 to 3 rad/s" or "at 2 rad/s"."""

@@ -69,7 +69,7 @@ def _explain_unknown(command: str, usage: str, word: str) -> str:
     if "--set" in flags and name != "duration":  # a command with no --duration would ignore it
         if word in ("--dark", "--light"):
             return f"{command} does not take {shown}. Write --set view.theme={name}"
-        for path in settings_by_path(1):
+        for path in settings_by_path(1, 1):
             if f".{path}".endswith(f".{name}") and (word.startswith("--") or "=" in word):
                 return f"{command} does not take {shown}. Write --set {path}=VALUE"
     if word.startswith("-") or command == "doctor":

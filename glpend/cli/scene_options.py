@@ -5,7 +5,7 @@ import tomllib
 
 from glpend.cli.console import note
 from glpend.errors import InputError, quoted
-from glpend.scene.paths import settings_by_path, value_at
+from glpend.scene.paths import declarations_for, is_text, value_at
 from glpend.scene.scene import Scene
 from glpend.scene.schema import SettingRole
 from glpend.scene.toml_reader import syntax_advice
@@ -13,6 +13,7 @@ from glpend.scene.toml_reader import syntax_advice
 # An example value for each of the scene's lists, to show in an error.
 _LISTS = {
     "links": '[{length=0.5}, {angle="30 deg"}]',
+    "springs": "[{between=[1, 2], stiffness=2}]",
     "events": '[{time=2, set={"drive.amplitude"=0.5}}]',
 }
 
@@ -53,7 +54,7 @@ def _note_surprises(scene: Scene, values: dict[str, object]) -> None:
                 f"note: links.{number}.angle is {link.angle:g} radians. "
                 f'For degrees, write "{link.angle:g} deg".'
             )
-    known = settings_by_path(len(scene.links))
+    known = declarations_for(scene)
     visual = {path for path in values if path in known and known[path].role is SettingRole.PICTURE}
     for event in scene.events:
         for path, value in event.changes:
@@ -71,7 +72,7 @@ def _read_assignment(text: str) -> tuple[str, object]:
     path = path.strip()
     if not equals or not path:
         raise InputError(f"--set got {quoted(text)}; write PATH=VALUE, as in drive.amplitude=1.2.")
-    read = value if path == "title" else _read_value(value)
+    read = value if is_text(path) else _read_value(value)
     if path in _LISTS and isinstance(read, str):
         raise InputError(
             f"--set {path} got {quoted(value)}, which is not a list in TOML. "

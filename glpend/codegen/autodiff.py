@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from glpend.codegen.operations import OPERATIONS, Series
-from glpend.codegen.tracer import Graph, Scalar
+from glpend.codegen.tracer import Graph, Scalar, total
 
 
 def jvp(
@@ -23,9 +23,9 @@ def jvp(
 
 
 def taylor_expand(
-    graph: Graph, outputs: Sequence[Scalar], small: Mapping[Scalar, Scalar]
+    graph: Graph, outputs: Sequence[Scalar], small: Mapping[Scalar, Scalar], order: int = 2
 ) -> list[Scalar]:
-    """Return the second-order Taylor polynomial of each output of an expression graph.
+    """Return the Taylor polynomial, of order 1 or 2, of each output of an expression graph.
 
     The keys of `small` are the input variables to expand in, about 0. Each key maps to the value,
     possibly symbolic, that is substituted for that variable in the polynomials.
@@ -41,4 +41,4 @@ def taylor_expand(
                 x, *orders = zip(*operands, strict=True)
                 y = operation(*x)
                 series[symbol] = Series(y, *(operation.derivative(y, x, d) for d in orders))
-    return [a + b + c for a, b, c in (series.get(x, Series(x)) for x in outputs)]
+    return [total(series.get(x, Series(x))[: order + 1]) for x in outputs]

@@ -12,6 +12,7 @@ from glpend.draw.gl.canvas import CanvasRenderer, Pixels, Size, with_straight_al
 from glpend.draw.gl.line_batch import LineBatch
 from glpend.draw.hud.help_overlay import draw_overlay
 from glpend.draw.hud.hud import draw_force_label, draw_readouts
+from glpend.draw.hud.pendulum_labels import draw_pendulum_names
 from glpend.draw.hud.readouts import Overlay
 from glpend.draw.layout import Box, Layout, Point, arrange
 from glpend.draw.pendulum.camera import FrameLayout, fit_camera
@@ -21,7 +22,7 @@ from glpend.draw.plots.panels import PLOTS
 from glpend.draw.plots.phase_plane import draw_phase_dots, draw_phase_grid, phase_box
 from glpend.draw.plots.plot_area import PlotArea
 from glpend.draw.stage import Stage
-from glpend.draw.theme import Palette, palette_of
+from glpend.draw.theme import Palette, scene_palette
 from glpend.gpu.pose_buffers import PoseBuffers
 from glpend.run.snapshot import Snapshot
 
@@ -44,8 +45,8 @@ class Renderer(CanvasRenderer):
         super().__init__(context, size)
         self._max_rods = MAX_RODS_LOW_DETAIL if low_detail else MAX_RODS
         self._transparent = transparent
-        self._stage = Stage(self._resources, transparent)
         self._lines = LineBatch(self._resources)
+        self._stage = Stage(self._resources, self._lines, transparent)
 
     def draw(
         self,
@@ -63,12 +64,12 @@ class Renderer(CanvasRenderer):
         """
         view, (width, height) = snapshot.settings.view, self.canvas.size
         size = (max(width - controls_width, 1), height)
-        colors, layout = palette_of(view), arrange(size, len(view.panels))
+        colors, layout = scene_palette(snapshot.settings), arrange(size, len(view.panels))
         self._clear(layout, colors)
         with self.gui.frame(self.canvas.size):
             with self.gui.clipped_to(layout.stage):
                 speed = overlay.speed if overlay else view.speed
-                frame = self._draw_stage(snapshot, ensemble, speed, layout)
+                frame = self._draw_stage(snapshot, ensemble, speed, layout, colors)
             if snapshot.plots and layout.plots:
                 for name, box in zip(view.panels, layout.plots, strict=True):
                     plot = PlotArea(self.gui, self._lines, box, layout.em, colors)
@@ -101,7 +102,12 @@ class Renderer(CanvasRenderer):
             framebuffer.clear(*colors.board, 1.0, viewport=(*board[:2], board.width, board.height))
 
     def _draw_stage(
-        self, snapshot: Snapshot, ensemble: PoseBuffers | None, speed: float, layout: Layout
+        self,
+        snapshot: Snapshot,
+        ensemble: PoseBuffers | None,
+        speed: float,
+        layout: Layout,
+        colors: Palette,
     ) -> FrameLayout:
         """Draw the title and readouts at the top left, and the pendulum in the remaining space.
 
@@ -109,7 +115,7 @@ class Renderer(CanvasRenderer):
         layout that was used, which includes the camera and the sizes of the pendulum's parts.
         """
         gui, view, em, stage = self.gui, snapshot.settings.view, layout.em, layout.stage
-        colors, sizes = palette_of(view), part_sizes(snapshot, free_body=view.forces)
+        sizes = part_sizes(snapshot, free_body=view.forces)
         has_hud = view.hud and em > 0
         corners = draw_readouts(gui, snapshot, speed, layout, colors) if has_hud else ()
         # The margins hold the drive's label and the key hints. The free-body diagram needs less,
@@ -117,7 +123,7 @@ class Renderer(CanvasRenderer):
         margins = ((0.5 if view.forces else 2.6) * em + 2, 1.6 * em + 2)
         below = legend_height(len(snapshot.angles), em) + em if has_hud and view.forces else 0
         room = (stage.width, stage.height - below)
-        camera = fit_camera(snapshot, sizes.reach, room, margins, corners)
+        camera = fit_camera(snapshot, sizes, room, margins, corners)
         frame = FrameLayout(snapshot, sizes, camera, stage, em, colors)
         if view.stage == "phase":
             self._draw_phase_plane(frame, ensemble, corners)
@@ -128,6 +134,8 @@ class Renderer(CanvasRenderer):
         self.canvas.framebuffer.scissor = stage
         self._stage.draw(frame, arrows)
         self.canvas.framebuffer.scissor = (0, 0, *self.canvas.size)
+        if has_hud:
+            draw_pendulum_names(gui, frame)
         if has_hud and view.forces:
             draw_legend(gui, frame, arrows)
             draw_arrow_names(gui, frame, arrows)

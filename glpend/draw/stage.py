@@ -2,24 +2,40 @@
 
 import math
 
+import numpy as np
+
 from glpend.draw.free_body.arrows import ForceArrow, draw_force_arrows
-from glpend.draw.gl.meshes import Shapes, moved
+from glpend.draw.gl.line_batch import LineBatch
+from glpend.draw.gl.meshes import ORIGIN, Shapes, moved
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.pendulum.links import draw_bobs, draw_ghost, draw_rods, link_transforms
-from glpend.draw.pendulum.support import draw_dial, draw_hand, draw_pivot, draw_shake, draw_track
+from glpend.draw.pendulum.springs import spring_zigzags
+from glpend.draw.pendulum.support import (
+    draw_beam,
+    draw_dial,
+    draw_hand,
+    draw_pivots,
+    draw_shake,
+    draw_track,
+)
 from glpend.draw.pendulum.trail import TrailRenderer
-from glpend.draw.theme import mix
+from glpend.draw.theme import Color, mix
 from glpend.gpu.resources import Resources
+from glpend.run.snapshot import Pose
+
+# These are multiples of PartSizes.detail.
+_SPRING_WIDTH, _SPRING_WIRE, _SPRING_CLAMP = 1.3, 0.14, 0.24
+_SPRING_TURNS = 8
 
 
 class Stage:
-    """Draws the pendulums with OpenGL, along with their trails, pivot and force arrows.
+    """Draws the pendulums with OpenGL, along with their trails, pivots, springs and force arrows.
 
     It also marks where the user is dragging a pendulum with the mouse.
     """
 
-    def __init__(self, resources: Resources, transparent: bool) -> None:
-        self._shapes = Shapes(resources)
+    def __init__(self, resources: Resources, lines: LineBatch, transparent: bool) -> None:
+        self._shapes, self._lines = Shapes(resources), lines
         self._trails = TrailRenderer(resources, transparent)
 
     def draw(self, frame: FrameLayout, arrows: list[ForceArrow]) -> None:
@@ -34,26 +50,44 @@ class Stage:
             draw_dial(shapes, frame)
         draw_track(shapes, frame)
         draw_shake(shapes, frame)
+        draw_beam(shapes, frame)
 
         for index, copy in reversed(list(enumerate(snapshot.copies))):
             color, transforms = colors.copy_color(index), link_transforms(copy)
-            draw_rods(shapes, frame, transforms, color, mix(colors.background, color, 0.7))
-            draw_bobs(shapes, frame, transforms, color)
+            rod_color, link_colors = mix(colors.background, color, 0.7), [color] * len(transforms)
+            draw_rods(shapes, frame, transforms, link_colors, rod_color)
+            self._draw_springs(frame, copy, rod_color)
+            draw_bobs(shapes, frame, transforms, link_colors)
 
         transforms = link_transforms(snapshot)
-        draw_rods(shapes, frame, transforms, colors.bob, colors.rod)
-        draw_pivot(shapes, frame)
+        draw_rods(shapes, frame, transforms, colors.links, colors.rod)
+        self._draw_springs(frame, snapshot, colors.muted)
+        draw_pivots(shapes, frame)
         if arrows:
             draw_force_arrows(shapes, frame, arrows)
-        elif snapshot.force:
-            bob = moved(transforms[0], snapshot.settings.links[0].length)
-            tangent = moved(bob, 0, angle=math.copysign(math.pi / 2, snapshot.force))
-            radius, is_broken = sizes.radii[0], sizes.arrow_is_broken
-            shapes.arrow(tangent, radius, sizes.arrow, sizes.length, colors.force, is_broken)
-        draw_bobs(shapes, frame, transforms, colors.bob)
+        for index, force in enumerate(snapshot.driving_forces):
+            if force and not arrows:
+                bob = moved(transforms[index], snapshot.settings.links[index].length)
+                tangent = moved(bob, 0, angle=math.copysign(math.pi / 2, force))
+                radius, (length, is_broken) = sizes.radii[index], sizes.arrow(force)
+                shapes.arrow(tangent, radius, length, sizes.length, colors.force, is_broken)
+        draw_bobs(shapes, frame, transforms, colors.links)
         if snapshot.ghost:
             draw_ghost(shapes, frame, link_transforms(snapshot.ghost), colors.muted)
         if snapshot.measured is not None:
             measured = moved(transforms[0], 0, angle=snapshot.measured - snapshot.angles[0])
             draw_ghost(shapes, frame, [measured], colors.measured)
         draw_hand(shapes, frame)
+
+    def _draw_springs(self, frame: FrameLayout, pose: Pose, color: Color) -> None:
+        """Draw each spring as a zigzag, with a dot where it is fixed to each link."""
+        settings, detail, camera = frame.snapshot.settings, frame.sizes.detail, frame.camera
+        if not settings.springs:
+            return
+        wire, clamp = max(_SPRING_WIRE * detail * camera.scale, 1.0), _SPRING_CLAMP * detail
+        for corners in spring_zigzags(settings, pose, _SPRING_WIDTH * detail, _SPRING_TURNS):
+            pixels = np.array(list(map(camera.pixel, corners)))
+            self._lines.add_lines(np.hstack([pixels[:-1], pixels[1:]]), wire, color)
+            for end in (corners[0], corners[-1]):
+                self._shapes.disc.draw(moved(ORIGIN, *end), clamp, clamp, color)
+        self._lines.draw()

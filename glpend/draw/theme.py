@@ -4,10 +4,11 @@ The colours that carry a meaning are from Okabe and Ito's palette for colour-bli
 """
 
 import colorsys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from glpend.scene.schema import View
+from glpend.scene.pendulums import pendulums_of
+from glpend.scene.schema import Settings, View
 
 Color = tuple[float, float, float]  # red, green and blue, each from 0 to 1
 
@@ -37,6 +38,8 @@ class Palette:
     muted: Color  # labels and hints
     faint: Color  # guides and panel edges
     theme: str  # "dark" or "light", whichever suits the background
+    links: tuple[Color, ...] = ()  # the colour of each link of a scene
+    pendulums: tuple[Color, ...] = ()  # that of each pendulum, which is its last link's
 
     @property
     def board(self) -> Color:
@@ -56,9 +59,10 @@ class Palette:
     def copy_color(self, index: int) -> Color:
         """Return a colour for a pendulum that the user has added beside the main one.
 
-        `index` counts the added pendulums from 0. Their colours avoid the hues of the main
-        pendulum's bob and of the driving force's arrow.
+        `index` counts the added pendulums from 0. Their colours avoid the hues of the scene's own
+        pendulums and of the driving force's arrow.
         """
+        index += max(len(self.pendulums) - 1, 0)
         if index < len(_ACCENTS[self.theme]):
             return parse_color(_ACCENTS[self.theme][index])
         hue = 0.2 + 0.68 * ((0.6 + index * GOLDEN_ANGLE) % 1)
@@ -88,6 +92,31 @@ def palette_of(view: View) -> Palette:
         muted=mix(background, text, 0.66),
         faint=mix(background, text, 0.3),
         theme=name,
+    )
+
+
+def scene_palette(settings: Settings, colors: Palette | None = None) -> Palette:
+    """Add the colours of a scene's links to a palette, which is by default that of its view.
+
+    A few pendulums get contrasting colours, and many get a gradient. A link that has a colour of
+    its own passes it on to the links below.
+    """
+    colors, pendulums = colors or palette_of(settings.view), pendulums_of(settings.links)
+    contrasting, links = [colors.bob, *map(parse_color, _ACCENTS[colors.theme])], []
+    for number, pendulum in enumerate(pendulums):
+        if len(pendulums) <= len(contrasting):
+            color = contrasting[number]
+        else:
+            (first, middle, last), place = colors.gradient, 2 * number / (len(pendulums) - 1)
+            color = mix(mix(first, middle, min(place, 1)), last, max(place - 1, 0))
+        for index in pendulum:
+            own = settings.links[index].color
+            links.append(color := parse_color(own) if own else color)
+    return replace(
+        colors,
+        bob=links[-1] if len(pendulums) == 1 else colors.bob,
+        links=tuple(links),
+        pendulums=tuple(links[pendulum[-1]] for pendulum in pendulums),
     )
 
 

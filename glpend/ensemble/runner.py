@@ -47,7 +47,7 @@ class EnsembleRunner(Timeline):
         super().__init__(scene, until)
         self._per_member, self._is_double, self._spread_path = per_member, is_double, spread_path
         # If no event can change the parameters, they are compiled into the kernel, which is faster.
-        self._can_change = bool(spread_path or first_physical_event(scene.events, self._link_count))
+        self._can_change = bool(spread_path or first_physical_event(scene.events))
         self._context, count = context, len(next(iter(per_member.values())))
         self.members = StateBuffers(context, count, self._link_count)
         self._given_steps, self._parts = iter(steps), parts
@@ -67,8 +67,7 @@ class EnsembleRunner(Timeline):
         """
         self.advance(time)
         if (remainder := time - self.time) > 0:
-            self._kernel.set_constants(self.parameters, remainder / self._parts)
-            self._take_steps(1)
+            self._take_short_step(remainder)
 
     def columns_of(self, block: StateBlock) -> Columns:
         """Read the states of the pendulums in one buffer, and return them as arrays by name.
@@ -96,6 +95,10 @@ class EnsembleRunner(Timeline):
         for block in self.members.blocks:
             list(self._kernel.run(block.buffer, block.buffer, block.length, self.next_steps(steps)))
         self._clock.count += steps
+
+    def _take_short_step(self, seconds: float) -> None:
+        self._kernel.set_constants(self.parameters, seconds / self._parts)
+        self._take_steps(1)
 
     def _apply_event(self, event: Event, is_physical: bool) -> None:
         moves = self._update_schedule(event)

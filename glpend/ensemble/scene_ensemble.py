@@ -21,6 +21,7 @@ from glpend.gpu.pose_buffers import PoseBlock, PoseBuffers, sampling_order
 from glpend.gpu.resources import Resources
 from glpend.numerics import round_down
 from glpend.run.runner import Runner
+from glpend.scene.pendulums import pendulums_of
 from glpend.scene.scene import Scene
 
 _MAX_COARSENESS = 12  # of the members' step, over the shortest part of the leader's
@@ -45,8 +46,6 @@ def open_ensemble(
         return
     context = ensemble_context(drawing, device)
     with closing(SceneEnsemble(drawing, context, scene, leader, warn)) as ensemble:
-        if ensemble.precision.warning:
-            warn(ensemble.precision.warning)
         yield ensemble
         if lost := ensemble.count_diverged():
             warn(f"{lost:,} of the ensemble's members diverged, and vanished. Shorten solver.step.")
@@ -71,6 +70,8 @@ class SceneEnsemble:
         count, spread, links = scene.ensemble.count, scene.ensemble.spread, len(scene.links)
         gap, wanted = abs(spread) / (count - 1) / math.pi, scene.ensemble.precision
         self.precision = choose_precision(wanted, gap, has_doubles(context), "ensemble's members")
+        if self.precision.warning:
+            warn(self.precision.warning)
         self.steps_per_check = max(int(_WORK_PER_CHECK / (count * links)), 1)
         fractions, path = (sampling_order(count - 1) + 1) / (count - 1), f"links.{links}.angle"
         angles = {path: scene.links[-1].angle + spread * fractions}
@@ -81,7 +82,8 @@ class SceneEnsemble:
         self._leader, self._events_seen = leader, 0
         self._pose_kernels: dict[tuple[KernelSpec, bool], Kernel] = {}
         self._context, self._warn, self._has_warned = context, warn, False
-        self._resources, pose_bytes = Resources(drawing), row_bytes(8 * (links + 1))
+        joints = links + len(pendulums_of(scene.links))
+        self._resources, pose_bytes = Resources(drawing), row_bytes(8 * joints)
         own = self._resources.own
         self._pose_blocks = [
             PoseBlock(

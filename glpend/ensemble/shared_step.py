@@ -3,20 +3,26 @@
 import itertools
 import math
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from glpend.codegen.python import compile_python
 from glpend.codegen.sincos_polynomials import SincosAccuracy
-from glpend.codegen.tracer import Graph, Scalar
+from glpend.codegen.tracer import Graph, Scalar, total
 from glpend.ensemble.arrays import Columns
 from glpend.ensemble.step_kernel import KernelSpec
 from glpend.ensemble.varied_settings import parameter_paths
 from glpend.numerics import FloatArray
-from glpend.physics.dynamics import Kinematics, dynamics, potential
-from glpend.physics.model import COEFFICIENTS, Model, ModelStructure, number_at, with_auto_resolved
+from glpend.physics.kinematics import (
+    Kinematics,
+    gravitational_energies,
+    kinetic_energies,
+    potential,
+)
+from glpend.physics.model import Model, ModelStructure
+from glpend.physics.parameters import parameters_of
 from glpend.physics.state import State, link_paths, starting_state, state_layout
 from glpend.physics.step_size import AUTOMATIC_STEP_ANGLE, MAX_STEP_ANGLE, automatic_step
 from glpend.scene.paths import with_value
@@ -41,7 +47,7 @@ class StepChoice:
         samples: Iterable[Columns],
         targets: Settings | None = None,
     ) -> None:
-        self._settings, self._varied = settings, parameter_paths(settings, varied)
+        self._settings, self._varied = settings, parameter_paths(varied)
         self.limiting_members = [
             member
             for columns in samples
@@ -102,9 +108,12 @@ def energies(settings: Settings, columns: Columns) -> tuple[FloatArray, FloatArr
     Both are in joules above the energy of hanging at rest. `columns` has the pendulums' states and
     varied settings, as arrays by name.
     """
-    names, function = _energy_function(len(settings.links))
-    shared, sources = with_auto_resolved(settings, 1.0), dict(_source_columns(settings, columns))
-    values = [columns[sources[x]] if x in sources else number_at(shared, x) for x in names]
+    terms = ModelStructure.of(settings, starting_state(settings, settings))
+    names, function = _energy_function(
+        ModelStructure(terms.link_count, terms.anchored, terms.springs, rigid=True)
+    )
+    shared, sources = parameters_of(settings, 1.0, {}), dict(_source_columns(settings, columns))
+    values = [columns[sources[x]] if x in sources else shared(x) for x in names]
     with np.errstate(all="ignore"):
         energy, *barriers = np.broadcast_arrays(*function(values))
     return energy, np.minimum.reduce(barriers)
@@ -127,12 +136,12 @@ def _source_columns(settings: Settings, varied: Collection[str]) -> Iterator[tup
             yield center, length
 
 
-@cache
-def _energy_function(link_count: int) -> tuple[list[str], Any]:
-    """Compile a NumPy function that gives the energies of pendulums with `link_count` links.
+@lru_cache(maxsize=64)
+def _energy_function(structure: ModelStructure) -> tuple[list[str], Any]:
+    """Compile a NumPy function that gives the energies of pendulums with these links and springs.
 
     Return the names of the function's inputs, such as "links.1.mass", and the function itself. Its
-    first output is the total energy. One output follows for each link: the potential energy when
+    first output is the total energy. One output follows for each link: the energy of gravity when
     that link alone is upright. All are in joules above the energy of hanging at rest.
     """
     graph, inputs = Graph(), dict[str, Scalar]()
@@ -140,14 +149,14 @@ def _energy_function(link_count: int) -> tuple[list[str], Any]:
     def named(path: str) -> Scalar:
         return inputs.setdefault(path, graph.input())
 
-    structure = ModelStructure(link_count, rigid=True, coefficients=frozenset(COEFFICIENTS))
-    model = Model.build(structure, named)
+    model, link_count = Model.build(structure, named), structure.link_count
     angles, speeds = (list(map(named, link_paths(link_count, x))) for x in ("angle", "velocity"))
-    moving = dynamics(model, Kinematics(angles, speeds))
+    moving = Kinematics(angles, speeds)
     still = [0.0] * link_count
     hanging = potential(model, Kinematics(still, still))
     upright = [Kinematics(pose, still) for pose in (math.pi * np.eye(link_count)).tolist()]
-    outputs = [moving.kinetic + moving.potential, *(potential(model, pose) for pose in upright)]
+    outputs = [total(kinetic_energies(model, moving)) + potential(model, moving)]
+    outputs += [total(gravitational_energies(model, pose)) for pose in upright]
     outputs = [energy - hanging for energy in outputs]
     bind = compile_python(graph, [], [*inputs.values()], [], outputs, on_arrays=True)
     return list(inputs), bind([])

@@ -16,12 +16,13 @@ from glpend.codegen.kernel_code import KernelCode, KernelInputs
 from glpend.codegen.operations import absolute, greater, precise_subtract, round_nearest
 from glpend.codegen.sincos_polynomials import SincosAccuracy, expand_sincos, reduce_angle, split_sum
 from glpend.codegen.tracer import Graph, Scalar, Symbol, dot
-from glpend.physics.dynamics import joint_positions
+from glpend.physics.kinematics import link_positions
 from glpend.physics.model import ModelStructure
 from glpend.physics.parameters import Parameters, model_at
 from glpend.physics.state import Variables, state_layout
 from glpend.physics.step_size import MAX_STEP_ANGLE
 from glpend.physics.system import derivative, kinematics_of, step_state
+from glpend.scene.pendulums import pendulums_of
 
 PHASES = ("drive.phase", "shake.phase")
 # rad; float32 and float64 hold every multiple of these up to 8 exactly
@@ -141,17 +142,19 @@ class StepKernelBuilder:
     def pose_code(self, columns: Sequence[str], in_phase_plane: bool) -> KernelCode:
         """Generate a kernel that outputs the points at which to draw each pendulum.
 
-        The points are the joints' positions. If `in_phase_plane` is true, there is one point
-        instead: the last link's angle and angular velocity. To draw a moment between time steps,
-        the kernel first extrapolates the state by the seconds in its uniform "step". `columns`
-        names the fields of a pendulum's record.
+        The points are each chain's pivot, followed by the lower end of each of its links. If
+        `in_phase_plane` is true, there is one point instead: the last link's angle and angular
+        velocity. To draw a moment between time steps, the kernel first extrapolates the state by
+        the seconds in its uniform "step". `columns` names the fields of a pendulum's record.
         """
         model = self._model_at(Variables.of(self._state).clock)
         rates = derivative(model, self._state)
         # Euler's method is enough here, because its error is far below a pixel.
         state = [x + self._step * rate for x, rate in zip(self._state, rates, strict=True)]
         now = kinematics_of(model, state)
-        points = joint_positions(model, now)
+        tops, ends = link_positions(model, now)
+        pendulums = pendulums_of(model.links)
+        points = [point for x in pendulums for point in (tops[x.start], *ends[x.start : x.stop])]
         if in_phase_plane:
             points = [(reduce_angle(now.angles[-1])[0], now.velocities[-1])]
         offset = _OFF_SCREEN * self.columns["status"]
@@ -188,7 +191,8 @@ class StepKernelBuilder:
         """Return whether the state variable with this name can decay exponentially towards 0."""
         terms = self._spec.structure
         if name in self.motion_names:
-            return any([terms.damping, "drag" in terms.coefficients, terms.friction, terms.held])
+            has_drag = "drag" in terms.coefficients
+            return any([terms.damping, terms.springs, has_drag, terms.friction, terms.held])
         return name not in PHASES
 
     def _flush_subnormals(self, name: str) -> dict[str, Scalar]:

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from glpend.errors import SceneError
-from glpend.scene.paths import find_setting
+from glpend.scene.paths import declaration_of, find_setting
 from glpend.scene.scene import Scene
-from glpend.scene.schema import SettingRole, Settings
+from glpend.scene.schema import SettingRole
 from glpend.scene.value_types import Number, number_type
 
 _HAND_STRENGTH_DEPENDS_ON = (
@@ -19,7 +19,7 @@ def varied_setting_type(scene: Scene, path: str) -> Number:
 
     Raise a SceneError if the setting cannot differ from one pendulum to the next.
     """
-    setting = find_setting(path, len(scene.links))
+    setting = find_setting(path, scene)
     is_physical = setting.role in (SettingRole.PHYSICS, SettingRole.STATE) and path != "solver.step"
     if not (is_physical and (kind := number_type(setting.kind))):
         raise SceneError(
@@ -29,13 +29,12 @@ def varied_setting_type(scene: Scene, path: str) -> Number:
     return kind
 
 
-def parameter_paths(settings: Settings, paths: Iterable[str]) -> list[str]:
+def parameter_paths(paths: Iterable[str]) -> list[str]:
     """Filter a list of settings' names, and return those of the equations' parameters.
 
     For example, "gravity" is returned, but the initial condition "links.1.angle" is not.
     """
-    link_count = len(settings.links)
-    return [path for path in paths if find_setting(path, link_count).role is SettingRole.PHYSICS]
+    return [path for path in paths if declaration_of(path).role is SettingRole.PHYSICS]
 
 
 def check_varied(scene: Scene, paths: Collection[str]) -> None:
@@ -45,7 +44,7 @@ def check_varied(scene: Scene, paths: Collection[str]) -> None:
     pendulum with the mouse, the settings that determine the strength of that pull cannot differ
     either. They include gravity, masses and lengths.
     """
-    uses_hand, parameters = scene.hand.link or scene.hand.support, parameter_paths(scene, paths)
+    uses_hand, parameters = scene.hand.link or scene.hand.support, parameter_paths(paths)
     for number, event in enumerate(scene.events, 1):
         for path, value in event.changes:
             uses_hand = uses_hand or (path in ("hand.link", "hand.support") and bool(value))

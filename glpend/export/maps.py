@@ -3,16 +3,23 @@
 The file is a labelled figure, a plain picture or NumPy arrays. Saving it needs no OpenGL.
 """
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from glpend.analysis.maps.result import Layers, MapResult
+from glpend.draw.theme import Palette, palette_of
 from glpend.errors import InputError
 from glpend.files import PathLike, atomic_file, check_output
 from glpend.option_names import option
+
+if TYPE_CHECKING:
+    from glpend.draw.maps.colors import Legend, Picture
 
 _SUFFIXES = (".png", ".svg", ".pdf", ".npz")
 
@@ -47,18 +54,34 @@ def write_map(result: MapResult, file: IO[bytes], file_format: str, bare: bool =
     if file_format == "npz":
         np.savez(file, **_arrays(result))
         return
-    from glpend.draw.maps.colors import Painter  # matplotlib is slow to import
-    from glpend.draw.theme import palette_of
-
-    painter = Painter(result.kind, result.duration, palette_of(result.scene.view))
-    well = np.broadcast_to(np.int32(0), result.value.shape) if result.well is None else result.well
-    image, legend = painter.colorize(Layers(result.value, result.status, well), result.attractors)
+    image, legend = painted(result)
     if bare:
         Image.fromarray(image).save(file, "PNG")
     else:
         from glpend.export.figures.map import write_figure
 
         write_figure(result, image, legend, file, file_format)
+
+
+def painted(result: MapResult, colors: Palette | None = None) -> tuple[Picture, Legend]:
+    """Return a map's RGB pixels and their legend, in the colours of its scene or in `colors`."""
+    from glpend.draw.maps.colors import Painter  # matplotlib is slow to import
+
+    painter = Painter(result.kind, result.duration, colors or palette_of(result.scene.view))
+    well = np.broadcast_to(np.int32(0), result.value.shape) if result.well is None else result.well
+    return painter.colorize(Layers(result.value, result.status, well), result.attractors)
+
+
+def map_columns(result: MapResult) -> dict[str, NDArray[Any]]:
+    """Return a map as a table with a row for each pixel, and an array for each named column."""
+    x, y = np.meshgrid(result.x, result.y)
+    arrays: dict[str, NDArray[Any]] = {
+        result.x_range[0]: x,
+        result.y_range[0]: y,
+        "value": result.value,
+    }
+    arrays |= {"status": result.status} | ({} if result.well is None else {"well": result.well})
+    return {name: values.ravel() for name, values in arrays.items()}
 
 
 def _arrays(result: MapResult) -> dict[str, Any]:

@@ -6,8 +6,11 @@ from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote
 
+from PIL import Image
+
 from glpend import limits
 from glpend.export.video.png import frame_path, is_sequence
+from glpend.export.video.writer_thread import Pixels
 
 _MEDIA = {".mp4": "video/mp4", ".webm": "video/webm", ".gif": "image/gif", ".png": "image/png"}
 
@@ -20,7 +23,8 @@ def inline_html(path: Path, frames: int) -> str | None:
     if not path.is_file():
         return None
     if suffix == ".mov":
-        source = _data_url("image/png", _first_frame(path))
+        Image.fromarray(first_frame(path)).save(picture := BytesIO(), "PNG")
+        source = _data_url("image/png", picture.getvalue())
         caption = f"The first frame of {path.name}. Browsers cannot play ProRes, but do play WebM."
     elif path.stat().st_size > limits.INLINE_BYTES:
         source = quote(path.as_posix())
@@ -40,14 +44,13 @@ def _data_url(media: str, data: bytes) -> str:
     return f"data:{media};base64,{b64encode(data).decode()}"
 
 
-def _first_frame(path: Path) -> bytes:
-    """Decode the first frame of a video file, and return it as a PNG."""
+def first_frame(path: Path) -> Pixels:
+    """Decode the first frame of a video, a picture or a sequence of pictures, as RGBA pixels."""
     import av
-    from PIL import Image
 
+    if path.suffix.lower() == ".png" and is_sequence(path):
+        path = frame_path(path, 0)
     with path.open("rb") as file, av.open(file, "r") as video:
         # PyAV 15 heeds a frame's colour space only if it is asked for another.
         pixels = next(video.decode(video=0)).to_ndarray(format="rgba", dst_colorspace="DEFAULT")
-    picture = BytesIO()
-    Image.fromarray(pixels).save(picture, "PNG")
-    return picture.getvalue()
+    return pixels.astype("uint8")

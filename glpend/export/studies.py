@@ -68,12 +68,12 @@ def save_study(result: StudyResult, path: Path, dark: bool, plot: str | None) ->
         with atomic_file(path) as draft, draft.open("wb") as file:
             write_study_figure(result, file, path.suffix.lower()[1:], dark, plot)
     else:
-        save_columns(path, _columns(result))
+        save_columns(path, study_columns(result))
 
 
 def write_study_csv(result: StudyResult, stream: TextIO) -> None:
     """Write the result of an analysis, such as a Poincaré section, to a text stream as CSV."""
-    write_csv(stream, list(columns := _columns(result)), rows_of(columns))
+    write_csv(stream, list(columns := study_columns(result)), rows_of(columns))
 
 
 def write_study_figure(
@@ -85,25 +85,14 @@ def write_study_figure(
     names the quantity on the y axis, such as "velocity1".
     """
     # These import matplotlib, which is slow, so a table does not wait for them.
-    from glpend.export.figures import bifurcation, fit, layout, lyapunov, poincare, resonance, style
+    from glpend.export.figures.studies import study_figure
+    from glpend.export.figures.style import figure_style, report_palette
 
-    with style.figure_style(colors := style.report_palette(dark)):
-        report = layout.ReportFigure(result, colors)
-        match result:
-            case results.SectionData():
-                poincare.draw_section(report, result)
-            case results.BifurcationData():
-                bifurcation.draw_diagram(report, result, plot)
-            case results.ResonanceData():
-                resonance.draw_resonance(report, result)
-            case results.SpectrumData():
-                lyapunov.draw_convergence(report, result)
-            case FitResult():
-                fit.draw_fit(report, result)
-        report.figure.savefig(file, format=file_format)
+    with figure_style(colors := report_palette(dark)):
+        study_figure(result, colors, plot).savefig(file, format=file_format)
 
 
-def _columns(result: StudyResult) -> dict[str, NDArray[Any]]:
+def study_columns(result: StudyResult) -> dict[str, NDArray[Any]]:
     """Return the result of an analysis or a fit as a table, with an array for each named column."""
     match result:
         case results.SectionData():

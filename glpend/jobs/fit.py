@@ -1,4 +1,4 @@
-"""Fits a pendulum's equation of motion to a file of measurements, and checks the fit's options."""
+"""Fits a pendulum's equation of motion to measurements, and checks the fit's options."""
 
 import os
 from collections.abc import Mapping
@@ -15,30 +15,37 @@ from glpend.measure.result import FitResult
 from glpend.option_names import option
 from glpend.scene.value_types import Number
 
+LabData = PathLike | Mapping[str, Any] | Any  # the last stands for a DataFrame or an array
 _TIME = Number("s", -1e9, 1e9)
 _NUMBERS = {"fps": Number("", 0.01, 1e6), "start": _TIME, "end": _TIME}
 _NUMBERS |= {"length": Number("m", 0.001, 1000), "length_error": Number("m", 0, 1000)}
 
 
-def fit_file(path: PathLike, options: FitOptions) -> FitResult:
-    """Read a file of a pendulum's measured swing, and return the equation of motion fitted to it.
+def fit_data(data: LabData, options: FitOptions) -> FitResult:
+    """Fit the pendulum's equation of motion to a measured swing, from a file or from arrays.
 
-    If the file's content is at fault, the message of the InputError starts with the file's name.
+    If a file's content is at fault, the message of the InputError starts with the file's name.
     """
-    if not isinstance(path, str | os.PathLike) or not isinstance(name := os.fspath(path), str):
-        raise InputError(f"the lab file is {quoted(path)}; give its name.")
+    name = os.fspath(data) if isinstance(data, str | os.PathLike) else None
+    if not (isinstance(name, str) or hasattr(data, "keys") or hasattr(data, "dtype")):
+        raise InputError(
+            f"the lab file is {quoted(data)}; give its name, a DataFrame or a dict of columns."
+        )
     try:
-        # Both imports are slow. The second loads SciPy, which an unreadable file need not wait for.
+        # These imports are slow. The last loads SciPy, which unreadable data need not wait for.
+        from glpend.measure.read.arrays import table_of_arrays
         from glpend.measure.read.load import read_tables
 
-        tables = read_tables(name, options.sheet)
+        tables = [table_of_arrays(data)] if name is None else read_tables(name, options.sheet)
         from glpend.measure.pipeline import fit_tables
 
-        return fit_tables(tables, Path(name), options)
+        return fit_tables(tables, None if name is None else Path(name), options)
     except InputError as error:
         reason = str(error)
     except MemoryError:
         reason = "there is not enough memory for the file. Export a shorter part, or fewer columns."
+    if name is None:
+        raise InputError(reason.replace("the file", "the table"))
     raise InputError(f"{''.join(map(printable, name))}: {reason}")
 
 

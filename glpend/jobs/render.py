@@ -67,8 +67,8 @@ class RenderJob:
             from glpend.export.video.encoders import check_encoder  # PyAV is slow to import
 
             check_encoder(self.format)
-        self._runner = ObservedRunner(scene, until=scene.duration, measured=measured)
-        self.step = self._runner.step
+        self.runner = ObservedRunner(scene, until=scene.duration, measured=measured)
+        self.step = self.runner.step
         self.device = choose_device(find_devices(), None if is_cpu(device) else device)
         self._wanted_device = device
 
@@ -80,9 +80,7 @@ class RenderJob:
         with (
             headless_context(self.device.number, reused=True) as context,
             closing(Renderer(context, self.size, transparent=self._transparent)) as renderer,
-            open_ensemble(
-                context, self._scene, self._runner, warn, self._wanted_device
-            ) as ensemble,
+            open_ensemble(context, self._scene, self.runner, warn, self._wanted_device) as ensemble,
         ):
             pictures = self._pictures(renderer, ensemble, report)
             in_use = None
@@ -90,10 +88,10 @@ class RenderJob:
                 if self.is_still:
                     save_png(next(pictures), self.path, self._transparent)
                 else:
-                    write_frames(pictures, self._writer())
+                    write_frames(pictures, self._writer(), self.runner.is_controlled)
             except InUseError as error:  # the result was kept, so its warnings still apply
                 in_use = error
-        if caution := self._runner.caution():
+        if caution := self.runner.caution():
             warn(caution)
         if in_use:
             raise in_use
@@ -114,7 +112,7 @@ class RenderJob:
 
         If the user asked to end on a freeze-frame, the last picture is yielded repeatedly.
         """
-        scene, runner = self._scene, self._runner
+        scene, runner = self._scene, self.runner
         steps_per_report = _STEPS_PER_REPORT
         if ensemble:
             steps_per_report = min(_CHECKS_PER_REPORT * ensemble.steps_per_check, steps_per_report)

@@ -22,12 +22,14 @@ from glpend.measure.select_signal import select_signal
 _GROUP_COUNTS = (30, 12, 6)  # of oscillations timed together; fewer, longer groups scatter less
 
 
-def fit_tables(tables: list[Table], path: Path, options: FitOptions) -> FitResult:
+def fit_tables(tables: list[Table], path: Path | None, options: FitOptions) -> FitResult:
     """Fit the damped pendulum to the tables of numbers that were read from the lab file `path`.
 
-    Error messages do not name the file, so the caller should add its name.
+    `path` is None for data from a program. Error messages do not name the file, so the caller
+    should add its name.
     """
-    signal = select_signal(tables, path.name, options)
+    name = path.name if path else "the data"
+    signal = select_signal(tables, name, options)
     fit = fit_signal(signal, options)
     state, series, start = fit.state, fit.state.series, fit.window[0]
     cautions = list(diagnose(signal, fit))
@@ -48,7 +50,7 @@ def fit_tables(tables: list[Table], path: Path, options: FitOptions) -> FitResul
     amplitude = float(state.motion.amplitude(series.time[:1])[0])
     amplitudes = np.linspace(0, amplitude, 100)
     result = FitResult(
-        scene=fitted_scene(state, options.length or fit.length, path.name),
+        scene=fitted_scene(state, options.length or fit.length, name),
         step=series.step,
         summary=(),
         cautions=tuple(cautions),
@@ -76,7 +78,7 @@ def fit_tables(tables: list[Table], path: Path, options: FitOptions) -> FitResul
         _measured_periods=_measured_periods(signal, fit),
         _model_periods=PeriodCurve(amplitudes, fit.period * period_ratio(amplitudes)),
         _measured_motion=measured_motion(state, fit.period, residuals),
-        _source=expanded(path).absolute(),
+        _source=expanded(path).absolute() if path else None,
         _given_length=(options.length, options.length_error) if options.length else None,
     )
     return replace(result, summary=tuple(summary_lines(result)))

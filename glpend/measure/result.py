@@ -60,5 +60,5 @@ class FitResult(StudyResult):
     _measured_periods: PeriodCurve  # timed from the data alone
     _model_periods: PeriodCurve
     _measured_motion: MeasuredMotion  # for the ghost
-    _source: Path  # the lab file
+    _source: Path | None  # the lab file, if there is one
     _given_length: tuple[float, float] | None  # the user's length and its error, in m

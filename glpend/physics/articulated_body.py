@@ -130,6 +130,18 @@ def joint_velocities(bodies: Sequence[Body], pivot_velocity: Vector) -> list[Vec
     return velocities
 
 
+def in_room_frame(vector: Vector, angle: Scalar) -> Vector:
+    """Convert a vector from its components along and across a link at `angle` to (x, y)."""
+    along, across = vector
+    return along * sin(angle) + across * cos(angle), across * sin(angle) - along * cos(angle)
+
+
+def in_link_frame(vector: Vector, angle: Scalar) -> Vector:
+    """Convert an (x, y) vector to its components along and across a link at `angle`."""
+    x, y = vector
+    return x * sin(angle) - y * cos(angle), x * cos(angle) + y * sin(angle)
+
+
 def _joint_rotations(bodies: Sequence[Body]) -> list[Vector]:
     """Return the cosine and sine of each link's angle relative to the link above it."""
     above = [0.0, *(body.angle for body in bodies[:-1])]

@@ -1,49 +1,52 @@
-"""The forces on a chain of links, and the accelerations, tensions and energies that result.
+"""The forces on a scene's links, and the accelerations, tensions and energies that result.
 
 Units are SI, with x to the right and y up. Each angle θ is from straight down, counter-clockwise,
-and ω is its rate of change. Besides gravity, the loads include:
+and ω is its rate of change. The links from one anchor to the next form a pendulum. All pendulums
+hang from one support, and act on each other only through springs. Besides gravity, the loads are:
 
-    Drive   the torque τ on link 1
+    Drive   the torque τ on the link below a joint, and its reaction on the link above
+    Motor   the same, with a steady torque
     Joint   the torque −b (ω − ω_above) on the link below it, and its reaction on the link above
     Air     the force −(drag + quadratic_drag |v|) v at a centre of mass, whose velocity is v
+    Spring  the force that `springs.py` gives
 
 So one bob of mass m, on a rod of length l with a fixed pivot and no air, obeys
 
     θ″ = −(g/l) sin θ − b ω/(m l²) + τ/(m l²)
 
-To add a force, put it in `applied_forces`. Then add its potential energy to `potential`, or its
-power to `dynamics`. The force must be periodic in each angle, because ensembles and the analyses
-wrap angles to ±π.
+To add a force, put it in `applied_forces`. Then add its potential energy to `kinematics.potential`,
+or its power to the power or the loss. The force must be periodic in each angle, because ensembles
+and the analyses wrap angles to ±π.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from glpend.codegen.operations import cos, sin, sqrt
+from glpend.codegen.operations import absolute, greater, sqrt
 from glpend.codegen.tracer import Scalar, dot, total
 from glpend.physics.articulated_body import (
-    Body,
     ChainAccelerations,
     Vector,
-    joint_velocities,
+    in_link_frame,
+    in_room_frame,
     solve,
 )
 from glpend.physics.hand import grip_force
+from glpend.physics.kinematics import (
+    Kinematics,
+    bodies_of,
+    kinetic_energies,
+    link_positions,
+    potential,
+    spring_stretches,
+    top_velocities,
+)
 from glpend.physics.model import Model
-from glpend.physics.support import Support
-
-
-class Kinematics(NamedTuple):
-    """The motion of the links and of the support, and the drive's torque, at one instant."""
-
-    angles: Sequence[Scalar]
-    velocities: Sequence[Scalar]
-    drive_torque: Scalar = 0.0
-    support: Support = Support()
+from glpend.scene.pendulums import pendulums_of
 
 
 class Dynamics(NamedTuple):
-    """A chain's accelerations, tensions, energies and power at one instant, in SI units.
+    """The links' accelerations, tensions, energies and power at one instant, in SI units.
 
     The energies obey (kinetic + potential)′ = power − loss.
     """
@@ -51,117 +54,140 @@ class Dynamics(NamedTuple):
     accelerations: Sequence[Scalar]
     tensions: Sequence[Scalar]  # along each link at its top; negative in compression
     kinetic: Scalar  # in the frame of the room
-    potential: Scalar  # with heights from where the pivot starts
-    power: Scalar  # from the drive, the support and the hand
-    loss: Scalar  # to the joints, the air and dry friction
-    braked_inertia: Scalar  # the inertia that dry friction acts against; 0 without friction
+    potential: Scalar  # of gravity and the springs, with heights from where the support starts
+    power: Scalar  # from the drive, the motors, the support and the hand
+    loss: Scalar  # to the joints, the air, the springs' dampers and dry friction
+    braked_inertias: Sequence[Scalar] = ()  # that dry friction acts against, in each pendulum
 
 
 class AppliedForces(NamedTuple):
     """The forces and torques on each link, with the velocities and accelerations that go with them.
 
-    Each vector is in its link's own frame.
+    Each vector is in its link's own frame, unless a comment says otherwise. Each torque is the sum
+    of those from the joints at both ends of its link.
     """
 
-    joint_velocities: list[Vector]
     center_velocities: list[Vector]
     air: list[Vector]
     hand: Vector  # on the end of the link that is held
-    joint_torques: list[Scalar]  # from the dampers at both ends
-    solution: ChainAccelerations
-    hand_power: Scalar
-    damping_loss: Scalar
+    springs: list[Vector]  # (x, y), from each spring on its first link
+    damping_torques: list[Scalar]
+    drive_torques: list[Scalar]
+    motor_torques: list[Scalar]
+    solutions: list[ChainAccelerations]  # one for each pendulum
+    power: Scalar  # from the drive, the motors, the support and the hand
+    damping_loss: Scalar  # in the joints and the springs
 
 
 def applied_forces(model: Model, now: Kinematics) -> AppliedForces:
     """Compute the forces and torques on each link at one instant, and the accelerations they give.
 
-    They come from gravity, the drive, the joints' damping and friction, air drag and the mouse.
+    They come from gravity, the drive, the motors, the joints' damping and friction, air drag, the
+    springs and the mouse.
     """
-    bodies = bodies_of(model, now)
-    joints = joint_velocities(bodies, now.support.velocity)
-    centers = [(e, n + b.center * b.velocity) for b, (e, n) in zip(bodies, joints, strict=True)]
+    bodies, pendulums = bodies_of(model, now), pendulums_of(model.links)
+    tops, joints = [x.start for x in pendulums], top_velocities(model, now)
+
+    def velocity_at(index: int, distance: Scalar) -> Vector:
+        return joints[index][0], joints[index][1] + distance * now.velocities[index]
+
+    def with_reactions(torques: list[Scalar]) -> list[Scalar]:
+        """Add to the torque from each link's upper joint the reaction from its lower joint."""
+        below = [0.0 if index in tops else x for index, x in enumerate(torques)][1:]
+        return [own - other for own, other in zip(torques, [*below, 0.0], strict=True)]
+
+    centers = [velocity_at(index, body.center) for index, body in enumerate(bodies)]
     air = [_air_force(model, velocity) for velocity in centers]
-
     # A joint's slip is the angular velocity of the link above it, relative to the link below.
-    # Its torque acts on the link below it, and in reaction on the link above.
-    slips = [a - b for a, b in zip([0.0, *now.velocities[:-1]], now.velocities, strict=True)]
-    damping = [link.damping * slip for link, slip in zip(model.links, slips, strict=True)]
-    torques = [own - below for own, below in zip(damping, [*damping[1:], 0.0], strict=True)]
-
-    loaded = [
-        body._replace(torque=torque, force=force)
-        for body, torque, force in zip(bodies, torques, air, strict=True)
+    slips = [
+        (0.0 if i in tops else now.velocities[i - 1]) - w for i, w in enumerate(now.velocities)
     ]
-    loaded[0] = loaded[0]._replace(torque=torques[0] + now.drive_torque)
+    damping = [link.damping * slip for link, slip in zip(model.links, slips, strict=True)]
+    loss, damping_torques = dot(damping, slips), with_reactions(damping)
+    drives = with_reactions([now.drive_torque * x for x in _is_driven(model, tops)])
+    motors = with_reactions([link.torque for link in model.links])
+    loaded = [
+        body._replace(torque=braking + drive + motor, force=force)
+        for body, braking, drive, motor, force in zip(
+            bodies, damping_torques, drives, motors, air, strict=True
+        )
+    ]
+
+    def apply_at(index: int, distance: Scalar, force: Vector) -> None:
+        body = loaded[index]
+        loaded[index] = body._replace(
+            torque=body.torque + (distance - body.center) * force[1],
+            force=(body.force[0] + force[0], body.force[1] + force[1]),
+        )
+
+    pulls: list[Vector] = []
+    for spring, (extension, unit) in zip(model.springs, spring_stretches(model, now), strict=True):
+        points = [(index, spring.at * bodies[index].length) for index in spring.ends]
+        first, second = (
+            dot(in_room_frame(velocity_at(*x), now.angles[x[0]]), unit) for x in points
+        )
+        rate = second - first
+        tension = spring.stiffness * extension + spring.damping * rate
+        for (index, distance), pull in zip(points, (tension, -tension), strict=True):
+            along, across = in_link_frame(unit, now.angles[index])
+            apply_at(index, distance, (pull * along, pull * across))
+        pulls.append((tension * unit[0], tension * unit[1]))
+        loss += spring.damping * rate * rate
+
     hand: Vector = (0.0, 0.0)
     hand_power: Scalar = 0.0
     if model.grip:
-        body, (e, n) = loaded[model.held - 1], joints[model.held - 1]
-        end_velocity = (e, n + body.length * body.velocity)
-        end = joint_positions(model, now)[model.held]
-        hand = grip_force(model.grip, end, body.angle, end_velocity)
-        hand_power = dot(hand, end_velocity)
-        loaded[model.held - 1] = body._replace(
-            torque=body.torque + (body.length - body.center) * hand[1],
-            force=(body.force[0] + hand[0], body.force[1] + hand[1]),
+        held = model.held - 1
+        end, end_velocity = (
+            link_positions(model, now)[1][held],
+            velocity_at(held, bodies[held].length),
         )
+        hand = grip_force(model.grip, end, now.angles[held], end_velocity)
+        hand_power = dot(hand, end_velocity)
+        apply_at(held, bodies[held].length, hand)
+
     x, y = now.support.acceleration
-    solution = solve(loaded, (x, y + model.gravity), model.friction)
-    damping_loss = dot(damping, slips)
-    return AppliedForces(joints, centers, air, hand, torques, solution, hand_power, damping_loss)
+    chains = (loaded[pendulum.start : pendulum.stop] for pendulum in pendulums)
+    solutions = [solve(chain, (x, y + model.gravity), model.friction) for chain in chains]
+    support_power = total(
+        dot(solution.joint_forces[0], joints[top])
+        for solution, top in zip(solutions, tops, strict=True)
+    )
+    power = dot(drives, now.velocities) + dot(motors, now.velocities) + support_power + hand_power
+    torques = damping_torques, drives, motors
+    return AppliedForces(centers, air, hand, pulls, *torques, solutions, power, loss)
 
 
 def dynamics(model: Model, now: Kinematics) -> Dynamics:
-    """Compute the chain's accelerations, tensions, energies and power at one instant."""
+    """Compute the links' accelerations, tensions, energies and power at one instant."""
     forces = applied_forces(model, now)
-    solution, centers = forces.solution, forces.center_velocities
-    air_power = total(map(dot, forces.air, centers))
-    support_power = dot(solution.joint_forces[0], forces.joint_velocities[0])
+    solutions = forces.solutions
+    air_power = total(map(dot, forces.air, forces.center_velocities))
+    friction_power = total(
+        solution.friction_torque * now.velocities[pendulum.start]
+        for solution, pendulum in zip(solutions, pendulums_of(model.links), strict=True)
+    )
     return Dynamics(
-        accelerations=solution.accelerations,
-        tensions=[-along for along, _ in solution.joint_forces],
-        kinetic=total(
-            0.5 * (link.mass * dot(center, center) + link.inertia * omega * omega)
-            for link, center, omega in zip(model.links, centers, now.velocities, strict=True)
-        ),
+        accelerations=[x for solution in solutions for x in solution.accelerations],
+        tensions=[-along for solution in solutions for along, _ in solution.joint_forces],
+        kinetic=total(kinetic_energies(model, now)),
         potential=potential(model, now),
-        power=now.drive_torque * now.velocities[0] + support_power + forces.hand_power,
-        loss=forces.damping_loss - air_power - solution.friction_torque * now.velocities[0],
-        braked_inertia=solution.inertia if model.friction else 0.0,
+        power=forces.power,
+        loss=forces.damping_loss - air_power - friction_power,
+        braked_inertias=[solution.inertia for solution in solutions] if model.friction else (),
     )
 
 
-def bodies_of(model: Model, now: Kinematics) -> list[Body]:
-    """Return each link as a rigid body with its present angle and velocity, and no loads."""
+def _is_driven(model: Model, tops: Sequence[int]) -> list[Scalar]:
+    """Return 1 for each link whose upper joint the drive turns, and 0 for each other link."""
+    number = model.drive_link
     return [
-        Body(link.length, link.mass, link.center, link.inertia, angle, velocity)
-        for link, angle, velocity in zip(model.links, now.angles, now.velocities, strict=True)
+        greater(0.5, absolute(number - (index + 1.0))) + float(index in tops) * greater(0.5, number)
+        for index in range(len(model.links))
     ]
-
-
-def joint_positions(model: Model, now: Kinematics) -> list[Vector]:
-    """Return the (x, y) of the pivot, and then of each link's lower end, in metres."""
-    positions = [now.support.position]
-    for link, angle in zip(model.links, now.angles, strict=True):
-        x, y = positions[-1]
-        positions.append((x + link.length * sin(angle), y - link.length * cos(angle)))
-    return positions
 
 
 def _air_force(model: Model, velocity: Vector) -> Vector:
     """Return the linear plus quadratic air drag, in newtons, on a link with this velocity."""
     resistance = -(model.drag + model.quadratic_drag * sqrt(dot(velocity, velocity)))
     return resistance * velocity[0], resistance * velocity[1]
-
-
-def potential(model: Model, now: Kinematics) -> Scalar:
-    """Return a pendulum's gravitational potential energy, in joules.
-
-    Heights are measured from the level of the pivot when it is not shaken.
-    """
-    heights = [y for _, y in joint_positions(model, now)]
-    return total(
-        link.mass * model.gravity * (height - link.center * cos(angle))
-        for link, angle, height in zip(model.links, now.angles, heights, strict=False)
-    )

@@ -7,7 +7,8 @@ Python. A scene's numbers are arguments of that code, so changing a setting comp
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,29 +17,41 @@ from glpend.codegen.autodiff import jvp
 from glpend.codegen.batch import BatchFunction, compile_batch
 from glpend.codegen.iteration import Iteration, Loop, compile_loop
 from glpend.codegen.python import Binder, compile_python
-from glpend.codegen.tracer import Graph, Scalar, as_float
+from glpend.codegen.tracer import Graph, Scalar, total
 from glpend.numerics import FloatArray
-from glpend.physics.dynamics import Kinematics, dynamics, joint_positions, potential
+from glpend.physics.dynamics import dynamics
 from glpend.physics.free_body import FreeBody, free_bodies
+from glpend.physics.kinematics import (
+    Kinematics,
+    elastic_energy,
+    gravitational_energies,
+    kinetic_energies,
+    link_positions,
+    potential,
+)
 from glpend.physics.linear.small_angle import linear_dynamics
 from glpend.physics.model import ModelStructure
 from glpend.physics.parameters import model_at, parameters_of, with_center_ramps
 from glpend.physics.state import State, Variables, state_layout
 from glpend.physics.step_division import Division, StepControl, divided_step
 from glpend.physics.system import DynamicsFunction, kinematics_of, step_state
+from glpend.scene.pendulums import pendulums_of
 from glpend.scene.ramps import Ramp
 from glpend.scene.schema import Settings
 
+Point = tuple[float, float]
+
 
 class DerivedQuantities(NamedTuple):
-    """The energies, forces and pivot position that follow from one state of a pendulum."""
+    """The energies, forces and positions that follow from one state of a pendulum."""
 
     kinetic: float  # J
     potential: float  # J
-    hanging: float  # J, the potential energy of the chain when it hangs at rest
+    hanging: float  # J, the potential energy of the links when they hang at rest
     drive_torque: float  # N m
     pivot: tuple[float, float]  # m
     tensions: tuple[float, ...]  # N
+    positions: tuple[float, ...]  # m, the x and y of each link's lower end in turn
 
     @property
     def energy(self) -> float:
@@ -52,6 +65,8 @@ class Engine:
     It advances a state, and computes a state's positions, energies and forces. Each of those
     functions is compiled on first use. `parameters(name)` gives the value of a parameter. With
     `on_arrays`, parameters and state variables may be NumPy arrays, for many pendulums at once.
+    With `all_terms`, the code also has the terms that are 0. That gives the same results a little
+    more slowly, and lets any force be switched on later without compiling.
     """
 
     def __init__(
@@ -61,12 +76,16 @@ class Engine:
         step: float,
         linearised: bool = False,
         on_arrays: bool = False,
+        all_terms: bool = False,
     ) -> None:
         self.structure, self._parameters, self.step = structure, parameters, step
         self.layout = state_layout(structure.link_count)
-        self._trace = _trace(structure, linearised, on_arrays)
-        self._values = values = list(map(parameters, self._trace.names))
-        self._bound = cache(lambda bind: bind(values))  # binds each compiled function only once
+        self._all_terms = all_terms
+        self._trace = _trace(
+            _with_all_terms(structure) if all_terms else structure, linearised, on_arrays
+        )
+        self._values = list(map(parameters, self._trace.names))
+        self._functions: dict[Binder, Callable[[State], tuple[float, ...]]] = {}
 
     @classmethod
     def of(
@@ -76,6 +95,7 @@ class Engine:
         step: float,
         ramps: Mapping[str, Ramp],
         linearised: bool = False,
+        all_terms: bool = False,
     ) -> Self:
         """Build the compiled equations of motion for a scene's settings, to run on from `state`.
 
@@ -83,13 +103,16 @@ class Engine:
         The start time of each change is measured from the moment of `state`.
         """
         ramps = with_center_ramps(settings, ramps)
-        parameters = parameters_of(settings, step, ramps, as_float(Variables.of(state).clock))
-        return cls(ModelStructure.of(settings, state, ramps), parameters, step, linearised)
+        parameters = parameters_of(
+            settings, step, ramps, state[state_layout(len(settings.links)).clock]
+        )
+        structure = ModelStructure.of(settings, state, ramps)
+        return cls(structure, parameters, step, linearised, all_terms=all_terms)
 
     @cached_property
     def linearised(self) -> "Engine":
         """The compiled equations of motion of this pendulum in the small-angle approximation."""
-        return Engine(self.structure, self._parameters, self.step, linearised=True)
+        return Engine(self.structure, self._parameters, self.step, True, all_terms=self._all_terms)
 
     @cached_property
     def advance(self) -> Callable[[State, float], State]:
@@ -107,24 +130,30 @@ class Engine:
         first = (*state, *state[self.layout.motion], 0.0, 0.0, control.longest_part)
         return self._trace.loop((*self._values, *control), first, max_rows, shortest_part)[0]
 
-    @cached_property
-    def joints(self) -> Callable[[State], tuple[float, ...]]:
-        """The compiled function from a state to the flat (x, y, x, y, ...) of the joints, in m.
-
-        The pivot comes first, and then the lower end of each link.
-        """
-        return self._trace.joints(self._values)
+    def positions(self, state: State) -> tuple[list[Point], list[Point]]:
+        """Return the (x, y) in metres of each link's upper joint, and of each link's lower end."""
+        points = _pairs(self._call(self._trace.positions, state))
+        return points[: self.structure.link_count], points[self.structure.link_count :]
 
     def measure(self, state: State) -> DerivedQuantities:
-        """Compute a pendulum's energies, drive torque, pivot position and tensions in one state."""
-        values = self._bound(self._trace.measure)(state)
-        kinetic, potential, hanging, torque, x, y, *tensions = values
+        """Compute the energies, the drive's torque, the tensions and the positions in one state."""
+        values, end = self._call(self._trace.measure, state), 6 + self.structure.link_count
+        kinetic, potential, hanging, torque, x, y = values[:6]
         torque += 0.0  # turns −0 into 0
-        return DerivedQuantities(kinetic, potential, hanging, torque, (x, y), tuple(tensions))
+        per_link = values[6:end], values[end:]
+        return DerivedQuantities(kinetic, potential, hanging, torque, (x, y), *per_link)
 
-    def bob_positions(self, states: FloatArray) -> FloatArray:
-        """Return the last link's end, as (x, y) in m, for each row of `states`."""
-        return self._trace.bob_positions(self._values, states)[:, 0]
+    def separate_energies(self, state: State) -> tuple[float, ...]:
+        """Return each pendulum's energy above that of hanging, and then the springs', in joules."""
+        return self._call(self._trace.separate_energies, state)
+
+    def pivot_velocity(self, state: State) -> float:
+        """Return the support's horizontal velocity, in m/s."""
+        return self._call(self._trace.pivot_velocity, state)[0]
+
+    def end_positions(self, states: FloatArray) -> FloatArray:
+        """Return each link's lower end in each row of `states`, in m, shape (rows, links, 2)."""
+        return self._trace.end_positions(self._values, states).reshape(len(states), -1, 2)
 
     def jacobians(self, states: FloatArray, steps: FloatArray) -> FloatArray:
         """Return the Jacobian of one RK4 step from each row of `states`, shape (rows, 2N, 2N).
@@ -134,11 +163,21 @@ class Engine:
         """
         return self._trace.jacobians(self._values, np.column_stack([states, steps])).mT
 
-    def free_bodies(self, state: State) -> list[FreeBody]:
-        """Compute the forces on each link, for the free-body diagram."""
-        parts, each = self._bound(self._trace.free_bodies)(state), len(FreeBody._fields)
-        vectors = list(zip(parts[::2], parts[1::2], strict=True))
-        return [FreeBody(*vectors[first : first + each]) for first in range(0, len(vectors), each)]
+    def free_bodies(self, state: State) -> tuple[list[FreeBody], list[Point]]:
+        """Compute the forces on each link, and each spring's force on its first link."""
+        vectors, each = _pairs(self._call(self._trace.free_bodies, state)), len(FreeBody._fields)
+        end = each * self.structure.link_count
+        return [FreeBody(*vectors[i : i + each]) for i in range(0, end, each)], vectors[end:]
+
+    def _call(self, bind: Binder, state: State) -> tuple[float, ...]:
+        """Call a compiled function, giving it the parameters only the first time."""
+        if bind not in self._functions:
+            self._functions[bind] = bind(self._values)
+        return self._functions[bind](state)
+
+
+def _pairs(values: tuple[float, ...]) -> list[Point]:
+    return list(zip(values[::2], values[1::2], strict=True))
 
 
 class _TracedEquations:
@@ -159,6 +198,7 @@ class _TracedEquations:
         self._step = self._graph.input()
         self._model = self._model_at(Variables.of(self._state).clock)
         self._now = kinematics_of(self._model, self._state)
+        self._at_rest = Kinematics([0.0] * structure.link_count, [0.0] * structure.link_count)
         self.names, self._parameters = list(parameters), list(parameters.values())
         self._compiled = partial(
             compile_python, self._graph, self._parameters, self._state, on_arrays=on_arrays
@@ -192,26 +232,42 @@ class _TracedEquations:
         return compile_batch(self._graph, self._parameters, row, outputs, [*tangents.values()])
 
     @cached_property
-    def bob_positions(self) -> BatchFunction:
-        bob = joint_positions(self._model, self._now)[-1]
-        return compile_batch(self._graph, self._parameters, self._state, bob)
+    def end_positions(self) -> BatchFunction:
+        ends = chain(*link_positions(self._model, self._now)[1])
+        return compile_batch(self._graph, self._parameters, self._state, list(ends))
 
     @cached_property
-    def joints(self) -> Binder:
-        return self._compiled([], [x for xy in joint_positions(self._model, self._now) for x in xy])
+    def positions(self) -> Binder:
+        tops, ends = link_positions(self._model, self._now)
+        return self._compiled([], list(chain(*tops, *ends)))
 
     @cached_property
     def measure(self) -> Binder:
-        now, chain = self._now, self._law(self._model, self._now)
-        at_rest = Kinematics([0.0] * len(now.angles), [0.0] * len(now.angles))
-        energies = (chain.kinetic, chain.potential, potential(self._model, at_rest))
-        outputs = [*energies, now.drive_torque, *now.support.position, *chain.tensions]
-        return self._compiled([], outputs)
+        now, result = self._now, self._law(self._model, self._now)
+        energies = (result.kinetic, result.potential, potential(self._model, self._at_rest))
+        outputs = [*energies, now.drive_torque, *now.support.position, *result.tensions]
+        return self._compiled([], [*outputs, *chain(*link_positions(self._model, now)[1])])
+
+    @cached_property
+    def separate_energies(self) -> Binder:
+        model, now = self._model, self._now
+        raised, hanging = (gravitational_energies(model, x) for x in (now, self._at_rest))
+        kinetic = kinetic_energies(model, now)
+        energies = [
+            total(kinetic[index] + (raised[index] - hanging[index]) for index in pendulum)
+            for pendulum in pendulums_of(model.links)
+        ]
+        return self._compiled([], [*energies, elastic_energy(model, now)])
+
+    @cached_property
+    def pivot_velocity(self) -> Binder:
+        return self._compiled([], self._now.support.velocity[:1])
 
     @cached_property
     def free_bodies(self) -> Binder:
-        bodies = free_bodies(self._model, self._now)
-        return self._compiled([], [x for body in bodies for force in body for x in force])
+        bodies, springs = free_bodies(self._model, self._now)
+        return self._compiled([], list(chain(*chain(*bodies), *springs)))
 
 
 _trace = lru_cache(maxsize=64)(_TracedEquations)
+_with_all_terms = lru_cache(maxsize=64)(ModelStructure.with_all_terms)

@@ -38,12 +38,18 @@ class Forcing(NamedTuple):
     def has_losses(self) -> bool:
         """Whether the pendulum loses energy to damping, drag, dry friction or the mouse's hold."""
         dampings = link_paths(len(self.settings.links), "damping")
+        dampings += [f"springs.{n}.damping" for n, _ in enumerate(self.settings.springs, 1)]
         return self.has("drag", "quadratic_drag", "pivot.friction", "hand.link", *dampings)
+
+    @property
+    def has_torque(self) -> bool:
+        """Whether the drive or any motor is switched on."""
+        return self.has("drive.amplitude", *link_paths(len(self.settings.links), "torque"))
 
     @property
     def has_attractors(self) -> bool:
         """Whether the pendulum is both damped and forced, so that it settles onto an attractor."""
-        return self.has_losses and bool(self.frequency_paths or self.has("drive.amplitude"))
+        return self.has_losses and bool(self.frequency_paths or self.has_torque)
 
     @property
     def frequency_paths(self) -> list[str]:

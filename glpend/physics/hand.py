@@ -12,9 +12,9 @@ chosen that is stable however far or fast the mouse moves.
 
 from typing import NamedTuple
 
-from glpend.codegen.operations import clamp, cos, sin, sqrt
+from glpend.codegen.operations import clamp, sqrt
 from glpend.codegen.tracer import Scalar
-from glpend.physics.articulated_body import Vector
+from glpend.physics.articulated_body import Vector, in_link_frame
 
 DAMPING_RATIO = 0.7  # the spring settles soonest at about this ratio, with little overshoot
 _NO_LIMIT = 1e30  # m; larger than any distance, yet finite in float32
@@ -46,7 +46,7 @@ def grip_force(grip: Grip, position: Vector, angle: Scalar, velocity: Vector) ->
     """
     x, y = grip.x - position[0], grip.y - position[1]
     scale = grip.max_extension / clamp(sqrt(x * x + y * y), grip.max_extension, _NO_LIMIT)
-    along, across = x * sin(angle) - y * cos(angle), x * cos(angle) + y * sin(angle)
+    along, across = in_link_frame((x, y), angle)
     return (
         grip.mass * _spring_acceleration(grip.frequency, scale * along, velocity[0]),
         grip.mass * _spring_acceleration(grip.frequency, scale * across, velocity[1]),

@@ -12,7 +12,14 @@ import numpy as np
 from glpend.codegen.tracer import as_float
 from glpend.physics.hand import DAMPING_RATIO, Grip, Tow
 from glpend.physics.linear.normal_modes import linearised_chain
-from glpend.scene.schema import Settings, chain_length, chain_mass
+from glpend.scene.pendulums import (
+    chain_length,
+    chain_mass,
+    driven_length,
+    links_in,
+    pendulum_with,
+)
+from glpend.scene.schema import Settings, effective_mass
 
 _SAG = 0.0125  # the fraction of the chain's length by which its weight and drive stretch the spring
 _MIN_FREQUENCY = 20.0  # rad/s; anything slower feels like rubber
@@ -24,8 +31,9 @@ def grip_of(settings: Settings) -> Grip:
 
     A link must be held: `settings.hand.link` gives its number.
     """
-    hand, mass = settings.hand, min(chain_mass(settings), _MAX_MASS_RATIO / _end_mobility(settings))
-    return Grip(hand.x, hand.y, hand_frequency(settings), chain_length(settings) / 2, mass)
+    hand, (length, mass) = settings.hand, _held_size(settings)
+    mass = min(mass, _MAX_MASS_RATIO / _end_mobility(settings))
+    return Grip(hand.x, hand.y, hand_frequency(settings), length / 2, mass)
 
 
 def tow_of(settings: Settings) -> Tow:
@@ -36,9 +44,9 @@ def tow_of(settings: Settings) -> Tow:
 
 def hand_frequency(settings: Settings) -> float:
     """Return the natural frequency in rad/s of the spring by which the mouse drags a link."""
-    drive_force = abs(settings.drive.amplitude) / settings.links[0].length
-    acceleration = settings.gravity + drive_force / chain_mass(settings)
-    return max(math.sqrt(acceleration / (_SAG * chain_length(settings))), _MIN_FREQUENCY)
+    length, mass = _held_size(settings)
+    acceleration = settings.gravity + abs(settings.drive.amplitude) / driven_length(settings) / mass
+    return max(math.sqrt(acceleration / (_SAG * length)), _MIN_FREQUENCY)
 
 
 def max_hand_rate(settings: Settings) -> float:
@@ -47,7 +55,7 @@ def max_hand_rate(settings: Settings) -> float:
     The rate at which the mouse's damped spring slows the chain counts too. The result limits the
     time step, and is 0 if the mouse holds nothing.
     """
-    chain, rates = linearised_chain(settings.links), [0.0]
+    chain, rates = linearised_chain(settings), [0.0]
 
     def rotation_rate(omega: float, extension: float, mass: float) -> float:
         """Return the highest angular speed in rad/s at which the mouse can throw a link.
@@ -76,7 +84,15 @@ def _end_mobility(settings: Settings) -> float:
     That point is the lower end of a link, and the force is sideways on the chain hanging at rest.
     The result is never less than 1 / (the chain's mass).
     """
-    held = settings.hand.link
-    levers = np.array([link.length for link in settings.links[:held]])
-    mobility = levers @ linearised_chain(settings.links).inverse_mass[:held, :held] @ levers
-    return max(float(mobility), 1 / chain_mass(settings))
+    above = slice(pendulum_with(settings, settings.hand.link - 1).start, settings.hand.link)
+    levers = np.array([link.length for link in settings.links[above]])
+    mobility = levers @ linearised_chain(settings).inverse_mass[above, above] @ levers
+    return max(float(mobility), 1 / _held_size(settings)[1])
+
+
+def _held_size(settings: Settings) -> tuple[float, float]:
+    """Return the length and mass of the pendulum in the hand, or else the largest of any."""
+    if not settings.hand.link:
+        return chain_length(settings), chain_mass(settings)
+    links = links_in(settings, pendulum_with(settings, settings.hand.link - 1))
+    return sum(link.length for link in links), sum(map(effective_mass, links))

@@ -4,21 +4,22 @@ The parameters can be numbers, or symbols from which code is generated.
 """
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from glpend.codegen.tracer import Scalar
-from glpend.physics.articulated_body import DryFriction
+from glpend.physics.articulated_body import DryFriction, Vector
 from glpend.physics.hand import Grip, Tow
-from glpend.physics.state import State, Variables
+from glpend.physics.springs import SpringModel
+from glpend.physics.state import State, state_layout
 from glpend.physics.support import Shake, Track
 from glpend.scene.paths import value_at
-from glpend.scene.schema import Link, Settings, Solver, center_of, is_rigid
+from glpend.scene.schema import Link, Settings, Spring, center_of, is_rigid
 
 # Forces that one number describes: each one's field of `Model`, and the path of its setting.
 COEFFICIENTS = {"drag": "drag", "quadratic_drag": "quadratic_drag"}
 _SHAPE_SETTINGS = {".length", ".center", ".inertia"}  # a change to one can make a bob a rigid body
 _FRICTION_PATHS = ("pivot.friction", "solver.step")  # of the fields of DryFriction
+_SHAKE_PATHS = [f"pivot.{name}" for name in Shake._fields]
 
 
 class ModelStructure(NamedTuple):
@@ -28,8 +29,12 @@ class ModelStructure(NamedTuple):
     """
 
     link_count: int
+    anchored: tuple[int, ...] = ()  # the indices of the links that have an anchor
+    springs: tuple[tuple[int, ...], ...] = ()  # the indices of each spring's two links
     rigid: bool = False  # whether any link is more than a bob on a massless rod
     damping: bool = False
+    motors: bool = False
+    drives_any_link: bool = False  # whether the drive may be elsewhere than on link 1
     coefficients: frozenset[str] = frozenset()  # the keys of COEFFICIENTS that may be non-zero
     friction: bool = False
     shaken: bool = False
@@ -50,23 +55,40 @@ class ModelStructure(NamedTuple):
         `ramped` holds the dotted paths of the settings that will change with time. Their terms are
         kept even if they are 0 at present.
         """
-        now = Variables.of(state)
+        links, layout = settings.links, state_layout(len(settings.links))
         changing = {path.removeprefix("links.").lstrip("0123456789") for path in ramped}
 
-        def has(*paths: str) -> bool:
-            return any(path in changing or value_at(settings, path) for path in paths)
+        def has(path: str) -> bool:
+            return path in changing or bool(value_at(settings, path))
 
         return cls(
-            link_count=len(settings.links),
-            rigid=any(map(is_rigid, settings.links)) or bool(changing & _SHAPE_SETTINGS),
-            damping=any(link.damping for link in settings.links) or ".damping" in changing,
-            coefficients=frozenset(name for name, path in COEFFICIENTS.items() if has(path)),
+            link_count=len(links),
+            anchored=tuple([index for index, link in enumerate(links) if link.anchor]),
+            springs=tuple(map(_ends_of, settings.springs)),
+            rigid=any(map(is_rigid, links)) or bool(changing & _SHAPE_SETTINGS),
+            damping=any(link.damping for link in links) or ".damping" in changing,
+            motors=any(link.torque for link in links) or ".torque" in changing,
+            drives_any_link=settings.drive.link != 1,
+            coefficients=frozenset([name for name, path in COEFFICIENTS.items() if has(path)]),
             friction=has("pivot.friction"),
-            shaken=any(now.shake) or has(*(f"pivot.{name}" for name in Shake._fields)),
-            pushed=any(now.track) or has("pivot.push", "hand.support"),
+            shaken=any(state[layout.shake]) or any(map(has, _SHAKE_PATHS)),
+            pushed=any(state[layout.track]) or has("pivot.push") or settings.hand.support,
             held=settings.hand.link,
             towed=settings.hand.support,
             ramped=frozenset(ramped),
+        )
+
+    def with_all_terms(self) -> Self:
+        """Return a copy with every term that a new value of a quantity could switch on."""
+        return self._replace(
+            rigid=True,
+            damping=True,
+            motors=True,
+            drives_any_link=True,
+            coefficients=frozenset(COEFFICIENTS),
+            friction=True,
+            shaken=True,
+            pushed=True,
         )
 
 
@@ -78,20 +100,24 @@ class LinkModel(NamedTuple):
     center: Scalar
     inertia: Scalar
     damping: Scalar
+    anchor: Vector | None = None  # the point on the support from which it hangs
+    torque: Scalar = 0.0  # of the motor in its upper joint
 
 
 class Model(NamedTuple):
-    """All the parameters of a pendulum's equations of motion, in SI units, as numbers or symbols.
+    """All the parameters of a scene's equations of motion, in SI units, as numbers or symbols.
 
-    A part that the pendulum lacks, such as a shaken support, is None.
+    A part that the scene lacks, such as a shaken support, is None.
     """
 
     links: tuple[LinkModel, ...]
     gravity: Scalar = 0.0
+    springs: tuple[SpringModel, ...] = ()
     drag: Scalar = 0.0
     quadratic_drag: Scalar = 0.0
     drive_amplitude: Scalar = 0.0
     drive_frequency: Scalar = 0.0
+    drive_link: Scalar = 1.0  # as in the setting drive.link
     friction: DryFriction | None = None
     shake: Shake | None = None
     track: Track | None = None
@@ -107,13 +133,17 @@ class Model(NamedTuple):
         a setting, and its parameters have names such as "grip.frequency".
         """
 
-        def link(path: str) -> LinkModel:
+        def link(index: int) -> LinkModel:
+            path = f"links.{index + 1}"
+            anchor = (scalar_at(f"{path}.anchor.{axis}") for axis in (1, 2))
             return LinkModel(
                 scalar_at(f"{path}.length"),
                 scalar_at(f"{path}.mass"),
                 scalar_at(f"{path}.center" if structure.rigid else f"{path}.length"),
                 scalar_at(f"{path}.inertia") if structure.rigid else 0.0,
                 scalar_at(f"{path}.damping") if structure.damping else 0.0,
+                (next(anchor), next(anchor)) if index in structure.anchored else None,
+                scalar_at(f"{path}.torque") if structure.motors else 0.0,
             )
 
         def under(table: str, names: tuple[str, ...]) -> list[Scalar]:
@@ -124,10 +154,15 @@ class Model(NamedTuple):
             return [scalar_at(f"{'hand' if key in ('x', 'y') else table}.{key}") for key in names]
 
         return cls(
-            links=tuple(link(f"links.{number}") for number in range(1, structure.link_count + 1)),
+            links=tuple(map(link, range(structure.link_count))),
             gravity=scalar_at("gravity"),
+            springs=tuple(
+                SpringModel(ends, *under(f"springs.{number}", SpringModel._fields[1:]))
+                for number, ends in enumerate(structure.springs, 1)
+            ),
             drive_amplitude=scalar_at("drive.amplitude"),
             drive_frequency=scalar_at("drive.frequency"),
+            drive_link=scalar_at("drive.link") if structure.drives_any_link else 1.0,
             friction=DryFriction(*map(scalar_at, _FRICTION_PATHS)) if structure.friction else None,
             shake=Shake(*under("pivot", Shake._fields)) if structure.shaken else None,
             track=Track(*under("pivot", Track._fields)) if structure.pushed else None,
@@ -138,29 +173,32 @@ class Model(NamedTuple):
 
     @classmethod
     def unforced(cls, settings: Settings) -> Self:
-        """Return the parameters of a free pendulum: its links, gravity and air drag.
+        """Return the parameters of a scene's free motion: its links, springs, gravity and air drag.
 
-        The driving torque, the pivot's motion, dry friction and the mouse's pull are left out.
+        The drive, the motors, the pivot's motion, dry friction and the mouse's pull are left out.
         """
         values = {name: number_at(settings, path) for name, path in COEFFICIENTS.items()}
-        return cls(link_models(settings.links), settings.gravity)._with(values)
+        parts = link_models(settings.links), settings.gravity, spring_models(settings.springs)
+        return cls(*parts, drive_link=settings.drive.link)._with(values)
 
     def _with(self, coefficients: dict[str, Any]) -> Self:
         return self._replace(**coefficients)
 
 
 def link_models(links: tuple[Link, ...]) -> tuple[LinkModel, ...]:
-    """Convert the settings of a scene's links to the numbers that the equations use."""
-    return tuple(LinkModel(x.length, x.mass, center_of(x), x.inertia, x.damping) for x in links)
+    """Convert the settings of a scene's links to the equations' numbers, with the motors off."""
+    return tuple(
+        [LinkModel(x.length, x.mass, center_of(x), x.inertia, x.damping, x.anchor) for x in links]
+    )
 
 
-def with_auto_resolved(settings: Settings, step: float) -> Settings:
-    """Return a copy of the settings with numbers in place of the values that can be "auto".
+def spring_models(springs: tuple[Spring, ...]) -> tuple[SpringModel, ...]:
+    """Convert the settings of a scene's springs to the numbers that the equations use."""
+    return tuple([SpringModel(_ends_of(x), x.at, x.stiffness, x.damping) for x in springs])
 
-    The time step becomes `step`. An "auto" centre of mass is put at the end of its link.
-    """
-    links = tuple(replace(link, center=center_of(link)) for link in settings.links)
-    return replace(settings, links=links, solver=Solver(step=step))
+
+def _ends_of(spring: Spring) -> tuple[int, ...]:
+    return tuple(number - 1 for number in spring.between)
 
 
 def number_at(settings: Settings, path: str) -> float:

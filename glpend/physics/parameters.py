@@ -5,12 +5,14 @@ the spring by which the mouse pulls.
 """
 
 from collections.abc import Callable, Mapping
+from typing import cast
 
 from glpend.codegen.operations import clamp
 from glpend.codegen.tracer import Scalar, as_float
 from glpend.physics.hand import Grip, Tow
 from glpend.physics.hand_tuning import grip_of, tow_of
-from glpend.physics.model import Model, ModelStructure, number_at, with_auto_resolved
+from glpend.physics.model import Model, ModelStructure
+from glpend.scene.paths import value_at
 from glpend.scene.ramps import Ramp
 from glpend.scene.schema import Settings
 
@@ -45,11 +47,16 @@ def parameters_of(
         parts["grip"] = grip_of(settings)
     if settings.hand.support:
         parts["tow"] = tow_of(settings)
-    numbers = with_auto_resolved(settings, step)
 
     def value_of(name: str) -> float:
-        owner, _, part = name.rpartition(".")
-        return as_float(getattr(parts[owner], part)) if owner in parts else number_at(numbers, name)
+        if parts and (split := name.rpartition("."))[0] in parts:
+            return as_float(getattr(parts[split[0]], split[2]))
+        if name == "solver.step":
+            return step
+        value = value_at(settings, name)
+        if value is None:  # an automatic centre of mass is at the end of its link
+            value = value_at(settings, name.replace(".center", ".length"))
+        return cast(float, value)
 
     return value_of
 

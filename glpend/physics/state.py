@@ -62,6 +62,9 @@ class StateLayout:
         self.first_velocity = link_count
         self.last_angle, self.last_velocity = link_count - 1, 2 * link_count - 1
         self.work, self.heat = self.names.index("work"), self.names.index("heat")
+        self.clock = self.names.index("clock")
+        self.track = slice(first := self.names.index("pivot.x"), first + len(TrackState._fields))
+        self.shake = slice(self.track.stop, None)
 
 
 state_layout = cache(StateLayout)

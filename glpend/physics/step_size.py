@@ -3,20 +3,21 @@
 Two kinds of rate limit a step h. A rotation or an oscillation at the angular frequency ω must be
 resolved, so ω h is kept small. A decay at the rate λ need not be, but λ h must stay within RK4's
 limit of stability, which is 2.78. The top angular speed is estimated from the chain's energy, plus
-the most that the drive and the support can add.
+the most that the drive, the motors and the support can add.
 """
 
 import math
 from typing import NamedTuple
 
-from glpend.codegen.tracer import as_float
+from glpend.codegen.tracer import as_float, total
 from glpend.numerics import round_down
-from glpend.physics.dynamics import Kinematics, dynamics
 from glpend.physics.hand_tuning import hand_frequency, max_hand_rate
+from glpend.physics.kinematics import Kinematics, kinetic_energies, potential
 from glpend.physics.linear.normal_modes import LinearisedChain, linearised_chain
 from glpend.physics.model import Model, ModelStructure
-from glpend.physics.state import State, Variables, speed_of
+from glpend.physics.state import State, Variables, speed_of, state_layout
 from glpend.physics.support import EASING_RATE, buffer_frequency
+from glpend.scene.pendulums import driven_links
 from glpend.scene.schema import Pivot, Settings, extent_of
 
 _MAX_AUTOMATIC_STEP = 0.01  # s; events land on steps, so even the slowest scene needs some
@@ -43,6 +44,14 @@ class _SupportBounds(NamedTuple):
     acceleration: float = 0.0  # m/s²
     frequency: float = 0.0  # rad/s, of the shake or of the buffers
     decay: float = 0.0  # 1/s
+
+
+class _JointTorque(NamedTuple):
+    """The drive or a motor, in the joint above one link."""
+
+    link: int  # counted from 0
+    size: float  # N m, at its peak
+    frequency: float  # rad/s
 
 
 def automatic_step(settings: Settings, state: State) -> float:
@@ -80,13 +89,13 @@ def _step_for(settings: Settings, state: State, max_angle: float, max_step: floa
     The step is at most `max_step`, and no rotation or oscillation is expected to advance by more
     than `max_angle` radians in one step.
     """
-    chain, support = linearised_chain(settings.links), _support_bounds(settings, state)
+    chain, support = linearised_chain(settings), _support_bounds(settings, state)
     mode = chain.highest_frequency(settings.gravity + support.acceleration)
     speed = _speed_from_energy(settings, chain, state)
-    if settings.drive.amplitude or support.speed:
+    if (torques := _joint_torques(settings)) or support.speed:
         # Even a weak drive may pump the chain up to the top. A pendulum that falls from there
         # reaches an angular speed of twice its natural frequency.
-        speed = max(speed, 2 * mode) + _speed_from_drive(settings, chain)
+        speed = max(speed, 2 * mode) + _speed_from_torques(settings, chain, torques)
         speed += _speed_from_support(settings, chain, support.speed)
     rate = max(mode, speed, _drive_frequency(settings), support.frequency)
     decay = _decay_rate(settings, chain, support, speed)
@@ -99,10 +108,10 @@ def _step_for(settings: Settings, state: State, max_angle: float, max_step: floa
 def typical_speed(settings: Settings, state: State) -> float:
     """Estimate a pendulum's top angular speed in rad/s, as a scale for the axis of a plot.
 
-    A drive or a moving support is assumed to swing the chain up to the top.
+    A drive, a motor or a moving support is assumed to swing the chain up to the top.
     """
-    chain, support = linearised_chain(settings.links), _support_bounds(settings, state)
-    factor = 2 if settings.drive.amplitude or support.speed else 0.1
+    chain, support = linearised_chain(settings), _support_bounds(settings, state)
+    factor = 2 if _joint_torques(settings) or support.speed else 0.1
     min_speed = chain.highest_frequency(settings.gravity) * factor
     speed = max(_speed_from_energy(settings, chain, state), min_speed)
     return (speed + _speed_from_support(settings, chain, support.speed)) or 1.0
@@ -113,8 +122,9 @@ def is_stable(settings: Settings, state: State, step: float) -> bool:
 
     The normal modes, the drive, the losses, the support's motion and the mouse's spring all count.
     """
-    chain, support = linearised_chain(settings.links), _support_bounds(settings, state)
-    spin_up = math.sqrt(abs(settings.drive.amplitude) * chain.drive_mobility)
+    chain, support = linearised_chain(settings), _support_bounds(settings, state)
+    accelerations = [x.size * chain.joint_mobilities[x.link] for x in _joint_torques(settings)]
+    spin_up = math.sqrt(max(accelerations, default=0.0))
     mode = chain.highest_frequency(settings.gravity + support.acceleration)
     rate = max(mode, spin_up, _drive_frequency(settings), support.frequency)
     decay = max(_decay_rate(settings, chain, support, 0.0), max_hand_rate(settings))
@@ -134,9 +144,10 @@ def _speed_from_energy(settings: Settings, chain: LinearisedChain, state: State)
 
     The energy is measured from that of hanging at rest, and ignores the pivot's motion.
     """
-    now = Variables.of(state)
-    present = dynamics(Model.unforced(settings), Kinematics(now.angles, now.velocities))
-    excess = as_float(present.kinetic + present.potential) - settings.gravity * chain.potential
+    layout, model = state_layout(len(settings.links)), Model.unforced(settings)
+    now = Kinematics(state[layout.angles], state[layout.velocities])
+    energy = as_float(total(kinetic_energies(model, now)) + potential(model, now))
+    excess = energy - settings.gravity * chain.potential
     return math.sqrt(2 * max(excess, 0.0) * chain.mobility)
 
 
@@ -145,16 +156,28 @@ def _drive_frequency(settings: Settings) -> float:
     return settings.drive.frequency if settings.drive.amplitude else 0.0
 
 
-def _speed_from_drive(settings: Settings, chain: LinearisedChain) -> float:
-    """Estimate the most angular speed that the driving torque can add to a link, in rad/s."""
-    torque, frequency = abs(settings.drive.amplitude), settings.drive.frequency
-    acceleration = torque * chain.drive_mobility
-    damping = settings.links[0].damping
-    return min(
-        2 * acceleration / frequency if frequency else math.inf,
-        torque / damping if damping else math.inf,
-        _SPIN_UP_TIMES * math.sqrt(acceleration),
-    )
+def _joint_torques(settings: Settings) -> list[_JointTorque]:
+    """List the joints in which the drive or a motor is switched on."""
+    drive, links = settings.drive, settings.links
+    driven = driven_links(settings) if drive.amplitude else []
+    torques = [_JointTorque(index, abs(drive.amplitude), drive.frequency) for index in driven]
+    return torques + [_JointTorque(i, abs(x.torque), 0.0) for i, x in enumerate(links) if x.torque]
+
+
+def _speed_from_torques(
+    settings: Settings, chain: LinearisedChain, torques: list[_JointTorque]
+) -> float:
+    """Estimate the most angular speed that the drive and the motors can add to a link, in rad/s."""
+    speeds = []
+    for index, torque, frequency in torques:
+        acceleration, damping = (
+            torque * chain.joint_mobilities[index],
+            settings.links[index].damping,
+        )
+        each_way = 2 * acceleration / frequency if frequency else math.inf
+        terminal = torque / damping if damping else math.inf
+        speeds.append(min(each_way, terminal, _SPIN_UP_TIMES * math.sqrt(acceleration)))
+    return math.hypot(*speeds)  # their kinetic energies add
 
 
 def _speed_from_support(settings: Settings, chain: LinearisedChain, speed: float) -> float:
@@ -176,7 +199,7 @@ def _decay_rate(
     """
     top_speed = angular_speed * sum(map(extent_of, settings.links)) + support.speed
     resistance = settings.drag + 2 * settings.quadratic_drag * top_speed
-    return max(chain.joint_decay + resistance * chain.air_decay, support.decay)
+    return max(chain.damping_decay + resistance * chain.air_decay, support.decay)
 
 
 def _support_bounds(settings: Settings, state: State) -> _SupportBounds:

@@ -12,9 +12,10 @@ a run.
 import math
 from collections.abc import Callable, Sequence
 
-from glpend.codegen.operations import cos, modulo
+from glpend.codegen.operations import cos, greater, modulo
 from glpend.codegen.tracer import Scalar, total
-from glpend.physics.dynamics import Dynamics, Kinematics, dynamics
+from glpend.physics.dynamics import Dynamics, dynamics
+from glpend.physics.kinematics import Kinematics
 from glpend.physics.model import Model
 from glpend.physics.rk4 import Step, rk4_step
 from glpend.physics.state import Variables, state_layout
@@ -25,6 +26,7 @@ from glpend.physics.support import (
     support_motion,
     track_derivative,
 )
+from glpend.scene.pendulums import pendulums_of
 
 DynamicsFunction = Callable[[Model, Kinematics], Dynamics]  # the exact equations, or the linearised
 ModelAt = Callable[[Scalar], Model]  # gives the model at a time, since ramps change it
@@ -68,26 +70,29 @@ def step_state(
     """Advance a pendulum's flat state vector by one RK4 step, and update its work and heat."""
 
     def extended_derivative(values: Sequence[Scalar]) -> list[Scalar]:
-        """Return the time derivative of a state vector that has ∫ ω dω appended to it.
+        """Return the time derivative of a state vector that has each ∫ ω dω appended to it.
 
-        Here ω is the first link's angular velocity. The integral's exact value is known, so it
-        measures RK4's error, which is used to correct the heat from dry friction.
+        Here ω is the angular velocity of a pendulum's top link. The integral's exact value is
+        known, so it measures RK4's error, which is used to correct the heat from dry friction.
         """
-        rates = derivative(model_at(Variables.of(values[:-1]).clock), values[:-1], law)
-        return [*rates, values[first_velocity] * rates[first_velocity]]
+        rates = derivative(model_at(Variables.of(values[:size]).clock), values[:size], law)
+        return [*rates, *(values[index] * rates[index] for index in braked)]
 
-    model = model_at(Variables.of(state).clock)
+    model, size = model_at(Variables.of(state).clock), len(state)
     first_velocity = state_layout(len(model.links)).first_velocity
-    (*after, integral), k1, k4 = rk4_step(extended_derivative, [*state, 0.0], step)
-    then = Variables.of(after)
+    braked = [first_velocity + x.start for x in pendulums_of(model.links) if model.friction]
+    extended, k1, k4 = rk4_step(extended_derivative, [*state, *(0.0 for _ in braked)], step)
+    then = Variables.of(after := extended[:size])
 
     if model.friction:
-        # Dry friction can stop link 1 within a step. RK4 then gets the motion right, but not the
+        # Dry friction can stop a link within a step. RK4 then gets the motion right, but not the
         # heat. Its error there is proportional to its error in ∫ ω dω, whose exact value is known.
-        old, new = state[first_velocity], after[first_velocity]
-        error = integral - 0.5 * (new - old) * (new + old)
-        inertia = law(model, kinematics_of(model, state)).braked_inertia
-        then = then._replace(heat=then.heat + inertia * error)
+        inertias = law(model, kinematics_of(model, state)).braked_inertias
+        is_on = greater(model.friction.max_torque, 0.0)
+        for index, integral, inertia in zip(braked, extended[size:], inertias, strict=False):
+            old, new = state[index], after[index]
+            error = integral - 0.5 * (new - old) * (new + old)
+            then = then._replace(heat=then.heat + is_on * inertia * error)
 
     if (later := model_at(then.clock)) != model:
         # Ramping a setting that the energy depends on does work, found by the trapezoid rule.
@@ -99,7 +104,7 @@ def step_state(
     then = then._replace(drive_phase=modulo(then.drive_phase, math.tau))
     if model.shake:
         then = then._replace(shake=then.shake._replace(phase=modulo(then.shake.phase, math.tau)))
-    return Step(then.flat(), k1[:-1], k4[:-1])
+    return Step(then.flat(), k1[:size], k4[:size])
 
 
 def _energy(model: Model, state: Sequence[Scalar], law: DynamicsFunction) -> Scalar:

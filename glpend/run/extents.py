@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from glpend.numerics import FloatArray
 from glpend.scene.events import Event
 from glpend.scene.paths import with_value
+from glpend.scene.pendulums import largest_total
 from glpend.scene.schema import Settings, extent_of
 
 # The endings of the paths of the settings that decide how the picture is framed.
 _SIZES = (".length", ".center", ".x_amplitude", ".y_amplitude", ".track_length", "title")
-_USES_THE_TRACK = ("pivot.push", "pivot.x", "hand.support")
+USES_THE_TRACK = ("pivot.push", "pivot.x", "hand.support")
 
 
 @dataclass(frozen=True)
@@ -20,8 +24,9 @@ class Extents:
     shake: tuple[float, float]  # m, the amplitudes in x and y
     track_length: float  # m
     is_pushed: bool  # whether the support uses the track at any time while view.track is "auto"
-    planned_length: float  # m, the chain's greatest length if there are no live events
+    planned_length: float  # m, the longest pendulum's greatest length if there are no live events
     title: str  # the longest title
+    visited: tuple[float, ...] = ()  # m, the least x and y and the greatest that a link has reached
 
     def enlarged_for(self, settings: Settings) -> "Extents":
         """Return a copy of these sizes for framing the view, enlarged where `settings` needs more.
@@ -33,6 +38,11 @@ class Extents:
         x, y, track, *links = map(max, sizes, _sizes(settings))
         title = max(self.title, settings.title, key=len)
         return replace(self, links=tuple(links), shake=(x, y), track_length=track, title=title)
+
+    def including(self, points: FloatArray) -> "Extents":
+        """Return a copy whose visited rectangle also holds some points, of shape (count, 2)."""
+        points = np.vstack([points, np.reshape(self.visited, (-1, 2))])
+        return replace(self, visited=(*points.min(axis=0).tolist(), *points.max(axis=0).tolist()))
 
 
 def affects_framing(path: str) -> bool:
@@ -55,13 +65,15 @@ def extents_of(settings: Settings, events: Iterable[Event]) -> Extents:
         changes = dict(event.changes)
         if "view.track" in changes:
             track_is_auto = changes["view.track"] is None
-        is_pushed |= track_is_auto and any(map(changes.get, _USES_THE_TRACK))
+        is_pushed |= track_is_auto and any(map(changes.get, USES_THE_TRACK))
         # An event is `live` if a user made it during a run.
         if not event.live and (paths := list(filter(affects_framing, changes))):
             for path in paths:
                 settings = with_value(settings, path, changes[path])
             extents = extents.enlarged_for(settings)
-    return replace(extents, is_pushed=is_pushed, planned_length=sum(extents.links))
+    return replace(
+        extents, is_pushed=is_pushed, planned_length=largest_total(settings, extents.links)
+    )
 
 
 def _sizes(settings: Settings) -> list[float]:

@@ -31,7 +31,8 @@ class _ComparedRunner(Runner):
         self._finer_stepper = Stepper(engine, tolerance, self._unstable_error)
 
     def _observe_steps(self, batch: Batch, first: int) -> None:
-        finer = Batch.joined(list(self._finer_stepper.batches(self._finer, 2 * batch.steps)))
+        stepper = self._finer_stepper.with_step(batch.step / 2)
+        finer = Batch.joined(list(stepper.batches(self._finer, 2 * batch.steps)))
         differences = np.abs(finer.states[::2] - batch.states)[1:, self.engine.layout.angles]
         self._finer, departures = finer.end, np.flatnonzero(differences.max(axis=1) > TOLERANCE)
         if self.horizon is None and len(departures):

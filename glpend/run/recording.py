@@ -135,9 +135,9 @@ class RecordingFile:
         return False
 
 
-def recording_of(runner: Runner, scene: Scene) -> Scene:
-    """Return a scene that replays a run, with the run's duration and all its timed events."""
-    duration, events = _duration_and_events(runner)
+def recording_of(runner: Runner, scene: Scene, end: float = 0.0) -> Scene:
+    """Return a scene that replays a run with all its events, up to its last step or to `end`."""
+    duration, events = _duration_and_events(runner, end)
     return scene.with_values({"duration": duration, "events": events})
 
 
@@ -146,13 +146,13 @@ def is_within_event_limit(runner: Runner) -> bool:
     return len(runner.history) + len(runner.pending) <= limits.EVENTS
 
 
-def _duration_and_events(runner: Runner) -> tuple[float, list[Event]]:
+def _duration_and_events(runner: Runner, end: float = 0.0) -> tuple[float, list[Event]]:
     """Return how long a run has lasted, in s, and its events, including those still to come.
 
     A scene can hold only so many events, so a run with more is cut short at that limit.
     """
     events = [*runner.history, *runner.pending]
-    duration = runner.time
+    duration = max(runner.time, end)
     if len(events) > limits.EVENTS:
         duration = min(duration, events[limits.EVENTS].time)
     return duration, events[: limits.EVENTS]

@@ -1,8 +1,9 @@
-"""Runs a scene with one pendulum on the CPU."""
+"""Runs one scene on the CPU."""
 
 import math
 from collections.abc import Callable, Mapping
 
+from glpend import limits
 from glpend.errors import Error
 from glpend.physics.engine import Engine
 from glpend.physics.state import State, Variables, speed_of, starting_state, with_state_value
@@ -11,6 +12,7 @@ from glpend.progress import no_progress
 from glpend.run.accuracy import EnergyCheck
 from glpend.run.applied_event import AppliedEvent
 from glpend.run.clock import Clock
+from glpend.run.controller import Controller
 from glpend.run.extents import affects_framing
 from glpend.run.stepping_loop import Batch, Stepper, stepping_error, unstable_step_error
 from glpend.run.timeline import Timeline
@@ -23,11 +25,13 @@ _STEPS_PER_CHECK = 50  # at least, between checks of the energy balance
 
 
 class Runner(Timeline):
-    """A running simulation of one pendulum, whose `state` is always at the end of a time step.
+    """A running simulation of one scene, whose `state` is always at the end of a time step.
 
     A state between two steps is computed on the side, so the motion does not depend on where or
     how often the run is sampled.
     """
+
+    stepper: Stepper
 
     def __init__(
         self, scene: Scene, *, until: float | None = None, linearised: bool = False
@@ -36,9 +40,10 @@ class Runner(Timeline):
         self.state = starting_state(scene, scene)
         self.live_changes: dict[str, Value] = {}  # the values that `apply` has set, by path
         self.progress: Callable[[float], None] = no_progress  # is given the simulated seconds
-        self._linearised = linearised
+        self._linearised, self._all_terms = linearised, False
+        self._controller: Controller | None = None
         self._check, self._unchecked_steps = EnergyCheck(), 0
-        self._caution = ""
+        self.last_caution = ""  # as of the latest check of the energy
         self._choose_step()
         self._initial_energy = self._energy()
         self._check.restart(self.engine, self.state)
@@ -57,6 +62,28 @@ class Runner(Timeline):
         live = any(map(affects_framing, changes))
         self.apply_now(Event(self.time, tuple(changes.items()), reset, add, live=live))
 
+    def prepare_for_steering(self, controller: Controller | None = None) -> None:
+        """Compile every term of the equations, so that no later value of a quantity needs to.
+
+        Call this before the run starts. The run will call any `controller` whenever it is due.
+        """
+        self._all_terms, self._controller = True, controller
+        self._choose_step()
+
+    @property
+    def is_controlled(self) -> bool:
+        """Whether a controller steers the run."""
+        return self._controller is not None
+
+    def advance(self, time: float, max_steps: int = limits.STEPS) -> bool:
+        while (controller := self._controller) and controller.is_due(time):
+            if not super().advance(controller.next_time, max_steps):
+                return False
+            controller.call()
+            if max_steps < limits.STEPS:  # the caller is watching the real time
+                return False
+        return super().advance(time, max_steps)
+
     def state_at(self, time: float) -> State:
         """Run up to `time`, which must not be in the past, and return the state at that time."""
         self.advance(time)
@@ -66,7 +93,7 @@ class Runner(Timeline):
     def caution(self) -> str:
         """Return a warning if the run so far has failed its check of the energy, or else ""."""
         self._check_energy()
-        return self._caution
+        return self.last_caution
 
     def _observe_steps(self, batch: Batch, first: int) -> None:
         """Do nothing. A subclass overrides this hook to see each batch of time steps taken.
@@ -86,12 +113,22 @@ class Runner(Timeline):
             if self._unchecked_steps >= _STEPS_PER_CHECK:
                 self._check_energy()
 
+    def _take_short_step(self, seconds: float) -> None:
+        clock, stepper = self._clock, self.stepper
+        self._clock, self.stepper = Clock(self.time, seconds), stepper.with_step(seconds)
+        try:
+            self._take_steps(1)
+        finally:
+            self._clock, self.stepper = clock, stepper
+
     def _check_energy(self) -> None:
         """Check the energy balance now, and word a caution for the step that has spoilt it."""
         error, self._unchecked_steps = self._check.error, 0
         self._check.add(self.engine, self.state)
         if (outcome := self._check.outcome()).excess <= 1 or self._check.error > error:
-            self._caution = outcome.caution(self.settings, self.step * self.stepper.shortest_part)
+            self.last_caution = outcome.caution(
+                self.settings, self.step * self.stepper.shortest_part
+            )
 
     def _apply_event(self, event: Event, is_physical: bool) -> None:
         before, old = self.settings, (self.engine, self.state)
@@ -132,7 +169,9 @@ class Runner(Timeline):
         Any gradual changes of settings that are under way are built into the equations.
         """
         ramps = self._physical_ramps()
-        self.engine = Engine.of(self.settings, self.state, self.step, ramps, self._linearised)
+        self.engine = Engine.of(
+            self.settings, self.state, self.step, ramps, self._linearised, self._all_terms
+        )
         self._check.allow_for(self.engine)
 
     def _choose_step(self) -> None:
@@ -140,16 +179,16 @@ class Runner(Timeline):
         step = self.settings.solver.step or min(automatic_step(end, self.state) for end in ends)
         self._clock = Clock(self.time, step)
         max_speed = _MAX_LINEARISED_SPEED if self._linearised else MAX_STEP_ANGLE / step
-        if speed_of(self.state) > max_speed or not all(
-            is_stable(end, self.state, step) for end in ends
-        ):
-            raise unstable_step_error(self.schedule.targets, self.state, step, self._when())
-        self._check_step_count()
         self._bind_engine()
         error = self._unbounded_error if self._linearised else self._unstable_error
         tolerance = step_tolerance(self.settings, self.engine.structure, step)
         tolerance = math.inf if self._linearised else tolerance
         self.stepper = Stepper(self.engine, tolerance, error, max_speed * step)
+        if speed_of(self.state) > max_speed or not all(
+            is_stable(end, self.state, step) for end in ends
+        ):
+            raise unstable_step_error(self.schedule.targets, self.state, step, self._when())
+        self._check_step_count()
 
     def _unstable_error(self) -> Error:
         return stepping_error(self.schedule.targets, self.state, self.step, self._when())

@@ -20,10 +20,14 @@ class PlotSamples(NamedTuple):
     potential: FloatArray  # J, above that of hanging at rest
     work: FloatArray  # J
     heat: FloatArray  # J
+    # With several pendulums, these have a column for each. Otherwise they have no columns.
+    angles: FloatArray  # rad, of its last link
+    velocities: FloatArray  # rad/s, of its last link
+    energies: FloatArray  # J, above that of hanging at rest; one more column is for the springs
 
 
 class Period(NamedTuple):
-    """The measured duration of the first link's latest oscillation or full rotation."""
+    """The measured duration of a top link's latest oscillation or full rotation."""
 
     seconds: float
     amplitude: float | None  # rad; None for a rotation over the top
@@ -37,7 +41,9 @@ class PlotData(NamedTuple):
     span: float  # s, the length of time in view
     section: FloatArray  # (points, 2), the Poincaré section's angles and velocities, oldest first
     trigger: str  # what the section is cut by: "drive", "shake" or "bottom"
-    period: Period | None
+    period: Period | None  # of the first pendulum
+    names: list[str]  # of the pendulums
+    has_springs: bool
     # These predict the motion's size, so that the axes need not grow all through the first cycle.
     natural_frequency: float  # rad/s, the angular frequency of small oscillations
     min_amplitude: float  # rad, roughly the smallest amplitude that the drive will give
@@ -56,33 +62,37 @@ class Force(NamedTuple):
 
 @dataclass(frozen=True)
 class Pose:
-    """The position and motion of one pendulum at one instant, with its trail."""
+    """The position and motion of a scene's links at one instant, with their trails."""
 
     angles: tuple[float, ...]  # rad
     velocities: tuple[float, ...]  # rad/s
-    joints: tuple[tuple[float, float], ...]  # m, the pivot and then each link's end
-    trail: FloatArray  # (points, 3): x, y and an opacity that rises from 0 to 1 at the bob
+    tops: list[tuple[float, float]]  # m, each link's upper joint
+    ends: list[tuple[float, float]]  # m, each link's lower end
+    # For each pendulum, (points, 3): x, y and an opacity that rises from 0 to 1 at its last bob.
+    trails: list[FloatArray]
 
 
 @dataclass(frozen=True)
 class Snapshot(Pose):
     """Everything needed to draw one frame of a run.
 
-    The inherited angles, velocities, joints and trail are those of the main pendulum. Any pendulums
-    that are drawn beside it have fields of their own.
+    The inherited angles, velocities, positions and trails are those of the scene itself. Any copies
+    that are drawn with it have fields of their own.
     """
 
     time: float  # s, since the start or the last reset
     start: Settings  # as the run began; the picture's scales come from these and so hold still
     settings: Settings
     extents: Extents
-    force: float  # N, the drive's force on the first bob, counter-clockwise
+    # N, counter-clockwise: the force at each link's end that equals its drive and motor together
+    driving_forces: list[float]
+    motors: list[int]  # the indices of the links whose motors have been switched on so far
+    periods: list[Period | None]  # of each pendulum
+    pivot: tuple[float, float]  # m, the support's position, from which anchors are measured
     max_speed: float  # rad/s, roughly the most that the last link reaches in any ensemble member
     support_x: float  # m, the support's position on the track, to which the shake is added
     shake: tuple[float, float]  # m, the shake's present amplitudes in x and y
-    track_visibility: (
-        float  # the track's visibility: 0 if hidden, 1 if shown, and in between as it fades
-    )
+    track_visibility: float  # 0 if the track is hidden, 1 if shown, and in between as it fades
     copies: tuple[Pose, ...]  # the added pendulums, oldest first
     ghost: Pose | None  # the linearised model, if it is on and has not diverged
     measured: float | None  # rad, the angle of a lab file's pendulum, if it has one for this time

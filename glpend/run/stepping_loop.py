@@ -6,6 +6,7 @@ Runs of a scene and the studies all use it.
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -97,6 +98,12 @@ class Stepper:
         """Return a stepper that halves every step so many times, with a tolerance to match."""
         tolerance, part = self._tolerance / 16**times, self._longest_part / 2**times
         return Stepper(self.engine, tolerance, self._error, self._max_angle, part)
+
+    def with_step(self, step: float) -> "Stepper":
+        """Return a stepper for the same equations whose steps last `step` seconds."""
+        stepper = copy(self)
+        stepper.step = step
+        return stepper
 
     def batches(
         self, state: State, steps: int, progress: Callable[[float], None] = no_progress

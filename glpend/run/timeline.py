@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from glpend import limits
 from glpend.errors import SceneError
+from glpend.numerics import round_decimal
 from glpend.run.clock import Clock
 from glpend.scene.events import Event, affects_motion, is_physical
-from glpend.scene.paths import settings_by_path
+from glpend.scene.paths import declaration_of
 from glpend.scene.ramps import Ramp, Schedule
 from glpend.scene.scene import Scene, settings_of
 from glpend.scene.schema import SettingRole, Settings
@@ -30,7 +31,6 @@ class Timeline(ABC):
         self.pending: deque[Event] = deque()
         self.until = until
         self._link_count = len(scene.links)
-        self._settings_by_path = settings_by_path(self._link_count)
         self._clock = Clock(0.0, 0.0)
 
     @property
@@ -54,31 +54,44 @@ class Timeline(ABC):
         self._apply_due_events()
 
     def apply_now(self, event: Event) -> None:
-        """Apply an event to the run now, whatever time the event is scheduled for."""
-        self.pending.appendleft(replace(event, time=self.time))
+        """Apply an event to the run before any that are planned.
+
+        The event's time must be the run's own or, if the event is exact, within the next step.
+        """
+        self.pending.appendleft(event)
         self._apply_due_events()
+        if self.pending and self.pending[0] is event:
+            self._step_to_event()
 
     def advance(self, time: float, max_steps: int = limits.STEPS) -> bool:
         """Advance the run to its last step at or before `time`, applying events on the way.
 
         Return True on getting there, or False on stopping early after `max_steps` steps.
         """
-        while (steps := self._clock.steps_within(time)) > 0:
-            if max_steps == 0:
-                return False
-            if self.pending:
-                steps = min(steps, self._clock.steps_to_nearest(self.pending[0].time))
+        while True:
+            steps = self._clock.steps_within(time)
+            if self.pending and self.pending[0].exact and self.pending[0].time <= time:
+                if not (steps := self._clock.steps_within(self.pending[0].time)):
+                    self._step_to_event()
+                    continue
+            elif self.pending:
+                steps = min(steps, max(self._clock.steps_to_nearest(self.pending[0].time), 1))
+            if steps <= 0 or max_steps == 0:
+                return steps <= 0
             if self.schedule.ramps:
                 steps = min(steps, max(self._clock.steps_within(self.schedule.next_end()), 1))
             steps = min(steps, max_steps)
             self._take_steps(steps)
             max_steps -= steps
             self._apply_due_events()
-        return True
 
     @abstractmethod
     def _take_steps(self, steps: int) -> None:
         """Advance the pendulums and the simulated time by `steps` fixed time steps."""
+
+    @abstractmethod
+    def _take_short_step(self, seconds: float) -> None:
+        """Advance the pendulums by part of a time step. The step must then be chosen again."""
 
     @abstractmethod
     def _apply_event(self, event: Event, is_physical: bool) -> None:
@@ -88,26 +101,41 @@ class Timeline(ABC):
     def _choose_step(self) -> None:
         """Choose the time step for the present settings and state, and restart the step count."""
 
+    def _step_to_event(self) -> None:
+        """Take the part of a step that leads to the next event, which is exact, and apply it."""
+        time = round_decimal(self.pending[0].time)
+        step = self.step
+        self._take_short_step(time - self.time)
+        self._clock = Clock(time, step)
+        self._apply_due_events()
+
+    def _is_due(self, event: Event) -> bool:
+        """Return whether an event's time has come, which is at the nearest step unless exact."""
+        if event.exact:
+            return round_decimal(event.time) <= self.time
+        return self._clock.steps_to_nearest(event.time) <= 0
+
     def _apply_due_events(self) -> None:
         """Apply the events that are due, and finish the gradual changes of settings that are over.
 
-        An event is due at the time step nearest to its time. If the motion is affected, the length
-        of the step is chosen again.
+        If the motion is affected, the length of the step is chosen again.
         """
         # A ramp holds its last value until the first step past its end, whatever the step is.
         ended = self.schedule.drop_ended(self.time) if self.schedule.ramps else ()
-        if ended and affects_motion(ended, self._link_count):
+        if ended and affects_motion(ended):
             self._choose_step()
         # The step is chosen after all the events of one instant, and from nothing but their
         # outcome. So a replay, which meets them together, agrees with keys pressed one by one.
-        while self.pending and self._clock.steps_to_nearest(self.pending[0].time) <= 0:
+        while self.pending and self._is_due(self.pending[0]):
             time, needs_new_step = self.pending[0].time, False
-            while self.pending and self.pending[0].time == time:
-                event = replace(self.pending.popleft(), time=self.time)
-                self.history.append(event)
-                changes_motion = is_physical(event, self._link_count)
+            while self.pending and self.pending[0].time == time and self._is_due(self.pending[0]):
+                event = self.pending.popleft()
+                self.history.append(
+                    event := event if time == self.time else replace(event, time=self.time)
+                )
+                changes_motion = is_physical(event)
                 self._apply_event(event, changes_motion)
-                needs_new_step |= changes_motion
+                needs_new_step |= changes_motion or event.exact
             if needs_new_step:
                 self._choose_step()
 
@@ -119,7 +147,7 @@ class Timeline(ABC):
         """
         moves: dict[str, float] = {}
         for path, value in event.changes:
-            if self._settings_by_path[path].role is SettingRole.STATE:
+            if declaration_of(path).role is SettingRole.STATE:
                 assert isinstance(value, float)
                 moves[path] = value
             else:
@@ -135,13 +163,17 @@ class Timeline(ABC):
         return {
             path: ramp._replace(start=ramp.start - self.time)
             for path, (ramp, *_) in self.schedule.ramps.items()
-            if affects_motion([path], self._link_count)
+            if affects_motion([path])
         }
+
+    def check_can_run_for(self, seconds: float) -> None:
+        """Raise a SceneError if so many more seconds would exceed the limit on steps."""
+        check_step_count(self.schedule.targets, seconds, self.step)
 
     def _check_step_count(self) -> None:
         """Raise a SceneError if reaching the run's planned end would exceed the limit on steps."""
         if self.until is not None:
-            check_step_count(self.settings, self.until - self.time, self.step)
+            self.check_can_run_for(self.until - self.time)
 
 
 def check_step_count(

@@ -12,14 +12,15 @@ from glpend.scene.schema import Settings, center_of
 
 _MIN_INERTIA = 1e-13  # kg m² about the joint; a milligram on a millimetre has ten times this
 # The paths of the settings whose valid values depend on other settings.
-_CONSTRAINED = re.compile(
-    r"links\.\d+\.(length|mass|center|inertia)|hand\.link|pivot\.(x|track_length)"
+CONSTRAINED = re.compile(
+    r"links\.\d+\.(length|mass|center|inertia)|(hand|drive)\.link|pivot\.(x|track_length)"
 )
 
 
 def check_consistency(settings: Settings, events: Iterable[Event]) -> None:
     """Raise a SceneError if a scene's settings conflict, at its start or after any event."""
     _check_links(settings, "")
+    _check_springs(settings)
     _check_support_position(settings, "")
     check_member_count(settings.ensemble.count, len(settings.links), "ensemble.count is")
     schedule, when = Schedule(settings), ""
@@ -38,7 +39,7 @@ def check_consistency(settings: Settings, events: Iterable[Event]) -> None:
     for number, event in sorted(enumerate(events, 1), key=lambda entry: entry[1].time):
         end_ramps(event.time)
         changes = dict(event.changes)
-        if paths := [path for path in changes if _CONSTRAINED.fullmatch(path)]:
+        if paths := [path for path in changes if CONSTRAINED.fullmatch(path)]:
             when = f"after events.{number}, "
             for path in paths:
                 schedule.set(path, changes[path], event.time, event.over)
@@ -66,6 +67,21 @@ def check_member_count(count: int, link_count: int, subject: str) -> None:
         raise SceneError(f"{subject} {count:,}, and the limit{chain} is {limit:,}. Use fewer.")
 
 
+def _check_springs(settings: Settings) -> None:
+    """Raise a SceneError if a spring does not join two different links of its scene."""
+    for number, spring in enumerate(settings.springs, 1):
+        subject, count = f"springs.{number}.between is {list(spring.between)}", len(settings.links)
+        if max(spring.between) > count:
+            raise SceneError(
+                f"{subject}, and the last link is number {count}. "
+                "Choose two links that the scene has, or add a link."
+            )
+        if len(set(spring.between)) == 1:
+            raise SceneError(
+                f"{subject}, which joins a link to itself. Choose two different links."
+            )
+
+
 def _check_support_position(settings: Settings, when: str) -> None:
     """Raise a SceneError if a pendulum's sliding pivot is placed beyond an end of its track."""
     if abs(position := settings.pivot.x) > (end := settings.pivot.track_length / 2):
@@ -78,8 +94,8 @@ def _check_support_position(settings: Settings, when: str) -> None:
 def _check_links(settings: Settings, when: str) -> None:
     """Raise a SceneError if a pendulum's links cannot be simulated as they are set.
 
-    Each link needs some moment of inertia about its upper joint. If the settings say that the mouse
-    is holding a link, that link must exist.
+    Each link needs some moment of inertia about its upper joint. The link that the mouse holds, and
+    the link that the drive turns, must exist.
     """
     for number, link in enumerate(settings.links, 1):
         if link.inertia + link.mass * center_of(link) ** 2 >= _MIN_INERTIA:
@@ -95,8 +111,12 @@ def _check_links(settings: Settings, when: str) -> None:
             f"{when}{name} {fault}, so nothing resists its turning. "
             f"Raise {name}.{other} or {name}.inertia."
         )
-    if (held := settings.hand.link) > (count := len(settings.links)):
-        raise SceneError(
-            f"{when}hand.link is {held}, and the last link is number {count}. "
-            "Choose a link that the scene has, or 0 for none."
-        )
+    for path, number, meaning_of_zero in (
+        ("hand.link", settings.hand.link, "none"),
+        ("drive.link", settings.drive.link, "the top link of every pendulum"),
+    ):
+        if number > (count := len(settings.links)):
+            raise SceneError(
+                f"{when}{path} is {number}, and the last link is number {count}. "
+                f"Choose a link that the scene has, or 0 for {meaning_of_zero}."
+            )

@@ -6,8 +6,8 @@ from typing import Any
 
 from glpend.errors import SceneError, check_lower_case, closest, printable, quoted
 from glpend.option_names import by_interface
-from glpend.scene.paths import find_setting, flatten, read_value
-from glpend.scene.schema import TIME, SettingRole
+from glpend.scene.paths import declaration_of, find_setting, flatten, read_value
+from glpend.scene.schema import TIME, SettingRole, Settings
 from glpend.scene.size_limits import check_event_count
 from glpend.scene.value_types import Boolean, Value, ValueType
 
@@ -18,6 +18,7 @@ EVENT_KEYS: dict[str, tuple[ValueType, str]] = {
     "add": (Boolean(), "Add a pendulum, as the key G does"),
     "over": (TIME, "Seconds over which the numbers ramp to their new values"),
     "live": (Boolean(), "Keep the picture from making room for this change ahead of time"),
+    "exact": (Boolean(), "Happen at exactly this time, and not at the nearest time step"),
 }
 _ALL_KEYS = (*EVENT_KEYS, "set")
 _EXAMPLE = '{ "drive.amplitude" = 1.2 }'
@@ -38,27 +39,28 @@ class Event:
     add: bool = False
     over: float = 0.0  # s, over which the numbers in `changes` ramp to their new values
     live: bool = False  # the user made it during a run, so the camera must not anticipate it
+    exact: bool = False  # the step before it is cut short, so that it happens at exactly `time`
 
 
-def is_physical(event: Event, link_count: int) -> bool:
+def is_physical(event: Event) -> bool:
     """Return whether an event changes the motion, and not only the picture."""
-    return event.reset or affects_motion((path for path, _ in event.changes), link_count)
+    return event.reset or affects_motion((path for path, _ in event.changes))
 
 
-def affects_motion(paths: Iterable[str], link_count: int) -> bool:
+def affects_motion(paths: Iterable[str]) -> bool:
     """Return whether any of the named settings affects the motion, and not only the picture.
 
     Each setting is named by its dotted path, such as "drive.amplitude".
     """
-    return any(find_setting(path, link_count).role is not SettingRole.PICTURE for path in paths)
+    return any(declaration_of(path).role is not SettingRole.PICTURE for path in paths)
 
 
-def check_no_physical_events(events: Iterable[Event], link_count: int, study: str) -> None:
+def check_no_physical_events(events: Iterable[Event], study: str) -> None:
     """Raise a SceneError if any event changes the motion, for a study that needs fixed settings.
 
     `study` is the name of the study, and begins the message.
     """
-    if number := first_physical_event(events, link_count):
+    if number := first_physical_event(events):
         remedy = by_interface('`scene.with_values({"events": []})`', "--set events=[]")
         raise SceneError(
             f"{study} needs constant settings, and events.{number} changes the motion. "
@@ -66,23 +68,23 @@ def check_no_physical_events(events: Iterable[Event], link_count: int, study: st
         )
 
 
-def first_physical_event(events: Iterable[Event], link_count: int) -> int | None:
+def first_physical_event(events: Iterable[Event]) -> int | None:
     """Return the position in `events` of the first one that affects the pendulum's motion.
 
     Positions count from 1. Return None if no event affects the motion.
     """
-    return next((n for n, event in enumerate(events, 1) if is_physical(event, link_count)), None)
+    return next((n for n, event in enumerate(events, 1) if is_physical(event)), None)
 
 
-def read_events(raw: object, link_count: int) -> tuple[Event, ...]:
+def read_events(raw: object, settings: Settings) -> tuple[Event, ...]:
     """Check a scene's events, given as dicts or `Event` objects, and return a tuple of `Event`."""
     if not isinstance(raw, list | tuple):
         raise SceneError(f"events is {quoted(raw)}; start each event with [[events]].")
     check_event_count(len(raw))
-    return tuple(_read_event(entry, f"events.{n}", link_count) for n, entry in enumerate(raw, 1))
+    return tuple(_read_event(entry, f"events.{n}", settings) for n, entry in enumerate(raw, 1))
 
 
-def _read_event(raw: object, name: str, link_count: int) -> Event:
+def _read_event(raw: object, name: str, settings: Settings) -> Event:
     if isinstance(raw, Event):
         raw = {key: getattr(raw, key) for key in EVENT_KEYS} | {"set": dict(raw.changes)}
     if not isinstance(raw, Mapping):
@@ -104,27 +106,27 @@ def _read_event(raw: object, name: str, link_count: int) -> Event:
         if key in raw
     }
     is_ramp = bool(fields.get("over"))
-    changes = tuple(_read_change(*change, name, link_count, is_ramp) for change in flatten(table))
+    try:
+        changes = tuple(read_change(*change, settings, is_ramp) for change in flatten(table))
+    except SceneError as error:
+        raise SceneError(f"{name}: {error}") from None
     return Event(changes=changes, **fields)
 
 
-def _read_change(
-    path: str, raw: object, name: str, link_count: int, is_ramp: bool
+def read_change(
+    path: str, raw: object, settings: Settings, is_ramp: bool = False
 ) -> tuple[str, Value]:
-    """Check the new value that a timed event gives a setting, and return (dotted name, value).
+    """Check the new value that a setting is given during a run, and return (dotted name, value).
 
     Raise a SceneError if the value is invalid, or if the setting cannot change during a run. Also
     raise one for a gradual change to the pendulum's state, such as an angle, which can only jump.
     """
-    try:
-        setting = find_setting(path, link_count)
-        if setting.role is SettingRole.FIXED:
-            raise SceneError(f"{path} cannot change during a run; set it in the scene itself.")
-        if setting.role is SettingRole.STATE and is_ramp:
-            raise SceneError(
-                f"{path} is part of the motion, so it cannot be ramped. "
-                "Set it in an event that has no `over`, or move the pendulum with the hand."
-            )
-        return path, read_value(path, setting.kind, raw)
-    except SceneError as error:
-        raise SceneError(f"{name}: {error}") from None
+    setting = find_setting(path, settings)
+    if setting.role is SettingRole.FIXED:
+        raise SceneError(f"{path} cannot change during a run; set it in the scene itself.")
+    if setting.role is SettingRole.STATE and is_ramp:
+        raise SceneError(
+            f"{path} is part of the motion, so it cannot be ramped. "
+            "Set it in an event that has no `over`, or move the pendulum with the hand."
+        )
+    return path, read_value(path, setting.kind, raw)

@@ -7,22 +7,25 @@ from glpend import limits
 from glpend.scene.events import EVENT_KEYS
 from glpend.scene.parse import FORMAT
 from glpend.scene.paths import settings_by_path
-from glpend.scene.schema import SECTIONS, Setting, SettingRole
+from glpend.scene.schema import LISTS, SECTIONS, Setting, SettingRole
 from glpend.scene.value_types import Json
 
-_ANY_LINK = r"[1-9][0-9]?"
+_ANY_NUMBER = r"[1-9][0-9]?"
 
 
 def json_schema() -> Json:
     """Return the JSON Schema (draft 7) of a whole scene file."""
-    link_count = {"maxItems": limits.LINKS}
+    lists = {
+        name: {"type": "array", "items": _table(_settings_in(f"{name}.1")), "maxItems": limit}
+        for name, limit in zip(LISTS, (limits.LINKS, limits.SPRINGS), strict=True)
+    }
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A glpend scene",
         **_table(
             {"format": {"const": FORMAT, "description": "The version of the file's format"}}
             | _settings_in("")
-            | {"links": {"type": "array", "items": _table(_settings_in("links.1")), **link_count}}
+            | lists
             | {name: _table(_settings_in(name)) for name in SECTIONS}
             | {"events": {"type": "array", "items": _event(), "maxItems": limits.EVENTS}}
         ),
@@ -41,13 +44,15 @@ def _changes() -> Json:
     It accepts both of TOML's spellings: `"drive.amplitude" = 1`, which is a single key, and
     `drive.amplitude = 1`, which makes nested tables.
     """
-    link = _settings_in("links.1", in_event=True)
-    keys = _settings_in("", in_event=True) | {"links": _table({}, {f"^{_ANY_LINK}$": _table(link)})}
+    keys, numbered_paths = _settings_in("", in_event=True), Json()
+    for name in LISTS:
+        inside = _settings_in(f"{name}.1", in_event=True)
+        keys[name] = _table({}, {f"^{_ANY_NUMBER}$": _table(inside)})
+        numbered_paths |= {rf"^{name}\.{_ANY_NUMBER}\.{key}$": x for key, x in inside.items()}
     for section in SECTIONS:
         inside = _settings_in(section, in_event=True)
         keys |= {section: _table(inside)} | {f"{section}.{key}": x for key, x in inside.items()}
-    link_paths = {rf"^links\.{_ANY_LINK}\.{key}$": x for key, x in link.items()}
-    return _table(keys, link_paths) | {"description": "New values, by path"}
+    return _table(keys, numbered_paths) | {"description": "New values, by path"}
 
 
 def _settings_in(table: str, in_event: bool = False) -> Json:
@@ -57,7 +62,7 @@ def _settings_in(table: str, in_event: bool = False) -> Json:
     """
     return {
         path.rpartition(".")[2]: _setting_schema(setting)
-        for path, setting in settings_by_path(1).items()
+        for path, setting in settings_by_path(1, 1).items()
         if path.rpartition(".")[0] == table and not (in_event and setting.role is SettingRole.FIXED)
     }
 

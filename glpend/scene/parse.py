@@ -1,15 +1,14 @@
 """Converts between a scene's settings and the nested dicts that a TOML scene file parses to."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
 from glpend.errors import SceneError, check_lower_case, quoted
 from glpend.scene.events import Event, read_events
-from glpend.scene.paths import find_setting, flatten, read_value
-from glpend.scene.schema import SECTIONS, Link, Settings
-from glpend.scene.size_limits import check_link_count
+from glpend.scene.paths import find_setting, flatten, read_value, with_value
+from glpend.scene.schema import LISTS, SECTIONS, Link, Settings, Spring
+from glpend.scene.size_limits import check_list_length
 
 FORMAT = 1  # the version of the scene file's format
 
@@ -21,27 +20,23 @@ def read_document(document: Mapping[str, object]) -> tuple[Settings, tuple[Event
     """
     tables = dict(document)
     for key in map(str, tables):
-        check_lower_case(key, ("format", "links", "events", *SECTIONS))
+        check_lower_case(key, ("format", "events", *LISTS, *SECTIONS))
     _check_format(tables.pop("format", FORMAT))
     events = tables.pop("events", ())
-    links = _link_tables(tables.pop("links", ()))
-    tables |= {f"links.{number}": link for number, link in enumerate(links, 1) if link}
+    links, springs = (_listed_tables(name, tables.pop(name, ())) for name in LISTS)
+    for name, items in zip(LISTS, (links, springs), strict=True):
+        tables |= {f"{name}.{number}": item for number, item in enumerate(items, 1) if item}
     for name in SECTIONS:
         if isinstance(tables.get(name), list):
             raise SceneError(f"{name} is a list; a scene has one, which starts with [{name}].")
         if tables.get(name) == {}:
             del tables[name]
 
-    values: dict[str, dict[str, Any]] = defaultdict(dict)  # by table
+    settings = Settings(links=(Link(),) * (len(links) or 1), springs=(Spring(),) * len(springs))
     for path, raw in flatten(tables):
-        table, _, name = path.rpartition(".")
-        values[table][name] = read_value(path, find_setting(path, len(links)).kind, raw)
-    settings = Settings(
-        links=tuple(Link(**values[f"links.{number + 1}"]) for number in range(len(links))),
-        **{name: section(**values[name]) for name, section in SECTIONS.items()},
-        **values[""],
-    )
-    return settings, read_events(events, len(links))
+        value = read_value(path, find_setting(path, settings).kind, raw)
+        settings = with_value(settings, path, value)
+    return settings, read_events(events, settings)
 
 
 def as_document(settings: Settings) -> dict[str, Any]:
@@ -56,7 +51,7 @@ def _as_table(value: Any) -> object:
     """
     if isinstance(value, list | tuple):
         return [_as_table(item) for item in value]
-    return dict(vars(value)) if type(value) in (Link, *SECTIONS.values()) else value
+    return dict(vars(value)) if type(value) in (*LISTS.values(), *SECTIONS.values()) else value
 
 
 def _check_format(version: object) -> None:
@@ -70,15 +65,16 @@ def _check_format(version: object) -> None:
         )
 
 
-def _link_tables(raw: object) -> list[Mapping[str, object]]:
-    """Check the `links` entry of a parsed scene file, and return a dict of settings for each link.
+def _listed_tables(name: str, raw: object) -> list[Mapping[str, object]]:
+    """Check the "links" or "springs" of a parsed scene file, and return a dict for each one.
 
-    Raise a SceneError if the entry is not a list of dicts, or is too long. An empty list gives one
-    empty dict, which stands for a single link with the default settings.
+    Raise a SceneError if the entry is not a list of dicts, or is too long.
     """
-    if not isinstance(raw, list | tuple) or not all(isinstance(link, Mapping) for link in raw):
+    if not isinstance(raw, list | tuple) or not all(isinstance(item, Mapping) for item in raw):
+        thing = name.removesuffix("s")
         raise SceneError(
-            "start each link with [[links]], in two brackets, and put the link's settings under it."
+            f"start each {thing} with [[{name}]], in two brackets, and put the {thing}'s settings "
+            "under it."
         )
-    check_link_count(len(raw))
-    return list(raw) or [{}]
+    check_list_length(name, len(raw))
+    return list(raw)

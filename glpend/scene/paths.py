@@ -1,26 +1,29 @@
 """Finds, reads and changes a scene's settings by their dotted names, such as "links.1.angle"."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import fields, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
 from functools import cache
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from glpend import limits
 from glpend.errors import SceneError, check_lower_case, closest, printable, quoted
-from glpend.scene.schema import SECTIONS, Link, Setting, Settings
+from glpend.scene.schema import LISTS, SECTIONS, Setting, Settings
 from glpend.scene.toml_reader import CURLY_QUOTE
 from glpend.scene.value_types import Value, ValueType, number_type
 
+_Settings = TypeVar("_Settings", bound=Settings)
+
 
 @cache
-def settings_by_path(link_count: int) -> Mapping[str, Setting]:
-    """Return the declaration of every setting of a scene that has `link_count` links.
+def settings_by_path(link_count: int, spring_count: int = 0) -> Mapping[str, Setting]:
+    """Return the declaration of every setting of a scene that has so many links and springs.
 
     The keys are dotted paths, such as "links.1.angle", in the order in which a scene file has them.
     """
     tables: dict[str, type[Any]] = {"": Settings}
-    tables |= {f"links.{number}.": Link for number in range(1, link_count + 1)}
+    for (name, table), count in zip(LISTS.items(), (link_count, spring_count), strict=True):
+        tables |= {f"{name}.{number}.": table for number in range(1, count + 1)}
     tables |= {f"{name}.": section for name, section in SECTIONS.items()}
     return {
         prefix + entry.name: entry.metadata["setting"]
@@ -30,21 +33,31 @@ def settings_by_path(link_count: int) -> Mapping[str, Setting]:
     }
 
 
-def find_setting(path: str, link_count: int) -> Setting:
-    """Return the declaration of the setting with a dotted path, such as "drive.amplitude".
+def declarations_for(settings: Settings) -> Mapping[str, Setting]:
+    """Return the declaration of every setting that a scene has, by its dotted path."""
+    return settings_by_path(len(settings.links), len(settings.springs))
 
-    If there is no such setting, raise a SceneError that suggests what was meant.
+
+def declaration_of(path: str) -> Setting:
+    """Return the declaration of a setting whose dotted path is known to be valid."""
+    return settings_by_path(limits.LINKS, limits.SPRINGS)[path]
+
+
+def find_setting(path: str, settings: Settings) -> Setting:
+    """Return the declaration of the setting that a user has named, such as "drive.amplitude".
+
+    If the scene has no such setting, raise a SceneError that suggests what was meant.
     """
-    setting = settings_by_path(link_count).get(path)
+    setting = declarations_for(settings).get(path)
     if setting is None:
-        check_lower_case(path, settings_by_path(link_count))
-        raise SceneError(f"{printable(path)} is not a setting{_advice(path, link_count)}")
+        check_lower_case(path, declarations_for(settings))
+        raise SceneError(f"{printable(path)} is not a setting{_advice(path, settings)}")
     return setting
 
 
 def unit_of(path: str) -> str:
     """Return a setting's SI unit, or "" if it has none, given a name such as "links.1.angle"."""
-    kind = number_type(find_setting(path, limits.LINKS).kind)
+    kind = number_type(declaration_of(path).kind)
     return kind.unit if kind else ""
 
 
@@ -63,24 +76,29 @@ def read_value(name: str, kind: ValueType, raw: object) -> Value:
 
 def bad_value_message(name: str, raw: object, reason: ValueError) -> str:
     """Write the error message for an invalid value: its name, what was given, and the remedy."""
-    is_curly = isinstance(raw, str) and re.search(CURLY_QUOTE, raw) and name != "title"
+    is_curly = isinstance(raw, str) and re.search(CURLY_QUOTE, raw) and not is_text(name)
     return f"{name} is {quoted(raw)}; {'leave out the curly quotes' if is_curly else reason}."
+
+
+def is_text(path: str) -> bool:
+    """Return whether a setting holds the user's own words, as a title or a name does."""
+    return path.rpartition(".")[2] in ("title", "name")
 
 
 def value_at(settings: Settings, path: str) -> Value:
     """Return the value of one of a scene's settings, given its name, such as "links.1.angle"."""
     value: Any = settings
-    for part in path.split("."):
-        value = value[int(part) - 1] if part.isdigit() else getattr(value, part)
+    for part in _parts(path):
+        value = value[part] if isinstance(part, int) else getattr(value, part)
     return cast(Value, value)
 
 
-def with_value(settings: Settings, path: str, value: Value) -> Settings:
+def with_value(settings: _Settings, path: str, value: Value) -> _Settings:
     """Return a copy of a scene's settings in which one setting has a new value.
 
     `path` is that setting's dotted name, such as "links.1.angle". The value is not checked.
     """
-    return cast(Settings, _replaced(settings, path.split("."), value))
+    return cast(_Settings, _replaced(settings, _parts(path), value))
 
 
 def flatten(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -94,31 +112,35 @@ def flatten(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str
             yield path, value
 
 
-def _replaced(holder: Any, parts: list[str], value: Value) -> Any:
-    """Return a copy of nested dataclasses and tuples, with one value deep inside replaced.
+@cache
+def _parts(path: str) -> tuple[str | int, ...]:
+    """Split a path into field names and indices: "links.1.angle" gives ("links", 0, "angle")."""
+    return tuple(int(part) - 1 if part.isdigit() else part for part in path.split("."))
 
-    `parts` locates the value, with a field's name or a tuple's index for each level of nesting.
-    Indices count from 1, so ["links", "1", "angle"] means `holder.links[0].angle`.
-    """
+
+def _replaced(holder: Any, parts: Sequence[str | int], value: Value) -> Any:
+    """Return a copy of nested dataclasses and tuples, with the value at `parts` replaced."""
     if not parts:
         return value
     first, *rest = parts
-    if first.isdigit():
-        index = int(first) - 1
-        return (*holder[:index], _replaced(holder[index], rest, value), *holder[index + 1 :])
-    return replace(holder, **{first: _replaced(getattr(holder, first), rest, value)})
+    if isinstance(first, int):
+        return (*holder[:first], _replaced(holder[first], rest, value), *holder[first + 1 :])
+    copy = object.__new__(type(holder))  # several times quicker than dataclasses.replace
+    vars(copy).update(vars(holder), **{first: _replaced(getattr(holder, first), rest, value)})
+    return copy
 
 
-def _advice(path: str, link_count: int) -> str:
+def _advice(path: str, settings: Settings) -> str:
     """Return the end of the error message for an unknown setting's name, with the likeliest remedy.
 
     The message starts "<name> is not a setting", and may end ". Did you mean drive.amplitude?".
     """
-    known = list(settings_by_path(link_count))
-    link = re.match(r"links\.(\d{1,9})\.", path)
-    if link and not 1 <= int(link[1]) <= link_count:
-        links = "1 link" if link_count == 1 else f"{link_count} links"
-        return f": the scene has {links}, counted from 1. Each [[links]] in the file adds one."
+    known = list(declarations_for(settings))
+    if numbered := re.match(r"(link|spring)s\.(\d{1,9})\.", path):
+        thing, count = numbered[1], len(getattr(settings, f"{numbered[1]}s"))
+        if not 1 <= int(numbered[2]) <= count:
+            has = f"{count} {thing}{'s' * (count > 1)}, counted from 1" if count else f"no {thing}s"
+            return f": the scene has {has}. Each [[{thing}s]] in the file adds one."
     inside = [other for other in known if other.startswith(f"{path}.")]
     if inside:
         return f" but a group of them, such as {inside[0]}."
@@ -134,9 +156,9 @@ def _advice(path: str, link_count: int) -> str:
     elif siblings and (sibling := closest(name, siblings)):
         guess = f"{table}.{sibling}".lstrip(".")
     else:
-        guess = None if table and siblings else closest(path, [*known, "links", "events", "format"])
+        guess = None if table and siblings else closest(path, [*known, *LISTS, "events", "format"])
     if guess is None:
-        return f". Choose from {', '.join(siblings or ['links', *SECTIONS, 'events'])}."
+        return f". Choose from {', '.join(siblings or [*LISTS, *SECTIONS, 'events'])}."
     if table and guess == name:
         return f". Did you mean {guess}? In a file, move it above the first [heading]."
     return f". Did you mean {guess}?"

@@ -11,7 +11,7 @@ from glpend.scene.constraints import check_consistency
 from glpend.scene.events import Event
 from glpend.scene.parse import as_document, read_document
 from glpend.scene.paths import find_setting, read_value, with_value
-from glpend.scene.schema import Settings
+from glpend.scene.schema import LISTS, Settings
 from glpend.scene.toml_reader import DEFAULT_PRESET, read_toml
 from glpend.scene.toml_writer import toml_text
 
@@ -43,20 +43,18 @@ class Scene(Settings):
     def with_values(self, values: Mapping[str, object]) -> Self:
         """Return a copy of the scene with some settings changed: `{"links.1.angle": "30 deg"}`.
 
-        Each key is a setting's dotted path. The keys "links" and "events" replace those lists
-        whole, each with a list of dicts that are laid out as in a scene file.
+        Each key is a setting's dotted path. The keys "links", "springs" and "events" replace those
+        lists whole, each with a list of dicts that are laid out as in a scene file.
         """
         if not isinstance(values, Mapping):
             raise SceneError(
                 f'the values are {quoted(values)}; give a dict, like {{"gravity": 1.6}}.'
             )
-        document = as_document(self)
-        if "links" in values:
-            document["links"] = values["links"]
+        document = as_document(self) | {name: values[name] for name in LISTS if name in values}
         settings, _ = read_document(document)
         for path, raw in values.items():
-            if path not in ("links", "events"):
-                kind = find_setting(str(path), len(settings.links)).kind
+            if path not in (*LISTS, "events"):
+                kind = find_setting(str(path), settings).kind
                 settings = with_value(settings, path, read_value(path, kind, raw))
         events = values.get("events", self.events)
         return self._from_document(as_document(settings) | {"events": events})

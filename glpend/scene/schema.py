@@ -19,7 +19,7 @@ from glpend.scene.value_types import (
     Integer,
     Number,
     OrAuto,
-    Point,
+    Pair,
     Text,
     Value,
     ValueType,
@@ -77,6 +77,7 @@ _ANGLE = Number("rad", -1e6, 1e6)
 _FREQUENCY = Number("rad/s", 0, 1e5)
 _SHAKE = Number("m", -1000, 1000)
 _COLOR = OrAuto(Color())
+_TORQUE = Number("N m", -1e12, 1e12)
 
 
 # Each setting has two lines: its role, default, type and slider, and then its meaning for users.
@@ -99,18 +100,43 @@ class Link:
         meaning="Starting angle, measured counter-clockwise from straight down")
     velocity: float = _state(0.0, Number("rad/s", -1e5, 1e5), slider=(-3, 3),
         meaning="Starting angular velocity; positive is counter-clockwise")
+    torque: float = _physics(0.0, _TORQUE, slider=(-1, 1),
+        meaning="Torque of a motor in the link's upper joint; positive is counter-clockwise")
+    anchor: tuple[float, float] | None = _fixed(None, OrAuto(Pair(Number("m", -1000, 1000))),
+        meaning="Point on the support at which the link starts a new pendulum; auto hangs it from "
+        "the link before")
+    name: str = _picture("", Text(limits.NAME_CHARACTERS),
+        meaning="Name of the link's pendulum, in legends and readouts")
+    color: str | None = _picture(None, _COLOR,
+        meaning="Colour of the link's bob; auto is that of the link above, or else a new colour")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spring:
+    """The settings of a spring and damper that join two links."""
+
+    between: tuple[int, int] = _fixed((1, 2), Pair(Integer(1, limits.LINKS), "[first, second]"),
+        meaning="Numbers of the two links that the spring joins")
+    at: float = _physics(1.0, Number("", 0, 1), slider=(0, 1),
+        meaning="How far along each link the spring is fixed, as a fraction of its length")
+    stiffness: float = _physics(0.0, Number("N/m", 0, 1e12), slider=(0, 2),
+        meaning="Spring constant; the spring is slack when all links hang straight down")
+    damping: float = _physics(0.0, Number("N s/m", 0, 1e9), slider=(0, 1),
+        meaning="Damping in the spring; force = damping × the rate at which it stretches")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Drive:
-    """The settings of the drive: a sinusoidal or constant torque on the first link."""
+    """The settings of the drive: a sinusoidal or constant torque in one joint."""
 
-    amplitude: float = _physics(0.0, Number("N m", -1e12, 1e12), slider=(0, 2),
-        meaning="Peak value of the torque that drives the first link")
+    amplitude: float = _physics(0.0, _TORQUE, slider=(0, 2),
+        meaning="Peak value of the driving torque")
     frequency: float = _physics(0.0, _FREQUENCY, slider=(0, 2.5),
         meaning="Angular frequency of the driving torque; 0 gives a constant torque")
     phase: float = _state(0.0, _ANGLE, slider=_TURN,
         meaning="Phase of the drive, in torque = amplitude × cos(frequency × t + phase)")
+    link: int = _physics(1, Integer(0, limits.LINKS),
+        meaning="Number of the link whose upper joint is driven; 0 is every pendulum's top link")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,7 +153,7 @@ class Pivot:
     frequency: float = _physics(0.0, _FREQUENCY, slider=(0, 20),
         meaning="Angular frequency at which the pivot is shaken")
     friction: float = _physics(0.0, Number("N m", 0, 1e12), slider=(0, 0.2),
-        meaning="Dry friction in the pivot: the largest torque with which it resists turning")
+        meaning="Dry friction in each pivot: the largest torque with which it resists turning")
     push: float = _physics(0.0, Number("m/s²", -1e6, 1e6),
         meaning="Acceleration given to the support along its track; positive is to the right")
     track_drag: float = _physics(2.0, Number("1/s", 0, 1e6), slider=(0, 3),
@@ -188,7 +214,7 @@ class View:
     readouts: bool = _picture(True, Boolean(),
         meaning="Include the clock and the drive's values in the text on the picture")
     trail: float = _picture(2.0, Number("s", 0, 60), slider=(0, 30),
-        meaning="Time that the trail behind the last bob takes to fade; 0 hides it")
+        meaning="Time that the trail behind each pendulum's last bob takes to fade; 0 hides it")
     panels: tuple[str, ...] = _picture((), Choices(PANELS),
         meaning="Plots to show beside the pendulum")
     stage: str = _picture("room", Choice(("room", "phase")),
@@ -203,7 +229,7 @@ class View:
         meaning="Show the whole track; auto shows it if the scene moves the support along it")
     zoom: float = _picture(1.0, ZOOM, slider=(0.25, 4),
         meaning="Magnification; at 1, the picture holds every point that the pendulum can reach")
-    center: tuple[float, float] = _picture((0.0, 0.0), Point(COORDINATE),
+    center: tuple[float, float] = _picture((0.0, 0.0), Pair(COORDINATE),
         meaning="Point at the centre of the picture, measured from the track's middle")
     force_scale: float | None = _picture(None, OrAuto(Number("m/N", 1e-15, 1e15)),
         meaning="Length of a force's arrow per newton; auto chooses a readable length")
@@ -232,6 +258,7 @@ class Settings:
     quadratic_drag: float = _physics(0.0, Number("N s²/m²", 0, 1e9), slider=(0, 1),
         meaning="Quadratic air drag, whose force on each link is quadratic_drag × speed²")
     links: tuple[Link, ...] = (Link(),)
+    springs: tuple[Spring, ...] = ()
     drive: Drive = field(default_factory=Drive)
     pivot: Pivot = field(default_factory=Pivot)
     hand: Hand = field(default_factory=Hand)
@@ -245,6 +272,8 @@ class Settings:
 SECTIONS: dict[str, type[Any]] = {
     name: type(value) for name, value in vars(Settings()).items() if is_dataclass(value)
 }
+# The tables of which a scene has a list, numbered from 1.
+LISTS: dict[str, type[Any]] = {"links": Link, "springs": Spring}
 
 
 def center_of(link: Link) -> float:
@@ -271,20 +300,6 @@ def effective_mass(link: Link) -> float:
 def is_rigid(link: Link) -> bool:
     """Return whether a link is an extended body, and not just a bob on a massless rod."""
     return center_of(link) != link.length or link.inertia > 0
-
-
-def chain_length(settings: Settings) -> float:
-    """Return the total length of a scene's links, in metres."""
-    return sum(link.length for link in settings.links)
-
-
-def chain_mass(settings: Settings) -> float:
-    """Return the total effective mass of a pendulum's links, in kg.
-
-    A link's effective mass is the larger of its mass and I / length², where I is its moment of
-    inertia about its centre of mass.
-    """
-    return sum(map(effective_mass, settings.links))
 
 
 def clamp_to_track(x: float, track_length: float) -> float:

@@ -1,4 +1,4 @@
-"""Enforces the limits on a scene's number of links, number of events and depth of nesting.
+"""Enforces the limits on a scene's numbers of links, springs and events, and its depth of nesting.
 
 A file's text is checked before it is parsed, because parsing a huge file can take minutes.
 """
@@ -17,14 +17,16 @@ _STRINGS = (r'""".*?(?:"{3,5}|\Z)', r"'''.*?(?:'{3,5}|\Z)", r'"[^"\n]*"?', r"'[^
 _OUTSIDE_STRINGS = re.compile(rf"([^\"'#]*)(?:{'|'.join(_STRINGS)}|#[^\n]*|\Z)", re.DOTALL)
 _LONG_KEY = re.compile(r"\.[\w \t-]+" * limits.NESTING)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_LIST_LENGTHS = {"links": (1, limits.LINKS), "springs": (0, limits.SPRINGS)}
 _AS_PAIRS = bytes.maketrans(b"[]{}", b"()()")
 
 
 def check_toml_size(text: str) -> None:
-    """Raise a SceneError if unparsed TOML has too many links or events, or too deep a nesting."""
+    """Raise a SceneError if unparsed TOML has too long a list, or too deep a nesting."""
     unescaped = text.replace("\\\\", "_").replace('\\"', "_") if "\\" in text else text
     bare = "_".join(_OUTSIDE_STRINGS.findall(unescaped))  # with no strings or comments
-    check_link_count(bare.count("[[links]]"))
+    for name in _LIST_LENGTHS:
+        check_list_length(name, bare.count(f"[[{name}]]"))
     check_event_count(max(bare.count("[[events]]"), bare.count("time =") + bare.count("time=")))
     if _is_too_deep(bare) or _LONG_KEY.search(bare):
         raise SceneError(TOO_DEEP)
@@ -43,12 +45,11 @@ def _is_too_deep(bare: str) -> bool:
     return b"()" in brackets
 
 
-def check_link_count(count: int) -> None:
-    """Raise a SceneError if a scene has more links than the limit."""
-    if count > limits.LINKS:
-        raise SceneError(
-            f"there are {count:,} links; a scene has 1 to {limits.LINKS}. Remove some."
-        )
+def check_list_length(name: str, count: int) -> None:
+    """Raise a SceneError if a scene has more "links" or "springs" than the limit."""
+    low, high = _LIST_LENGTHS[name]
+    if count > high:
+        raise SceneError(f"there are {count:,} {name}; a scene has {low} to {high}. Remove some.")
 
 
 def check_event_count(count: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from glpend.scene.events import EVENT_KEYS, Event
 from glpend.scene.parse import FORMAT
-from glpend.scene.paths import settings_by_path, value_at
+from glpend.scene.paths import declarations_for, value_at
 from glpend.scene.schema import Settings
 from glpend.scene.value_types import Value
 
@@ -40,12 +40,13 @@ def _setting_lines(settings: Settings) -> Iterator[str]:
     A setting whose value is "auto", which leaves the choice to glpend, gets no line.
     """
     open_table = ""
-    for path in settings_by_path(len(settings.links)):
+    for path in declarations_for(settings):
         table, _, name = path.rpartition(".")
         value = value_at(settings, path)
         if value is None:
             continue
         if table != open_table:
-            yield "\n[[links]]" if table.startswith("links.") else f"\n[{table}]"
+            group, _, number = table.partition(".")
+            yield f"\n[[{group}]]" if number else f"\n[{table}]"
             open_table = table
         yield f"{name} = {literal(value)}"

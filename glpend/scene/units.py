@@ -44,6 +44,7 @@ _ALL_UNITS: dict[str, dict[str, Factor]] = {
     "N m": {"N m": _ONE, "N cm": Factor(over=100), "mN m": _MILLI},
     "N m s/rad": {"N m s/rad": _ONE, "N m s": _ONE},
     "kg m²": {"kg m²": _ONE, "kg cm²": Factor(over=1e4), "g cm²": Factor(over=1e7)},
+    "N/m": {"N/m": _ONE, "N/cm": Factor(100), "N/mm": Factor(1000)},
     "N s/m": {"N s/m": _ONE, "kg/s": _ONE, "g/s": _MILLI},
     "N s²/m²": {"N s²/m²": _ONE, "kg/m": _ONE, "g/m": _MILLI},
     "1/s": {"1/s": _ONE, "/s": _ONE},

@@ -89,18 +89,18 @@ class Integer(ValueType):
         raise self._error()
 
 
-class Point(ValueType):
-    """A type of setting whose value is a point in the plane, given as two numbers: [x, y]."""
+class Pair(ValueType):
+    """A type of setting whose value is two numbers of one type, such as the point [x, y]."""
 
-    def __init__(self, coordinate: Number) -> None:
-        self.coordinate, self.allowed = coordinate, f"[x, y], each {coordinate.allowed}"
+    def __init__(self, item: Number | Integer, form: str = "[x, y]") -> None:
+        self.item, self.allowed = item, f"{form}, each {item.allowed}"
         pair = {"minItems": 2, "maxItems": 2}
-        self.json_schema = {"type": "array", "items": coordinate.json_schema, **pair}
+        self.json_schema = {"type": "array", "items": item.json_schema, **pair}
 
     def read(self, raw: object) -> tuple[float, float]:
         with suppress(ValueError):
             if isinstance(raw, list | tuple) and len(raw) == 2:
-                return self.coordinate.read(raw[0]), self.coordinate.read(raw[1])
+                return self.item.read(raw[0]), self.item.read(raw[1])
         raise self._error()
 
 

@@ -56,7 +56,7 @@ class Lyapunov:
     """
 
     def __init__(self, scene: Scene, duration: float | None) -> None:
-        check_no_physical_events(scene.events, len(scene.links), "a Lyapunov exponent")
+        check_no_physical_events(scene.events, "a Lyapunov exponent")
         self._scene, settings = scene, settings_of(scene)
         self._forcing, self._frequency = Forcing(settings), characteristic_frequency(settings)
         self._forcing.check_smooth()

@@ -87,7 +87,7 @@ class MapMethod(ABC):
     def __init__(
         self, scene: Scene, grid: PixelGrid, duration: float | None, shortcut: bool = True
     ) -> None:
-        check_no_physical_events(scene.events, len(scene.links), "a map")
+        check_no_physical_events(scene.events, "a map")
         self.scene, self._settings, self._shortcut = scene, settings_of(scene), shortcut
         self._paths, self._link_count = (grid.x.path, grid.y.path), len(scene.links)
         check_varied(scene, self._paths)

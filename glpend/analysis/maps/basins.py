@@ -62,7 +62,7 @@ class BasinMap(MapMethod):
         self._forcing.cycles_in_a_period()  # refuses a drive and a shake with no common period
         self._is_forced = bool(self._forcing.frequency_paths)
         # Attractors move with the parameters and the phase. Dry friction stops a pendulum anywhere.
-        moves = parameter_paths(self.scene, self._paths) or "drive.phase" in self._paths
+        moves = parameter_paths(self._paths) or "drive.phase" in self._paths
         by_position = not (moves or self.scene.pivot.friction)
         self._catalogue = AttractorCatalogue(self._link_count, self._is_forced, by_position)
 
@@ -74,8 +74,8 @@ class BasinMap(MapMethod):
 
     def _decay_rate(self) -> float:
         """Return the viscous damping rate, in 1/s, of the pendulum at the centre pixel of a map."""
-        chain = linearised_chain(self._middle.links)
-        return chain.joint_decay + self._middle.drag * chain.air_decay
+        chain = linearised_chain(self._middle)
+        return chain.damping_decay + self._middle.drag * chain.air_decay
 
     def _creep_time(self) -> float:
         """Return the time constant, in seconds, with which an overdamped pendulum sinks to rest."""

@@ -18,8 +18,11 @@ from glpend.physics.state import link_paths
 
 _PASS_STEPS = 400  # after each pass, the finished pixels are taken out
 _ENERGY_SOURCES = (
-    *("drive.amplitude", "pivot.x_amplitude", "pivot.y_amplitude", "pivot.push"),
-    *("hand.link", "hand.support"),
+    "pivot.x_amplitude",
+    "pivot.y_amplitude",
+    "pivot.push",
+    "hand.link",
+    "hand.support",
 )
 
 
@@ -34,7 +37,8 @@ class FlipTimeMap(MapMethod):
     kind = "flip"
 
     def _prepare(self) -> None:
-        self._shortcut = self._shortcut and not self._forcing.has(*_ENERGY_SOURCES)
+        gains_energy = self._forcing.has_torque or self._forcing.has(*_ENERGY_SOURCES)
+        self._shortcut = self._shortcut and not gains_energy
 
     def _kernel_code(self, builder: StepKernelBuilder) -> KernelCode:
         updates = builder.updates()

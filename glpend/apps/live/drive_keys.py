@@ -6,8 +6,9 @@ from glpend.apps.live.keys import Action
 from glpend.numerics import round_decimal, round_down
 from glpend.physics.model import number_at
 from glpend.run.runner import Runner
-from glpend.scene.paths import find_setting
-from glpend.scene.schema import Settings, chain_mass
+from glpend.scene.paths import declaration_of
+from glpend.scene.pendulums import chain_mass, driven_length
+from glpend.scene.schema import Settings
 from glpend.scene.value_types import Number
 
 # The setting that each key changes, and the sign of the change.
@@ -62,7 +63,7 @@ class DriveKeys:
         new = round_decimal(old + sign * count * self._increments[path])
         if old * new < 0 or (old == 0 and new < 0) or abs(new) < 1e-6 * self._increments[path]:
             new = 0.0
-        kind = find_setting(path, 1).kind
+        kind = declaration_of(path).kind
         assert isinstance(kind, Number)
         if (new := kind.nearest(new)) != old:
             self._runner.apply({path: new})
@@ -74,7 +75,7 @@ def _increments(start: Settings) -> dict[str, float]:
     Each is a round number, about 0.1% of a typical torque or frequency for this pendulum. The
     result is a dict with entries for "drive.amplitude" and "drive.frequency".
     """
-    length, drive = start.links[0].length, start.drive
+    length, drive = driven_length(start), start.drive
     # With almost no gravity, take a time scale of one second.
     gravity = start.gravity if start.gravity > 1e-12 else length
     weight_torque = chain_mass(start) * gravity * length

@@ -15,7 +15,7 @@ from glpend.apps.live.push_keys import PUSH_SIGNS, PushKeys
 from glpend.run.observers.measured_motion import MeasuredMotion
 from glpend.run.observers.observed_runner import ObservedRunner
 from glpend.run.snapshot import Snapshot
-from glpend.scene.paths import settings_by_path, value_at
+from glpend.scene.paths import declarations_for, value_at
 from glpend.scene.scene import Scene
 from glpend.scene.schema import PANELS, View
 from glpend.scene.value_types import Value
@@ -156,7 +156,7 @@ class Player:
         kept = {path: steered[path] for path in STICKY_VIEW_SETTINGS if path in steered}
         restored = {
             path: value_at(start, path)
-            for path in settings_by_path(len(start.links))
+            for path in declarations_for(start)
             if path in runner.schedule.ramps or value_at(start, path) != value_at(now, path)
         }
         self.reset(restored | kept)

@@ -13,7 +13,7 @@ from glpend.physics.state import Variables, with_state_value
 from glpend.physics.step_size import automatic_step
 from glpend.run.runner import Runner
 from glpend.scene.constraints import check_consistency
-from glpend.scene.paths import find_setting, with_value
+from glpend.scene.paths import declaration_of, with_value
 from glpend.scene.schema import SettingRole, clamp_to_track
 from glpend.scene.value_types import Value
 
@@ -32,7 +32,7 @@ def validate_edit(runner: Runner, changes: Mapping[str, Value]) -> dict[str, Val
     Raise a SceneError if the new settings are invalid, or need an impractically short time step.
     """
     changes, state = dict(changes), runner.state
-    roles = {path: find_setting(path, len(runner.start.links)).role for path in changes}
+    roles = {path: declaration_of(path).role for path in changes}
     if all(role is SettingRole.PICTURE for role in roles.values()):
         return changes
     if length := cast(float, changes.get("pivot.track_length")):

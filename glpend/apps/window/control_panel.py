@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from glpend import limits
@@ -11,10 +11,13 @@ from glpend.apps.window.recorder import Recorder
 from glpend.apps.window.sliders import Slider, slider_for
 from glpend.draw.gl.widgets import Widgets
 from glpend.draw.layout import Box, text_size
-from glpend.draw.theme import Palette, mix
+from glpend.draw.theme import Color, Palette, mix, scene_palette
 from glpend.errors import Error
-from glpend.scene.paths import read_value, settings_by_path
-from glpend.scene.schema import Setting, SettingRole
+from glpend.scene import editing
+from glpend.scene.paths import declaration_of, declarations_for, read_value
+from glpend.scene.pendulums import pendulum_names, pendulums_of
+from glpend.scene.scene import Scene
+from glpend.scene.schema import Setting, SettingRole, Settings
 from glpend.scene.toml_reader import presets
 from glpend.scene.value_types import Boolean, Choice, Choices, Value, number_type
 
@@ -36,6 +39,7 @@ class ControlPanel:
         self._presets, self._preset = list(presets()), "choose…"
         self._error, self._error_row = Notice(_ERROR_SECONDS), ""
         self._sliders: dict[str, Slider | None] = {}
+        self._edit: Callable[[Scene], Scene] | None = None  # what a button has just asked for
 
     def width(self, size: tuple[int, int]) -> int:
         """Return the control panel's width in pixels for a window's size, or 0 if it is closed."""
@@ -87,33 +91,80 @@ class ControlPanel:
                 self._error_row = ""
 
     def _draw_settings(self) -> None:
-        """Draw the control panel's groups of settings, and the buttons to add or remove a link."""
-        count = len(self._recorder.player.scene.links)
+        """Draw the control panel's groups of settings, and the buttons that add or remove parts."""
+        settings, self._edit = self._recorder.player.runner.settings, None
+        colors = scene_palette(
+            settings
+        ).links  # a preset may have been loaded since the frame began
+        pendulums, names = pendulums_of(settings.links), pendulum_names(settings)
         self._draw_table("drive", "Drive", is_open=True)
-        for number in range(1, count + 1):
-            self._draw_table(f"links.{number}", f"Link {number}", is_open=number == 1)
-        wanted = count + self._widgets.button("Add a link", enabled=count < limits.LINKS)
-        self._widgets.beside()
-        wanted -= self._widgets.button("Remove the last", enabled=count > 1)
+        for pendulum, name in zip(pendulums, names, strict=True):
+            for index in pendulum:
+                note = (name, colors[index]) if len(pendulums) > 1 else None
+                is_open = self._draw_table(
+                    f"links.{index + 1}", f"Link {index + 1}", not index, note
+                )
+            if is_open or len(pendulums) == 1:
+                self._draw_pendulum_buttons(settings, pendulum)
+        for index in range(len(settings.springs)):
+            if self._draw_table(f"springs.{index + 1}", f"Spring {index + 1}", is_open=not index):
+                self._draw_edit_button("Remove the spring", editing.without_spring, index)
+        with self._row("parts"):
+            if edit := self._edit:
+                self._recorder.restart_with(edit)
+                self._sliders, self._error_row = {}, ""
         for table, heading in _HEADINGS.items():
             self._draw_table(table, heading, is_open=False)
-        with self._row("links"):
-            if wanted != count:
-                self._recorder.set_link_count(wanted)
-                self._sliders, self._error_row = {}, ""
 
-    def _draw_table(self, table: str, heading: str, is_open: bool) -> None:
-        """Draw one collapsible group of the control panel's settings, under `heading`.
+    def _draw_pendulum_buttons(self, settings: Settings, pendulum: range) -> None:
+        """Draw the buttons that lengthen, shorten, copy or remove a pendulum, or add a spring."""
+        room, pendulums = limits.LINKS - len(settings.links), pendulums_of(settings.links)
+        button, beside = self._draw_edit_button, self._widgets.beside
+        button("Add a link", editing.with_link_added, pendulum, enabled=room > 0)
+        beside()
+        button("Remove the last", editing.without_links, pendulum[-1:], enabled=len(pendulum) > 1)
+        button(
+            "Add a pendulum", editing.with_pendulum_added, pendulum, enabled=room >= len(pendulum)
+        )
+        if len(pendulums) > 1:
+            beside()
+            button("Remove this one", editing.without_links, pendulum)
+            place = pendulums.index(pendulum)
+            side, other = (
+                ("next", place + 1) if pendulum != pendulums[-1] else ("previous", place - 1)
+            )
+            has_room = len(settings.springs) < limits.SPRINGS
+            button(
+                f"Join to the {side} by a spring",
+                editing.with_spring_added,
+                pendulum,
+                pendulums[other],
+                enabled=has_room,
+            )
 
-        The group starts expanded if `is_open` is true.
+    def _draw_edit_button(
+        self, text: str, edit: Callable[..., Scene], *parts: object, enabled: bool = True
+    ) -> None:
+        """Draw a button that asks for the scene to be replaced by `edit(scene, *parts)`."""
+        if self._widgets.button(f"{text}##{parts}", enabled=enabled):
+            self._edit = lambda scene: edit(scene, *parts)
+
+    def _draw_table(
+        self, table: str, heading: str, is_open: bool, note: tuple[str, Color] | None = None
+    ) -> bool:
+        """Draw one collapsible group of settings under `heading`, and return whether it is open.
+
+        The group starts open if `is_open` is true. `note` is coloured text beside the heading.
         """
-        if not self._widgets.heading(heading, is_open=is_open):
-            return
-        for path, setting in settings_by_path(len(self._recorder.player.scene.links)).items():
+        if not self._widgets.heading(heading, is_open, note):
+            return False
+        scene = self._recorder.player.scene
+        for path, setting in declarations_for(scene).items():
             belongs = table == ("view" if path == "title" else path.rpartition(".")[0])
-            if belongs and setting.role is not SettingRole.FIXED and path not in _NOT_IN_PANEL:
+            if belongs and _is_in_panel(path, scene):
                 with self._row(path):
                     self._draw_setting(path, setting)
+        return True
 
     def _draw_setting(self, path: str, setting: Setting) -> None:
         """Draw a switch, menu or field to suit a setting's type, and apply the user's edit."""
@@ -135,6 +186,10 @@ class ControlPanel:
                     wanted = [x for x in kind.options if (x in value) != (x == option)]
         elif number := number_type(kind):
             wanted = self._draw_number(path, value, number.unit)
+        elif isinstance(value, tuple) or path.endswith(".anchor"):
+            text = ", ".join(f"{x:z.7g}" for x in value) if isinstance(value, tuple) else "auto"
+            typed = widgets.field(path, text, "m" if path.endswith(".anchor") else "")
+            wanted = typed.strip("[]() ").split(",") if typed and "," in typed else typed
         else:
             wanted = widgets.field(path, "auto" if value is None else str(value))
         if wanted is not None:
@@ -182,6 +237,18 @@ class ControlPanel:
             self._error.announce(str(error))
         if key == self._error_row and (text := self._error.current()):
             self._widgets.note(text, mix(self._colors.loss, self._colors.text, 0.3))
+
+
+def _is_in_panel(path: str, scene: Scene) -> bool:
+    """Return whether the panel offers a setting. Some matter only if there are several links."""
+    *_, table, name = ("", *path.split("."))
+    if name in ("anchor", "name", "color"):
+        tops = [str(pendulum.start + 1) for pendulum in pendulums_of(scene.links)]
+        return len(tops) > 1 and table in tops
+    if path == "drive.link":
+        return len(scene.links) > 1
+    is_fixed = declaration_of(path).role is SettingRole.FIXED and name != "between"
+    return not is_fixed and path not in _NOT_IN_PANEL
 
 
 def _text_size(size: tuple[int, int]) -> int:

@@ -13,6 +13,7 @@ from glpend.draw.layout import Point
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.errors import SceneError
 from glpend.scene.paths import value_at
+from glpend.scene.pendulums import pendulum_with
 from glpend.scene.schema import COORDINATE, ZOOM, clamp_to_track
 from glpend.scene.value_types import Value
 
@@ -114,18 +115,20 @@ class Mouse:
     def _pose(self, frame: FrameLayout, part: int, target: Point) -> None:
         """Move a part of the paused pendulum as near as it can go to `target`, a point in metres.
 
-        `part` is the number of the link whose end moves, or SUPPORT. All links are left at rest.
+        `part` is the number of the link whose end moves, or SUPPORT. What moves is left at rest.
         """
-        settings, count = frame.snapshot.settings, len(frame.snapshot.angles)
-        pose: dict[str, Value] = {f"links.{n}.velocity": 0.0 for n in range(1, count + 1)}
+        snapshot, settings = frame.snapshot, frame.snapshot.settings
+        links = range(len(settings.links)) if part == SUPPORT else pendulum_with(settings, part - 1)
+        pose: dict[str, Value] = {f"links.{index + 1}.velocity": 0.0 for index in links}
         if part == SUPPORT:
             pose["pivot.x"] = clamp_to_track(target[0], settings.pivot.track_length)
             pose |= change_to_show_track(self._runner)
         else:
-            lengths = [link.length for link in settings.links[:part]]
-            angles = angles_to_reach(frame.snapshot.joints[: part + 1], lengths, target)
-            angles += [math.remainder(angle, math.tau) for angle in frame.snapshot.angles[part:]]
-            pose |= {f"links.{number}.angle": angle for number, angle in enumerate(angles, 1)}
+            lengths = [link.length for link in settings.links[links.start : part]]
+            joints = [snapshot.tops[links.start], *snapshot.ends[links.start : part]]
+            angles = angles_to_reach(joints, lengths, target)
+            angles += [math.remainder(x, math.tau) for x in snapshot.angles[part : links.stop]]
+            pose |= {f"links.{n}.angle": angle for n, angle in enumerate(angles, links.start + 1)}
         if changes := self._validated(pose):
             self._player.set_pose(changes)
 

@@ -1,9 +1,9 @@
 """Holds the simulation that the window shows, applies the user's edits to it, and records it.
 
-Choosing a preset, or changing the number of links, starts a new simulation with a new recording.
+Choosing a preset, or adding or removing a part, starts a new simulation with a new recording.
 """
 
-from dataclasses import asdict, replace
+from collections.abc import Callable
 from typing import cast
 
 from glpend.apps.live.controls import Controls
@@ -15,7 +15,8 @@ from glpend.errors import Error
 from glpend.files import PathLike, check_output, write_keeping_older
 from glpend.run.observers.measured_motion import MeasuredMotion
 from glpend.run.recording import RecordingFile
-from glpend.scene.paths import find_setting, settings_by_path, value_at
+from glpend.run.runner import Runner
+from glpend.scene.paths import declaration_of, value_at
 from glpend.scene.scene import Scene
 from glpend.scene.schema import SettingRole, clamp_to_track
 from glpend.scene.toml_writer import toml_text
@@ -34,7 +35,9 @@ class Recorder:
         record: PathLike | None,
         log: Log,
         measured: MeasuredMotion | None = None,
+        attach_controller: Callable[[Scene, Runner], None] | None = None,
     ) -> None:
+        self._attach_controller = attach_controller
         self._until, self._record, self.log, self._measured = until, record, log, measured
         self._begin(scene)
 
@@ -62,9 +65,12 @@ class Recorder:
 
         If the value is rejected, this raises an Error and changes nothing.
         """
-        player = self.player
+        player, role = self.player, declaration_of(path).role
+        if role is SettingRole.FIXED:
+            self.restart_with(lambda scene: scene.with_values({path: value}))
+            return
         changes = validate_edit(player.runner, {path: value})
-        if find_setting(path, len(player.scene.links)).role is SettingRole.STATE:
+        if role is SettingRole.STATE:
             player.starts[path] = changes.pop(path)
             player.reset(changes)
         else:
@@ -78,11 +84,11 @@ class Recorder:
         The copy has the original's scheduled events. It does not replay the user's actions.
         """
         player = self.player
-        known = settings_by_path(len(player.scene.links))
         steered = {
             path: value
             for path, value in player.runner.live_changes.items()
-            if known[path].role is not SettingRole.STATE and not path.startswith(_MOMENTARY)
+            if declaration_of(path).role is not SettingRole.STATE
+            and not path.startswith(_MOMENTARY)
         }
         edits = steered | player.starts | player.pose
         position = cast(float, edits.get("pivot.x", player.scene.pivot.x))
@@ -99,30 +105,20 @@ class Recorder:
     def load_preset(self, name: str) -> None:
         """Start a new simulation of the named preset scene.
 
-        The present choices of colour theme, plots and force arrows carry over to it.
+        The present choices of colour theme, plots and force arrows carry over to it. A controller
+        does not, because it was written for another scene.
         """
+        self._attach_controller = None
         kept = {path: self.value(path) for path in STICKY_VIEW_SETTINGS}
         self._next_take(Scene.load(name).with_values(kept))
 
-    def set_link_count(self, count: int) -> None:
-        """Restart the simulation with a chain of `count` links, keeping the user's other edits.
+    def restart_with(self, edit: Callable[[Scene], Scene]) -> None:
+        """Restart the simulation with a change that a run cannot make, such as a new link.
 
-        Added links are copies of the last one. Any scheduled change to a removed link is dropped.
+        The user's other edits are kept.
         """
-        scene, was_paused = self.edited_scene(), self.player.paused
-        links = [*scene.links, *[scene.links[-1]] * count][:count]
-        known = settings_by_path(count)
-
-        def still_applies(path: str, value: Value) -> bool:
-            """Say whether a scheduled change is still valid once the chain has `count` links."""
-            return path in known and (path != "hand.link" or value in range(count + 1))
-
-        events = [
-            replace(e, changes=tuple(c for c in e.changes if still_applies(*c)))
-            for e in scene.events
-        ]
-        stripped = scene.with_values({"hand.link": min(scene.hand.link, count), "events": []})
-        self._next_take(stripped.with_values({"links": list(map(asdict, links)), "events": events}))
+        was_paused = self.player.paused
+        self._next_take(edit(self.edited_scene()))
         self.player.paused = was_paused
 
     def _next_take(self, scene: Scene) -> None:
@@ -143,6 +139,8 @@ class Recorder:
     def _begin(self, scene: Scene) -> None:
         """Set up a new simulation of `scene`, with its recording and its key and mouse handlers."""
         player = Player(scene, self._until, self._measured)
+        if self._attach_controller:
+            self._attach_controller(scene, player.runner)
         self._file = RecordingFile(scene, player.runner, self._record, self.log)
         self.player, self.controls = player, Controls(player, in_window=True)
         self.mouse = Mouse(player, self.controls.notice.announce)

@@ -4,7 +4,8 @@ import math
 from typing import NamedTuple
 
 from glpend.numerics import round_decimal, round_down
-from glpend.scene.paths import find_setting, value_at
+from glpend.scene.paths import declaration_of, value_at
+from glpend.scene.pendulums import driven_length, driven_links, links_in, pendulum_with
 from glpend.scene.schema import Settings, effective_mass
 from glpend.scene.value_types import Number, number_type
 
@@ -22,6 +23,7 @@ _DIMENSIONS = {
     "kg m²": (1, 2, 0),
     "N m": (1, 2, -2),
     "N m s/rad": (1, 2, -1),
+    "N/m": (1, 0, -2),
     "N s/m": (1, 0, -1),
     "N s²/m²": (1, -1, 0),
 }
@@ -60,12 +62,17 @@ def slider_for(path: str, start: Settings) -> Slider | None:
     Each setting declares a dimensionless range. That range is scaled to the setting's unit by the
     pendulum's mass, length and natural time, √(length / gravity).
     """
-    setting = find_setting(path, len(start.links))
+    setting = declaration_of(path)
     if not (setting.slider and (kind := number_type(setting.kind))):
         return None
     table, _, rest = path.partition(".")
-    links = [start.links[int(rest.partition(".")[0]) - 1]] if table == "links" else start.links
-    length = links[0].length if table == "drive" else sum(link.length for link in links)
+    links = links_in(start, pendulum_with(start, driven_links(start)[0]))
+    if table in ("links", "springs"):
+        number = int(rest.partition(".")[0])
+        links = (
+            start.links[(number if table == "links" else start.springs[number - 1].between[0]) - 1],
+        )
+    length = driven_length(start) if table == "drive" else sum(link.length for link in links)
     # With almost no gravity, take a time scale of one second.
     time = math.sqrt(length / start.gravity) if start.gravity > 1e-12 else 1.0
     scales = (sum(map(effective_mass, links)), length, time)

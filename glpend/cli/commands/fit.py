@@ -8,7 +8,7 @@ from glpend.cli.console import saving, say
 from glpend.cli.scene_options import scene_from
 from glpend.errors import InputError
 from glpend.files import check_not_source, check_output
-from glpend.jobs.fit import fit_file, read_fit_options
+from glpend.jobs.fit import fit_data, read_fit_options
 from glpend.option_names import as_flags, option
 from glpend.run.observers.measured_motion import MeasuredMotion
 from glpend.scene.scene import Scene
@@ -88,7 +88,7 @@ def fit(options: Namespace) -> None:
     for path in filter(None, (output, scene_file)):
         check_not_source(path, options.data)
 
-    result = fit_file(options.data, fit_options)
+    result = fit_data(options.data, fit_options)
     if output:
         with saving(output):
             save_study(result, output, options.dark, None)
@@ -117,7 +117,7 @@ def scene_and_measured_motion(options: Namespace) -> tuple[Scene, MeasuredMotion
             )
         if options.data is None:
             return scene_from(options), None
-        result = fit_file(options.data, read_fit_options(given))
+        result = fit_data(options.data, read_fit_options(given))
     scene = scene_from(options, result.scene)
     say(result.summary[: len(result.read_as) + 1], result.cautions, as_notes=True)
     return scene, result._measured_motion

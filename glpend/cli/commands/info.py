@@ -19,26 +19,24 @@ def add_commands(add: flags.Add) -> None:
 def info(options: Namespace) -> None:
     """Print a scene's time step, its normal modes, and how long its simulation stays accurate."""
     scene = scene_from(options)
-    from glpend.physics.linear.normal_modes import normal_modes
-    from glpend.run.horizon import TOLERANCE, horizon
-    from glpend.run.runner import Runner
+    from glpend.jobs.info import InfoJob
+    from glpend.run.horizon import TOLERANCE
 
-    start = Runner(scene, until=scene.duration)
-    modes, shapes = normal_modes(start.settings)
+    job = InfoJob(scene)
     console.note_only_the_first(scene, "this report")
-    console.note_if_long(scene.duration, start.step / 3)
+    console.note_if_long(scene.duration, job.step / 3)
     with console.progress("Comparing with half the step") as report:
-        time, caution = horizon(scene, report)
-    if caution:
+        found = job.run(report)
+    for caution in found["cautions"]:
         console.warn(caution)
     if options.json:
-        found = {"step": start.step, "modes": modes, "horizon": time}
-        print(json.dumps(found | {"cautions": [caution] * bool(caution)}))
+        print(json.dumps(found))
         return
 
-    origin = "as set by solver.step" if start.settings.solver.step else "chosen automatically"
-    print(f"The time step is {start.step:g} s, {origin}.\n")
-    _print_modes(modes, shapes)
+    origin = "as set by solver.step" if job.is_step_fixed else "chosen automatically"
+    print(f"The time step is {job.step:g} s, {origin}.\n")
+    _print_modes(job.modes, job.shapes)
+    time = found["horizon"]
     span = f"the whole {scene.duration:g}" if time is None else f"the first {time:.4g}"
     print(f"\nAccurate to {TOLERANCE} rad for {span} s, compared with a run at half the step.")
     if time is None:

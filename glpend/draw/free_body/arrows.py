@@ -10,6 +10,7 @@ from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.pendulum.sizes import DIAGRAM_ROOM
 from glpend.draw.theme import Color, Palette, mix
 from glpend.run.snapshot import Force
+from glpend.scene.pendulums import pendulum_with
 from glpend.scene.schema import center_of, is_rigid
 
 NET_FORCE = "ma"  # the name that is shown for the sum of the forces on a link
@@ -34,10 +35,11 @@ def force_arrows(frame: FrameLayout) -> list[ForceArrow]:
     for index, group in groupby(snapshot.forces, key=lambda force: force.link):
         forces, link = list(group), snapshot.settings.links[index]
         x, y = (sum(force.vector[axis] for force in forces) for axis in (0, 1))
-        (top_x, top_y), angle = snapshot.joints[index], snapshot.angles[index]
-        gap = 0.0 if is_rigid(link) else frame.sizes.radii[index]
+        (top_x, top_y), angle = snapshot.tops[index], snapshot.angles[index]
         for force in (Force(NET_FORCE, index, center_of(link), (x, y)), *forces):
             root = (top_x + force.along * math.sin(angle), top_y - force.along * math.cos(angle))
+            is_on_bob = not is_rigid(link) and force.along == link.length
+            gap = frame.sizes.radii[index] if is_on_bob else 0.0
             arrows.append(_fit_arrow(frame, force, root, gap))
     return arrows
 
@@ -61,6 +63,8 @@ def force_color(name: str, colors: Palette) -> Color:
         "drag": colors.loss,
         "damping": mix(colors.loss, colors.text, 0.4),
         "drive": colors.force,
+        "motor": mix(colors.force, colors.text, 0.45),
+        "spring": colors.bob,
         "hand": colors.text,
         NET_FORCE: colors.muted,
     }[name]
@@ -71,7 +75,8 @@ def _fit_arrow(frame: FrameLayout, force: Force, root: Point, gap: float) -> For
 
     The force acts at the point `root`, in metres. An arrow too long to stay in view is shortened.
     """
-    sizes, pivot = frame.sizes, frame.snapshot.joints[0]
+    snapshot, sizes = frame.snapshot, frame.sizes
+    pivot = snapshot.tops[pendulum_with(snapshot.settings, force.link).start]
     newtons, direction = math.hypot(*force.vector), math.atan2(force.vector[1], force.vector[0])
     x, y = root[0] - pivot[0], root[1] - pivot[1]
     ahead = x * math.cos(direction) + y * math.sin(direction)

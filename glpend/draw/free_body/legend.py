@@ -1,5 +1,7 @@
 """Draws the free-body diagram's legend below the pendulum: names, magnitudes and a scale bar."""
 
+import cmath
+
 from glpend.draw.free_body.arrows import NET_FORCE, ForceArrow, force_color
 from glpend.draw.gl.imgui_backend import Gui
 from glpend.draw.hud.readouts import quantity
@@ -9,7 +11,7 @@ from glpend.numerics import round_down
 
 _MAX_LINKS = 3  # a longer chain's legend has only the names and the scale bar
 # The hand comes and goes, so it is last, where it does not move the other columns.
-_ORDER = ("weight", "rod", "drag", "damping", "drive", NET_FORCE, "hand")
+_ORDER = ("weight", "rod", "drag", "damping", "drive", "motor", "spring", NET_FORCE, "hand")
 _FIRST_COLUMN, _COLUMN, _ROW = 5.0, 4.8, 1.25  # widths and height, in heights of the legend's text
 
 
@@ -43,8 +45,12 @@ def draw_legend(gui: Gui, frame: FrameLayout, arrows: list[ForceArrow]) -> None:
     if count <= _MAX_LINKS:
         weight = WEIGHT_ARROW * sizes.length / sizes.force_scale
         # Of the two rod forces on a link, the table shows the first, which is from its own rod.
-        for arrow in {(arrow.link, arrow.name): arrow for arrow in reversed(arrows)}.values():
-            write(" ".join(quantity(arrow.newtons, weight, 3, "N")), arrow.name, arrow.link + 1)
+        forces: dict[tuple[int, str], complex] = {}
+        for arrow in reversed(arrows):  # the springs on one link are added up
+            others = forces.get((arrow.link, "spring"), 0) if arrow.name == "spring" else 0
+            forces[arrow.link, arrow.name] = others + cmath.rect(arrow.newtons, arrow.direction)
+        for (link, name), force in forces.items():
+            write(" ".join(quantity(abs(force), weight, 3, "N")), name, link + 1)
         for row in range(1, count + 1) if count > 1 else ():
             gui.text(f"link {row}", em, (left, top + row * _ROW * em), colors.muted)
 

@@ -97,10 +97,17 @@ class Widgets:
         yield
         imgui.end_child()
 
-    def heading(self, text: str, is_open: bool) -> bool:
-        """Draw a collapsible heading, which starts as `is_open`, and return whether it is open."""
+    def heading(self, text: str, is_open: bool, note: tuple[str, Color] | None = None) -> bool:
+        """Draw a collapsible heading, which starts as `is_open`, and return whether it is open.
+
+        `note` is some coloured text to write beside it.
+        """
         flags = imgui.TreeNodeFlags.DEFAULT_OPEN if is_open else imgui.TreeNodeFlags.NONE
-        return imgui.collapsing_header(text, flags=flags)[0]
+        is_open = imgui.collapsing_header(text, flags=flags)[0]
+        if note:
+            self.beside(as_control=True)
+            imgui.text_colored((*note[1], 1), note[0])
+        return is_open
 
     def label(self, text: str, meaning: str = "") -> None:
         """Start a row of widgets with a text label, whose tooltip is `meaning`.

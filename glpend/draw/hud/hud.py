@@ -7,11 +7,13 @@ import math
 import re
 
 from glpend.draw.gl.imgui_backend import Gui
+from glpend.draw.hud.pendulum_labels import draw_period_table
 from glpend.draw.hud.readouts import MEASURED, force_label, max_rows, readouts, status_notes
 from glpend.draw.layout import Layout, Point
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.theme import Palette
 from glpend.run.snapshot import Snapshot
+from glpend.scene.pendulums import driven_links
 from glpend.scene.schema import is_rigid
 
 
@@ -47,7 +49,11 @@ def draw_readouts(
         gui.text(row.label, em, (left, y), colors.muted)
         gui.text(row.number, em, (number_end, y), color, align=1)
         gui.text(row.unit, em, (unit_start, y), colors.muted)
-    if line := "   ".join(status_notes(snapshot, speed)):
+    line = "   ".join(status_notes(snapshot, speed))
+    below = left, top + (len(rows) + bool(line) + 0.4) * pitch
+    if table := draw_period_table(gui, snapshot, below, layout.stage, em, colors):
+        corners.append(table)
+    if line:
         size = min(em, int(em * (right - left) / gui.measure(line, em)[0]))
         others, measured, _ = line.partition(MEASURED)
         y = top + len(rows) * pitch
@@ -68,11 +74,13 @@ def draw_force_label(gui: Gui, frame: FrameLayout) -> None:
     label, widest = labels
     width, height = gui.measure(re.sub(r"\d", "0", widest), em)
 
-    sin, cos = math.sin(snapshot.angles[0]), math.cos(snapshot.angles[0])
-    clearance = max(sizes.radii[0], 0.05 * sizes.length) * camera.scale + 0.3 * em
+    index = driven_links(snapshot.settings)[0]
+    angle, force = snapshot.angles[index], snapshot.driving_forces[index]
+    sin, cos = math.sin(angle), math.cos(angle)
+    clearance = max(sizes.radii[index], 0.05 * sizes.length) * camera.scale + 0.3 * em
     outward = clearance + (abs(sin) * width + abs(cos) * height) / 2
-    along = math.copysign(0.6 * sizes.arrow * camera.scale, snapshot.force)
-    bob_x, bob_y = camera.pixel(snapshot.joints[1])
+    along = math.copysign(0.6 * sizes.arrow(force)[0] * camera.scale, force)
+    bob_x, bob_y = camera.pixel(snapshot.ends[index])
     x = bob_x + outward * sin + along * cos
     y = bob_y + outward * cos - along * sin
     left = x + width / 2 - gui.measure(label, em)[0]

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from glpend.draw.pendulum.sizes import typical_force
 from glpend.run.snapshot import Period, Snapshot
+from glpend.scene.pendulums import driven_length, driven_links, pendulum_names
 
 _PREFIXES = {-12: "p", -9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
+_MAX_MOTORS = 4  # whose torques are listed
 MEASURED = "○ measured"  # the note that identifies a lab file's ghost
 
 KeyRows = Sequence[tuple[str, str]]  # keys, and what they do
@@ -32,11 +34,20 @@ class Readout(NamedTuple):
     is_drive: bool = False
 
 
+class PendulumReadout(NamedTuple):
+    """One pendulum's name, and its latest period and amplitude with their units, as text."""
+
+    name: str
+    period: str
+    amplitude: str
+
+
 def readouts(snapshot: Snapshot) -> list[Readout]:
     """Return the rows of text to show beside the pendulum, each a label, a number and a unit.
 
     The first row gives the time. If the pivot is shaken, two rows give the shaking's amplitude and
-    frequency. Two more give the same for the driving torque, if there is one.
+    frequency. Two more give the same for the driving torque, if there is one, and each motor that
+    has been used gets a row.
     """
     drive, start = snapshot.settings.drive, snapshot.start
     rows = [Readout("time", f"{snapshot.time:.{2 if snapshot.time < 1e4 else 0}f}", "s")]
@@ -48,12 +59,29 @@ def readouts(snapshot: Snapshot) -> list[Readout]:
             Readout("shake frequency", *_frequency(pivot.frequency, start.pivot.frequency)),
         ]
     if any([drive.amplitude, drive.frequency, start.drive.amplitude, start.drive.frequency]):
-        torque = max(typical_force(start) * start.links[0].length, abs(drive.amplitude))
+        torque = max(typical_force(start) * driven_length(start), abs(drive.amplitude))
         rows += [
             Readout("drive amplitude", *quantity(drive.amplitude, torque, 4, "N·m"), True),
             Readout("drive frequency", *_frequency(drive.frequency, start.drive.frequency), True),
         ]
+    for index in snapshot.motors[:_MAX_MOTORS]:
+        label = f"torque on link {index + 1}" if len(start.links) > 1 else "motor torque"
+        torque, link = snapshot.settings.links[index].torque, start.links[index]
+        scale = max(typical_force(start) * link.length, abs(torque))
+        rows.append(Readout(label, *quantity(torque, scale, 3, "N·m"), True))
     return rows
+
+
+def pendulum_readouts(snapshot: Snapshot) -> list[PendulumReadout]:
+    """Return each pendulum's name, period and amplitude, or no rows for a lone one with no name."""
+    if len(snapshot.periods) == 1 and not any(link.name for link in snapshot.settings.links):
+        return []
+    return [
+        PendulumReadout(name, _seconds(x), _amplitude(x) or "rotating")
+        if x
+        else PendulumReadout(name, "–", "–")
+        for name, x in zip(pendulum_names(snapshot.settings), snapshot.periods, strict=True)
+    ]
 
 
 def max_rows(snapshot: Snapshot) -> int:
@@ -61,7 +89,7 @@ def max_rows(snapshot: Snapshot) -> int:
 
     The count includes rows that may appear later, so that the layout does not shift when they do.
     """
-    return 6 if any(snapshot.extents.shake) else 4
+    return (6 if any(snapshot.extents.shake) else 4) + min(len(snapshot.motors), _MAX_MOTORS)
 
 
 def status_notes(snapshot: Snapshot, speed: float, shows_members: bool = True) -> list[str]:
@@ -89,10 +117,12 @@ def force_label(snapshot: Snapshot) -> tuple[str, str] | None:
     The peak's label is the widest that the first can become, so it tells how much room to leave.
     Return None if the pendulum is not driven.
     """
-    peak = abs(snapshot.settings.drive.amplitude) / snapshot.settings.links[0].length
-    if not peak:
+    settings, index = snapshot.settings, driven_links(snapshot.settings)[0]
+    if not settings.drive.amplitude:
         return None
-    now, widest = (" ".join(quantity(force, peak, 3, "N")) for force in (abs(snapshot.force), peak))
+    link, force = settings.links[index], abs(snapshot.driving_forces[index])
+    peak = (abs(settings.drive.amplitude) + abs(link.torque)) / link.length
+    now, widest = (" ".join(quantity(each, peak, 3, "N")) for each in (force, peak))
     return now, widest
 
 
@@ -105,12 +135,25 @@ def describe_period(period: Period | None, prefix: str) -> list[tuple[str, bool]
     if period is None:
         return [(f"{prefix}period", False), ("–", True)]
     name = "period" if period.repeats else "last swing" if period.amplitude else "last turn"
-    seconds = " ".join(quantity(period.seconds, period.seconds, 4, "s"))
-    words = [(prefix + name, False), (seconds, True)]
+    words = [(prefix + name, False), (_seconds(period), True)]
+    amplitude = _amplitude(period)
+    return [
+        *words,
+        *([("at", False), (amplitude, True)] if amplitude else [(" over the top", False)]),
+    ]
+
+
+def _seconds(period: Period) -> str:
+    """Format a measured period, as in "2.006 s"."""
+    return " ".join(quantity(period.seconds, period.seconds, 4, "s"))
+
+
+def _amplitude(period: Period) -> str:
+    """Format a measured amplitude, as in "±5.0°", or return "" if the link went over the top."""
     if period.amplitude is None or period.amplitude > math.pi:
-        return [*words, (" over the top", False)]
+        return ""
     degrees = math.degrees(period.amplitude)
-    return [*words, ("at", False), (f"±{degrees:.{1 if degrees >= 0.995 else 3}f}°", True)]
+    return f"±{degrees:.{1 if degrees >= 0.995 else 3}f}°"
 
 
 def quantity(value: float, scale: float, digits: int, unit: str) -> tuple[str, str]:

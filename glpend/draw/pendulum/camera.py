@@ -1,6 +1,7 @@
 """Chooses the scale and position at which to draw the pendulum.
 
-Until the user zooms or pans, all that the pendulum can reach is in view and clear of the text.
+Until the user zooms or pans, all that a lone pendulum can reach is in view and clear of the text.
+Pendulums side by side would be too small like that, so their expected motion is framed instead.
 """
 
 import math
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from pyglm import glm
 
 from glpend.draw.layout import Box, Point
+from glpend.draw.pendulum.motion_bounds import Bounds, motion_bounds
 from glpend.draw.pendulum.sizes import BUFFER, PartSizes
 from glpend.draw.theme import Palette
 from glpend.run.snapshot import Snapshot
@@ -51,26 +53,48 @@ class FrameLayout(NamedTuple):
 
 
 def fit_camera(
-    snapshot: Snapshot, reach: float, size: tuple[int, int], margins: Point, corners: _Corners
+    snapshot: Snapshot, sizes: PartSizes, size: tuple[int, int], margins: Point, corners: _Corners
 ) -> Camera:
     """Choose a mapping from metres to pixels that keeps the pendulum in view wherever it swings.
 
-    The drawing extends `reach` metres from the pivot, and the fit allows for the pivot's own
-    motion. It leaves `margins` pixels free at the picture's edges. It also avoids blocks of text at
-    the top left, whose bottom right corners are `corners`. The user's zoom and pan are applied
-    last.
+    The fit allows for the pivot's own motion, and leaves `margins` pixels free at the picture's
+    edges. It also avoids blocks of text at the top left, whose bottom right corners are `corners`.
+    The user's zoom and pan are applied last.
     """
-    (shake_x, shake_y), view = snapshot.extents.shake, snapshot.settings.view
-    fixed, on_track = (
-        _fit_circle(size, margins, corners, ((shake_x + travel) / reach, shake_y / reach))
-        for travel in (0.0, (0.5 + BUFFER) * snapshot.extents.track_length)
-    )
-    # The view moves gradually from one fit to the other as the track appears.
-    radius, x, y = (
-        a + (b - a) * snapshot.track_visibility for a, b in zip(fixed, on_track, strict=True)
-    )
-    scale = radius / reach * view.zoom
+    (shake_x, shake_y), view, reach = snapshot.extents.shake, snapshot.settings.view, sizes.reach
+    if snapshot.extents.visited:
+        scale, x, y = _fit_rectangle(size, margins, corners, motion_bounds(snapshot, sizes))
+    else:
+        fixed, on_track = (
+            _fit_circle(size, margins, corners, ((shake_x + travel) / reach, shake_y / reach))
+            for travel in (0.0, (0.5 + BUFFER) * snapshot.extents.track_length)
+        )
+        # The view moves gradually from one fit to the other as the track appears.
+        radius, x, y = (
+            a + (b - a) * snapshot.track_visibility for a, b in zip(fixed, on_track, strict=True)
+        )
+        scale = radius / reach
+    scale *= view.zoom
     return Camera((x - view.center[0] * scale, y + view.center[1] * scale), scale)
+
+
+def _fit_rectangle(
+    size: tuple[int, int], margins: Point, corners: _Corners, bounds: Bounds
+) -> tuple[float, float, float]:
+    """Fit a rectangle in metres into a picture, and return the scale and the origin's pixel.
+
+    The rectangle goes to the right of some blocks of text and below the others, whichever makes it
+    largest. It is then as near to the picture's middle as the text allows.
+    """
+    width, height, fits = bounds.right - bounds.left, bounds.top - bounds.bottom, []
+    for left in {margins[0], *(max(x, margins[0]) for x, _ in corners)}:
+        top = max([margins[1], *(y + margins[1] / 2 for x, y in corners if x > left)])
+        room = size[0] - margins[0] - left, size[1] - margins[1] - top
+        fits.append((min(room[0] / width, room[1] / height), -left, top))
+    scale, left, top = max(fits)
+    scale = max(scale, 0.2 * min(size[0] / width, size[1] / height))
+    left, top = max(-left, (size[0] - scale * width) / 2), max(top, (size[1] - scale * height) / 2)
+    return scale, left - scale * bounds.left, top + scale * bounds.top
 
 
 @lru_cache(maxsize=8)

@@ -20,6 +20,7 @@ from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.theme import Palette
 from glpend.gpu.pose_buffers import PoseBlock, PoseBuffers, even_sample
 from glpend.gpu.resources import Resources
+from glpend.scene.pendulums import pendulums_of
 
 # Every member's bobs are drawn. Beyond this many rods, only an evenly spaced sample of rods is.
 MAX_RODS, MAX_RODS_LOW_DETAIL = 40_000, 1300
@@ -50,6 +51,9 @@ class EnsembleRenderer:
         """
         sizes, scale = frame.sizes, frame.camera.scale
         link_count, length = len(sizes.radii), sizes.length * scale
+        # In a row of a buffer, each chain's pivot comes before the ends of its links.
+        pendulums = pendulums_of(frame.snapshot.start.links)
+        tops = [index + number for number, links in enumerate(pendulums) for index in links]
         count = even_sample(poses.length, max(self._max_rods // link_count, 1))
         width = max(0.12 * sizes.detail * scale / count**0.15, 1.0)
         with self._summing_light(frame.stage, frame.camera.view, frame.colors):
@@ -57,13 +61,13 @@ class EnsembleRenderer:
             set_uniforms(self._rods.program, radius=width / 2, light=light)
             for block in poses.blocks:
                 if (drawn := min(count, block.length)) > 0:
-                    for link in range(link_count):
-                        self._bind(self._rods, block, link, poses.row_bytes)
+                    for top in tops:
+                        self._bind(self._rods, block, top, poses.row_bytes)
                         self._rods.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=drawn)
                 count -= drawn
-            for joint, radius in enumerate(sizes.radii, 1):
+            for top, radius in zip(tops, sizes.radii, strict=True):
                 radius *= scale / poses.length**0.25
-                self._draw_dots(poses, joint, radius, _BOB_LIGHT * length**2 / link_count)
+                self._draw_dots(poses, top + 1, radius, _BOB_LIGHT * length**2 / link_count)
 
     def draw_points(self, poses: PoseBuffers, box: Box, max_speed: float, colors: Palette) -> None:
         """Draw each pendulum of an ensemble as a point of its last link's angle and velocity.

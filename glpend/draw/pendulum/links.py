@@ -21,19 +21,25 @@ def link_transforms(pose: Pose) -> _Transforms:
 
     Each matrix moves the origin to the joint that its link hangs from, and points x along the link.
     """
-    pairs = zip(pose.joints, pose.angles, strict=False)
+    pairs = zip(pose.tops, pose.angles, strict=True)
     return [moved(ORIGIN, *joint, angle + DOWN) for joint, angle in pairs]
 
 
 def draw_rods(
-    shapes: Shapes, frame: FrameLayout, transforms: _Transforms, bar_color: Color, rod_color: Color
+    shapes: Shapes,
+    frame: FrameLayout,
+    transforms: _Transforms,
+    bar_colors: Sequence[Color],
+    rod_color: Color,
 ) -> None:
     """Draw a pendulum's links without their bobs: a thin rod, or a thick bar for a rigid body.
 
     A cross marks each bar's centre of mass.
     """
     links, sizes, background = frame.snapshot.settings.links, frame.sizes, frame.colors.background
-    for top, link, radius in zip(transforms, links, sizes.radii, strict=True):
+    for top, link, radius, bar_color in zip(
+        transforms, links, sizes.radii, bar_colors, strict=True
+    ):
         if not is_rigid(link):
             shapes.bar.draw(top, link.length, _ROD_WIDTH * sizes.detail, rod_color)
             continue
@@ -49,10 +55,12 @@ def draw_rods(
                 shapes.bar.draw(arm, 1.3 * radius, 0.22 * radius, cross_color)
 
 
-def draw_bobs(shapes: Shapes, frame: FrameLayout, transforms: _Transforms, color: Color) -> None:
+def draw_bobs(
+    shapes: Shapes, frame: FrameLayout, transforms: _Transforms, colors: Sequence[Color]
+) -> None:
     """Draw a disc at the end of each link that is a point mass on a massless rod."""
     links, sizes = frame.snapshot.settings.links, frame.sizes
-    for top, link, radius in zip(transforms, links, sizes.radii, strict=True):
+    for top, link, radius, color in zip(transforms, links, sizes.radii, colors, strict=True):
         if not is_rigid(link):
             radius = max(radius, _ROD_WIDTH / 2 * sizes.detail)  # never thinner than its rod
             shapes.disc.draw(moved(top, link.length), radius, radius, color)
@@ -65,9 +73,10 @@ def draw_ghost(shapes: Shapes, frame: FrameLayout, transforms: _Transforms, colo
     pendulum. `transforms` has a matrix that places each link, and links without one are not drawn.
     """
     links, sizes = frame.snapshot.settings.links, frame.sizes
-    line, start = _GHOST_LINE * sizes.detail, 0.5 * sizes.detail
+    line = _GHOST_LINE * sizes.detail
+    start = at_pivot = 0.5 * sizes.detail
     for top, link, radius in zip(transforms, links, sizes.radii, strict=False):
-        outer = radius + 2 * line
+        outer, start = radius + 2 * line, at_pivot if link.anchor else start
         room = link.length - outer - start
         count = max(round(room / (_DASH * sizes.length)), 1) if room > 0 else 0
         for dash in range(count):

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 
 from glpend.run.snapshot import Snapshot
-from glpend.scene.schema import Settings, chain_mass, effective_mass, is_rigid
+from glpend.scene.pendulums import chain_mass, driven_length, largest_total
+from glpend.scene.schema import Settings, effective_mass, is_rigid
 
 # These are fractions of the chain's length.
 _KILOGRAM_RADIUS = 0.085  # the radius of a 1 kg bob
@@ -29,9 +30,14 @@ class PartSizes:
     detail: float  # a 1 kg bob's radius, which also sets the widths of rods, pivot and trail
     radii: tuple[float, ...]  # of each bob, or of a bar's round ends
     force_scale: float  # the length of an arrow for each newton, in m/N
-    arrow: float  # the length of the drive's arrow, as drawn
-    arrow_is_broken: bool  # whether that arrow is cut short, because its true length would not fit
-    reach: float  # the radius around the pivot that holds the chain and its arrow
+    longest_arrow: float  # a driving force's arrow is cut short at this length
+    reach: float  # the radius around a pivot that holds its chain and its arrow
+    clearance: float  # the room around each bob that holds it and its arrows
+
+    def arrow(self, force: float) -> tuple[float, bool]:
+        """Return the drawn length of a driving force's arrow, and whether it is cut short."""
+        length = abs(force) * self.force_scale
+        return min(length, self.longest_arrow), length > self.longest_arrow * (1 + 1e-9)
 
 
 def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
@@ -41,7 +47,8 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
     stays constant from frame to frame. With `free_body`, they leave room for the arrows of a
     free-body diagram.
     """
-    start, current, full_length = snapshot.start, snapshot.settings, sum(snapshot.extents.links)
+    start, current = snapshot.start, snapshot.settings
+    full_length = largest_total(start, snapshot.extents.links)
     length = max(snapshot.extents.planned_length, full_length / _MAX_GROWTH)
     detail = _KILOGRAM_RADIUS * length / len(start.links) ** 0.45
 
@@ -62,7 +69,7 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
     force = typical_force(start)
     automatic_scale = _ARROW_AT_START * length / force
     if free_body:
-        weight = start.gravity * sum(link.mass for link in start.links)
+        weight = start.gravity * largest_total(start, (link.mass for link in start.links))
         automatic_scale = WEIGHT_ARROW * length / max(weight, force)
     min_room, max_room = (fraction * length for fraction in _ARROW_ROOM)
     start_arrow = force * (start.view.force_scale or automatic_scale)
@@ -73,16 +80,15 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
         full_length + widest_radius + free_body * DIAGRAM_ROOM * length,
         math.hypot(snapshot.extents.links[0], widest_radius + longest_arrow),
     )
-    force_scale = current.view.force_scale or automatic_scale
-    arrow = abs(snapshot.force) * force_scale
+    arrow_room = _ARROW_AT_START * length * bool(start.drive.amplitude or snapshot.motors)
     return PartSizes(
         length=length,
         detail=detail,
         radii=radii,
-        force_scale=force_scale,
-        arrow=min(arrow, longest_arrow),
-        arrow_is_broken=arrow > longest_arrow * (1 + 1e-9),
+        force_scale=current.view.force_scale or automatic_scale,
+        longest_arrow=longest_arrow,
         reach=reach,
+        clearance=widest_radius + (DIAGRAM_ROOM * length if free_body else arrow_room),
     )
 
 
@@ -91,6 +97,6 @@ def typical_force(start: Settings) -> float:
 
     It is the peak driving force or, if there is no drive, half the pendulum's weight.
     """
-    drive = abs(start.drive.amplitude) / start.links[0].length
+    drive = abs(start.drive.amplitude) / driven_length(start)
     mass = chain_mass(start)
     return drive if drive > 1e-15 else 0.5 * mass * max(start.gravity, 0.01 * start.links[0].length)

@@ -1,37 +1,56 @@
 """Draws the pendulum's pivot, the parts around the pivot, and a marker for a mouse drag.
 
-The parts are a protractor, a slot in which a vibrating pivot moves, and a cart on a rail for a
-pivot that travels sideways.
+The parts are a protractor, a beam for several pivots, a slot in which a vibrating pivot moves, and
+a cart on a rail for a pivot that travels sideways.
 """
 
 import math
 
 from glpend.draw.gl.meshes import DOWN, ORIGIN, Shapes, moved
+from glpend.draw.pendulum.beam import beam_segments
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.pendulum.sizes import BUFFER, CARRIAGE
 from glpend.draw.theme import mix
 from glpend.gpu.resources import uniform
+from glpend.scene.pendulums import pendulums_of
 
-_PIVOT_RADIUS, _AXLE_RADIUS, _SLOT_RADIUS = 0.46, 0.2, 0.62  # times PartSizes.detail
+# These are multiples of PartSizes.detail.
+_PIVOT_RADIUS, _AXLE_RADIUS, _SLOT_RADIUS, _BEAM_RADIUS = 0.46, 0.2, 0.62, 0.3
 _RAIL_WIDTH, _HAND_RADIUS, _HAND_LINE = 0.018, 0.04, 0.011  # fractions of the chain's length
 
 
-def draw_pivot(shapes: Shapes, frame: FrameLayout) -> None:
-    """Draw the pivot as a disc with an axle hole."""
-    pivot, detail = moved(ORIGIN, *frame.snapshot.joints[0]), frame.sizes.detail
-    for size, color in ((_PIVOT_RADIUS, frame.colors.rod), (_AXLE_RADIUS, frame.colors.background)):
-        shapes.disc.draw(pivot, size * detail, size * detail, color)
+def draw_pivots(shapes: Shapes, frame: FrameLayout) -> None:
+    """Draw each pendulum's pivot as a disc with an axle hole."""
+    snapshot, detail, colors = frame.snapshot, frame.sizes.detail, frame.colors
+    for pivot in {snapshot.tops[x.start] for x in pendulums_of(snapshot.settings.links)}:
+        for size, color in ((_PIVOT_RADIUS, colors.rod), (_AXLE_RADIUS, colors.background)):
+            shapes.disc.draw(moved(ORIGIN, *pivot), size * detail, size * detail, color)
+
+
+def draw_beam(shapes: Shapes, frame: FrameLayout) -> None:
+    """Draw the rigid frame that joins the pivots of pendulums that hang side by side."""
+    for (x, y), (end_x, end_y) in beam_segments(frame.snapshot, frame.sizes):
+        start = moved(ORIGIN, x, y, math.atan2(end_y - y, end_x - x))
+        length, radius = math.hypot(end_x - x, end_y - y), _BEAM_RADIUS * frame.sizes.detail
+        shapes.capsule(start, length, radius, frame.colors.faint)
 
 
 def draw_dial(shapes: Shapes, frame: FrameLayout) -> None:
     """Draw a protractor around the pivot, with the radius of the pendulum's first link.
 
     It is left out if the pivot shakes, or if that link is under a quarter of the total length.
+    Protractors side by side would overlap, so anchored pendulums get only a vertical line each.
     """
     snapshot, scale, color = frame.snapshot, frame.camera.scale, frame.colors.faint
+    if any(link.anchor for link in snapshot.settings.links):
+        for index in (pendulum.start for pendulum in pendulums_of(snapshot.settings.links)):
+            down = moved(ORIGIN, *snapshot.tops[index], DOWN)
+            line = max(frame.em / 18, 1) / scale
+            shapes.bar.draw(down, snapshot.settings.links[index].length, line, color)
+        return
     if any(snapshot.extents.shake) or snapshot.extents.links[0] < sum(snapshot.extents.links) / 4:
         return
-    pivot, radius = moved(ORIGIN, *snapshot.joints[0]), snapshot.settings.links[0].length
+    pivot, radius = moved(ORIGIN, *snapshot.pivot), snapshot.settings.links[0].length
     line = max(0.006 * radius * scale, 1.0)
     uniform(shapes.dial.program, "line_width").value = line
     shapes.dial.draw(pivot, radius, radius, color)
@@ -83,7 +102,7 @@ def draw_hand(shapes: Shapes, frame: FrameLayout) -> None:
     snapshot, sizes, hand = frame.snapshot, frame.sizes, frame.snapshot.settings.hand
     if not (hand.link or hand.support):
         return
-    x, y = snapshot.joints[hand.link] if hand.link else (snapshot.support_x, 0.0)
+    x, y = snapshot.ends[hand.link - 1] if hand.link else (snapshot.support_x, 0.0)
     dx, dy = x - hand.x, y - hand.y if hand.link else 0.0
     radius, line = _HAND_RADIUS * sizes.length, _HAND_LINE * sizes.length
     center = moved(ORIGIN, hand.x, y - dy, math.atan2(dy, dx))

@@ -33,10 +33,12 @@ class TrailRenderer:
         width = _WIDTH * frame.sizes.detail / (1 + len(snapshot.copies)) ** 0.25
         set_uniforms(self._program, camera.view, width=width * camera.scale)
         for index, copy in enumerate(snapshot.copies):
-            self._draw_path(copy.trail, camera.scale, colors.copy_color(index), None)
-        is_over_others = snapshot.copies or snapshot.start.ensemble.count > 1
+            for trail in copy.trails:
+                self._draw_path(trail, camera.scale, colors.copy_color(index), None)
+        is_over_others = snapshot.copies or snapshot.start.ensemble.count * len(snapshot.trails) > 1
         fade = None if is_over_others or self._transparent else colors.background
-        self._draw_path(snapshot.trail, camera.scale, colors.bob, fade)
+        for trail, color in zip(snapshot.trails, colors.pendulums, strict=True):
+            self._draw_path(trail, camera.scale, color, fade)
 
     def _draw_path(self, path: FloatArray, scale: float, color: Color, fade: Color | None) -> None:
         """Draw a bob's recent path, which fades with age to the colour `fade`, or to clear if None.
@@ -44,6 +46,8 @@ class TrailRenderer:
         Each row of `path` is x and y in metres, and an opacity that rises from 0 to 1 at the bob.
         `scale` is in pixels per metre.
         """
+        if len(path) < 2:
+            return
         moves = np.linalg.norm(np.diff(path[:, :2], axis=0), axis=1) * scale > 1e-3
         if not moves.any():
             return

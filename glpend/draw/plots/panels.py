@@ -14,7 +14,7 @@ from glpend.draw.hud.readouts import describe_period, quantity
 from glpend.draw.plots.plot_area import PlotArea
 from glpend.draw.plots.ticks import Axis, angle_axis, covering_axis, symmetric_axis
 from glpend.draw.plots.wrapped_lines import wrapped, wrapped_segments
-from glpend.draw.theme import Color, mix
+from glpend.draw.theme import Color, Palette, mix
 from glpend.numerics import FloatArray
 from glpend.run.snapshot import PlotData, PlotSamples
 
@@ -31,18 +31,20 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _angle(plot: PlotArea, data: PlotData, link_count: int) -> None:
-    """Plot the angle of the pendulum's last link against time.
+    """Plot the angle of each pendulum's last link against time.
 
-    The first link's angle is plotted too, and so is any angle that was measured in a lab.
+    A lone pendulum's first link is plotted too, and so is any angle that was measured in a lab.
     """
     samples, colors = data.samples, plot.colors
-    curves = [(samples.angle, colors.bob)]
+    curves = [(angles, color) for angles, _, color in _motions(data, colors)]
     legend = [("angle", colors.muted)]
-    if link_count > 1:
-        curves.insert(0, (samples.first_angle, colors.muted))
-        legend += [("θ₁", colors.muted), (_subscripted("θ", link_count), colors.bob)]
     note = describe_period(data.period, "θ₁ " * (link_count > 1))
     subtitle = [(word, colors.text if is_value else colors.muted) for word, is_value in note]
+    if len(curves) > 1:
+        subtitle = _named_colors(plot, data)
+    elif link_count > 1:
+        curves.insert(0, (samples.first_angle, colors.muted))
+        legend += [("θ₁", colors.muted), (_subscripted("θ", link_count), colors.bob)]
     plot.heading("Angle", subtitle)
     measured = np.full(len(samples.time), np.nan) if data.measured is None else data.measured
     has_data = np.isfinite(measured)
@@ -65,24 +67,46 @@ def _angle(plot: PlotArea, data: PlotData, link_count: int) -> None:
 
 
 def _phase(plot: PlotArea, data: PlotData, link_count: int) -> None:
-    """Plot the last link's angular velocity against its angle, as a curve that fades with age."""
-    samples, colors = data.samples, plot.colors
+    """Plot each last link's angular velocity against its angle, as a curve that fades with age."""
+    samples, colors, motions = data.samples, plot.colors, _motions(data, plot.colors)
     plot.heading("Phase portrait", [(f"the last {data.span:g} s", colors.muted)])
-    x_axis, y_axis, middle = _phase_axes(data)
-    draw_phase_axes(plot, x_axis, y_axis, link_count)
-    segments, ends = wrapped_segments(samples.angle, samples.velocity, middle)
-    kept = np.flatnonzero(samples.is_joined[ends])
-    kept = kept[np.argsort(ends[kept], kind="stable")]  # the newest on top
-    age = (samples.time[-1] - samples.time[ends[kept], None]) / data.span
-    old = mix(colors.background, colors.bob, 0.2)
-    shades = np.array(colors.bob) + np.subtract(old, colors.bob) * age.clip(0, 1)
-    plot.lines(segments[kept] * (_DEGREES, 1, _DEGREES, 1), shades)
-    now = (wrapped(samples.angle[-1:], middle)[0] * _DEGREES, samples.velocity[-1])
-    plot.dots([now], 1.3 * _DOT_SIZE, colors.bob)
+    all_angles, all_velocities, _ = zip(*motions, strict=True)
+    x_axis, y_axis, middle = _phase_axes(data, np.hstack(all_angles), np.hstack(all_velocities))
+    draw_phase_axes(plot, x_axis, y_axis, link_count if len(motions) == 1 else 1)
+    for angles, velocities, color in motions:
+        segments, ends = wrapped_segments(angles, velocities, middle)
+        kept = np.flatnonzero(samples.is_joined[ends])
+        kept = kept[np.argsort(ends[kept], kind="stable")]  # the newest on top
+        age = (samples.time[-1] - samples.time[ends[kept], None]) / data.span
+        old = mix(colors.background, color, 0.2)
+        shades = np.array(color) + np.subtract(old, color) * age.clip(0, 1)
+        plot.lines(segments[kept] * (_DEGREES, 1, _DEGREES, 1), shades)
+        now = (wrapped(angles[-1:], middle)[0] * _DEGREES, velocities[-1])
+        plot.dots([now], 1.3 * _DOT_SIZE, color)
+
+
+def _separate_energies(plot: PlotArea, data: PlotData) -> None:
+    """Plot each pendulum's energy against time, with that of the springs and the total."""
+    samples, colors = data.samples, plot.colors
+    (*own, springs), total = samples.energies.T, samples.kinetic + samples.potential
+    curves, legend = list(zip(own, colors.pendulums, strict=True)), [("energy", colors.muted)]
+    if data.has_springs:
+        curves = [(total, colors.text), (springs, colors.muted), *curves]
+        legend = [("total", colors.text), ("springs", colors.muted)]
+    values = np.array([values for values, _ in curves])
+    expected = 0.5 * data.inertia * _peak_speed(data, data.min_amplitude) ** 2
+    axis = covering_axis(min(values.min(), 0), max(values.max(), expected), "J")
+    plot.heading("Energy", _named_colors(plot, data))
+    plot.axes(plot.time_axis(data), "time", axis, legend)
+    for energies, color in curves:
+        _draw_curve(plot, samples, energies, color)
 
 
 def _energy(plot: PlotArea, data: PlotData, _link_count: int) -> None:
     """Plot kinetic and potential energy against time, with work and heat on a second axis."""
+    if len(data.names) > 1:
+        _separate_energies(plot, data)
+        return
     samples, colors = data.samples, plot.colors
     stored = np.array([samples.kinetic, samples.potential])
     flows = np.array([samples.work, samples.heat])
@@ -107,7 +131,7 @@ def _poincare(plot: PlotArea, data: PlotData, link_count: int) -> None:
     colors, count = plot.colors, len(data.section)
     note = f"{_CUTS[data.trigger]}: {count:,} point{'s' * (count != 1)}"
     plot.heading("Poincaré section", [(note, colors.muted)])
-    x_axis, y_axis, middle = _phase_axes(data)
+    x_axis, y_axis, middle = _phase_axes(data, data.samples.angle, data.samples.velocity)
     angles, velocities = data.section.T
     points = np.column_stack([wrapped(angles, middle) * _DEGREES, velocities])
     if count:
@@ -119,7 +143,7 @@ def _poincare(plot: PlotArea, data: PlotData, link_count: int) -> None:
     draw_phase_axes(plot, x_axis, y_axis, link_count)
     older, low, high = points[:-_HIGHLIGHTED], (x_axis.low, y_axis.low), (x_axis.high, y_axis.high)
     older = older[((older >= low) & (older <= high)).all(axis=1)]
-    plot.dots(older, min(max(8 / (count + 1) ** 0.25, 1.2), 3), colors.bob, 0.8)
+    plot.dots(older, min(max(8 / (count + 1) ** 0.25, 1.2), 3), colors.pendulums[-1], 0.8)
     plot.dots(points[-_HIGHLIGHTED:], _DOT_SIZE, colors.text)
 
 
@@ -129,6 +153,21 @@ PLOTS: dict[str, Callable[[PlotArea, PlotData, int], None]] = {
     "energy": _energy,
     "poincare": _poincare,
 }
+
+
+def _motions(data: PlotData, colors: Palette) -> list[tuple[FloatArray, FloatArray, Color]]:
+    """Return the angles and angular velocities of each pendulum's last link, with its colour."""
+    samples = data.samples
+    separate = zip(samples.angles.T, samples.velocities.T, colors.pendulums, strict=False)
+    return list(separate) or [(samples.angle, samples.velocity, colors.bob)]
+
+
+def _named_colors(plot: PlotArea, data: PlotData) -> list[tuple[str, Color]]:
+    """Return a legend with each pendulum's name in its colour, or none if that would not fit."""
+    legend = [
+        (f"● {x} ", color) for x, color in zip(data.names, plot.colors.pendulums, strict=True)
+    ]
+    return legend if plot.has_room_for(legend) else []
 
 
 def _draw_curve(
@@ -144,12 +183,13 @@ def _draw_curve(
     plot.dots([(time[-1], values[-1])], _DOT_SIZE, color, y=y)
 
 
-def _phase_axes(data: PlotData) -> tuple[Axis, Axis, float]:
+def _phase_axes(
+    data: PlotData, angles: FloatArray, velocities: FloatArray
+) -> tuple[Axis, Axis, float]:
     """Choose the axes of a phase portrait so that they cover the pendulum's recent motion.
 
     Return the angle axis, the angular velocity axis, and the plot's central angle in radians.
     """
-    angles, velocities = data.samples.angle, data.samples.velocity
     x_axis, middle = _angle_axis(data, angles)
     amplitude = max(np.abs(wrapped(angles, middle) - middle).max(), data.min_amplitude)
     y_axis = symmetric_axis(max(np.abs(velocities).max(), _peak_speed(data, amplitude)), "rad/s")

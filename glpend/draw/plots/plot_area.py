@@ -48,6 +48,11 @@ class PlotArea:
         self._gui.text(title, round(1.15 * em), (left, top + 0.3 * em), self.colors.text)
         self._write_words(note, left, top + 1.7 * em)
 
+    def has_room_for(self, note: Words) -> bool:
+        """Return whether a line of text fits across the plot."""
+        text = " ".join(word for word, _ in note)
+        return self._gui.measure(text, self._em)[0] <= self._outer.width
+
     def axes(
         self, x: Axis, x_name: str, y: Axis, y_name: Words, right: tuple[Axis, Words] | None = None
     ) -> None:

@@ -2,7 +2,14 @@
 
 import textwrap
 
-from glpend.draw.hud.readouts import KeyRows, Overlay, max_rows, readouts, status_notes
+from glpend.draw.hud.readouts import (
+    KeyRows,
+    Overlay,
+    max_rows,
+    pendulum_readouts,
+    readouts,
+    status_notes,
+)
 from glpend.draw.terminal.braille_canvas import DIM, BrailleCanvas, CellStyle
 from glpend.draw.theme import Palette
 from glpend.run.snapshot import Snapshot
@@ -49,7 +56,16 @@ def write_hud(
         cells.text(index, _NUMBER_END + 1, row.unit, DIM)
     for index, note in enumerate(notes, top + len(rows)):
         cells.text(index, 1, note, DIM)
-    return [(title_end + 1, 1), (_HUD_WIDTH, top + max_rows(snapshot))]
+    blocks = [(title_end + 1, 1), (_HUD_WIDTH, top + max_rows(snapshot))]
+    if periods := pendulum_readouts(snapshot):
+        first, end = top + len(rows) + len(notes), max(cells.width(x.name) for x in periods) + 12
+        cells.text(first, end - len("period"), "period", DIM)
+        lines = range(first + 1, cells.rows - 1)  # as many as fit
+        for index, period, color in zip(lines, periods, colors.pendulums, strict=False):
+            cells.text(index, 1, period.name, CellStyle(color))
+            cells.text(index, end - cells.width(period.period), period.period, CellStyle())
+        blocks.append((end + 2, first + 1 + len(periods)))
+    return blocks
 
 
 def write_overlay(cells: BrailleCanvas, overlay: Overlay) -> None:

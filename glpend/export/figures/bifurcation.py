@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from glpend.analysis.results import BifurcationData
-from glpend.export.figures.layout import ReportFigure
+from glpend.draw.theme import Palette
+from glpend.export.figures.layout import ReportFigure, setting_label
 from glpend.export.figures.poincare import after_skipping, column_label, draw_dots
 from glpend.numerics import FloatArray
 from glpend.run.output.columns import columns_of
@@ -17,18 +18,26 @@ _LABEL_GAP = 0.075  # the minimum distance between labels, as a fraction of the 
 
 
 def draw_diagram(report: ReportFigure, result: BifurcationData, column: str | None) -> None:
-    """Plot a bifurcation diagram: the points of each Poincaré section against the swept setting.
-
-    `column` names the quantity on the y axis, such as "velocity1". The default is the last link's
-    angle or, if that spans π or more or is constant, the link's angular velocity.
-    """
-    (count, points), links = result.time.shape, result.angles.shape[2]
+    """Fill a figure with a bifurcation diagram, its heading and its caption."""
+    count, points = result.time.shape
     start = "carried from one to the next" if result.follow else "each from the scene's start"
     method = f"{count:,} values, {start}, in {result.precision} precision. For each, {points:,} "
     method += f"point{'s' * (points > 1)}, taken {result.cut}{after_skipping(result.skip)}."
     method += " Orange marks are period doublings." * bool(result.doublings)
     (plot,) = report.lay_out("Bifurcation diagram", method, result.path)
-    columns = columns_of(result)
+    plot_diagram(plot, report.colors, result, column)
+
+
+def plot_diagram(
+    plot: Axes, colors: Palette, result: BifurcationData, column: str | None = None
+) -> None:
+    """Plot a bifurcation diagram: the points of each Poincaré section against the swept setting.
+
+    `column` names the quantity on the y axis, such as "velocity1". The default is the last link's
+    angle or, if that spans π or more or is constant, the link's angular velocity.
+    """
+    columns, (count, _, links) = columns_of(result), result.angles.shape
+    plot.set_xlabel(setting_label(result.path))
     if column is None:  # an angle that wraps would tear the branches
         span = np.nanmax(result.angles[..., -1]) - np.nanmin(result.angles[..., -1])
         column = f"{'angle' if 1e-6 < span < math.pi else 'velocity'}{links}"
@@ -39,16 +48,16 @@ def draw_diagram(report: ReportFigure, result: BifurcationData, column: str | No
     half = (values[-1] - values[0]) / (count - 1) / 2
     if count < _MIN_COLUMNS:
         across = np.broadcast_to(values[:, None], y.shape)
-        draw_dots(plot, across.ravel(), y.ravel(), 2.0, report.colors.bob)
+        draw_dots(plot, across.ravel(), y.ravel(), 2.0, colors.bob)
     else:
-        alpha = _density(y, low, high) ** (0.6 if report.colors.theme == "dark" else 1)
-        picture = np.dstack([np.broadcast_to(report.colors.bob, (*alpha.shape, 3)), alpha])
+        alpha = _density(y, low, high) ** (0.6 if colors.theme == "dark" else 1)
+        picture = np.dstack([np.broadcast_to(colors.bob, (*alpha.shape, 3)), alpha])
         extent = (values[0] - half, values[-1] + half, low, high)
         pixels = (255 * picture).round().astype(np.uint8)
         plot.imshow(pixels, origin="lower", extent=extent, aspect="auto", interpolation="bilinear")
     plot.set(xlim=(values[0] - half, values[-1] + half), ylabel=column_label(column, links))
     plot.set_ylim(low, high + 1.2 * margin * bool(result.doublings))
-    _mark_doublings(report, plot, result)
+    _mark_doublings(plot, colors, result)
 
 
 def _density(y: FloatArray, low: float, high: float) -> FloatArray:
@@ -69,7 +78,7 @@ def _density(y: FloatArray, low: float, high: float) -> FloatArray:
     return np.array(1 - np.exp(-0.55 * hits / typical))
 
 
-def _mark_doublings(report: ReportFigure, plot: Axes, result: BifurcationData) -> None:
+def _mark_doublings(plot: Axes, colors: Palette, result: BifurcationData) -> None:
     """Mark each period doubling on a bifurcation diagram with a vertical line.
 
     As many as fit get a label, such as "2→4", and the shortest periods have priority.
@@ -77,7 +86,7 @@ def _mark_doublings(report: ReportFigure, plot: Axes, result: BifurcationData) -
     first, last = result.values[[0, -1]]
     labelled: list[float] = []
     for doubling in sorted(result.doublings, key=lambda each: each.period):
-        value, color = doubling.value, report.colors.force
+        value, color = doubling.value, colors.force
         fraction = (value - first) / (last - first)
         if all(abs(fraction - other) > _LABEL_GAP for other in labelled):
             labelled.append(fraction)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import cast
 
 from glpend.draw.maps.ticks import format_setting
-from glpend.scene.paths import settings_by_path, value_at
+from glpend.scene.paths import declarations_for, value_at
 from glpend.scene.scene import Scene
 from glpend.scene.schema import SettingRole
 
@@ -22,8 +22,13 @@ def describe_settings(
     count = len(scene.links)
     if count > 1:
         yield f"{count} links"
+    for number, link in enumerate(scene.links, 1):
+        if link.anchor:
+            yield "links.{}.anchor ({:g}, {:g}) m".format(number, *link.anchor)
+    for number, spring in enumerate(scene.springs, 1):
+        yield "springs.{} between links {} and {}".format(number, *spring.between)
     values = {}
-    for path, setting in settings_by_path(count).items():
+    for path, setting in declarations_for(scene).items():
         value = value_at(scene, path)
         is_physical = setting.role in (SettingRole.PHYSICS, SettingRole.STATE)
         is_wanted = (is_physical and value != setting.default) or path.endswith(always)

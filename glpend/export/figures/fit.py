@@ -12,6 +12,7 @@ from glpend.numerics import FloatArray, with_error
 from glpend.scene.schema import Settings
 
 _HEIGHT = 6.9  # inches
+_QUANTITIES = {"rad": ("angle", "°"), "rad/s": ("angular velocity", "°/s")}
 _CLOSE_UP_PERIODS = 2.5
 _DENSE_DOTS = 400  # any more would hide the fitted curve, so it is drawn over them
 _MAX_VECTOR_DOTS = 20_000  # any more go into an SVG or a PDF as a bitmap
@@ -43,12 +44,9 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
     below.sharex(whole)
     whole.tick_params(labelbottom=False)
 
-    name, unit = ("angle", "°") if fit.unit == "rad" else ("angular velocity", "°/s")
-    _draw_motion(whole, colors, fit, fit.time[-1])
-    whole.set_ylabel(f"{name} ({unit})")
-    legend = whole.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderpad=0)
-    for handle in legend.get_lines():
-        handle.set(markersize=4.5, linewidth=1.4)
+    name, unit = _QUANTITIES[fit.unit]
+    plot_fit(whole, colors, fit)
+    whole.set_xlabel("")
 
     time, residuals = fit.time[fit.kept], (fit.measured - fit.fitted)[fit.kept]
     _draw_dots(below, time, np.degrees(residuals), colors)
@@ -61,6 +59,15 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
     close.set(xlabel="time (s), for the first oscillations", ylabel=f"{name} ({unit})")
     _draw_periods(periods, colors, fit)
     figure.align_ylabels([whole, below, close])
+
+
+def plot_fit(plot: Axes, colors: Palette, fit: FitResult) -> None:
+    """Plot the whole of a measured motion against time, with the fitted curve."""
+    _draw_motion(plot, colors, fit, fit.time[-1])
+    plot.set(xlabel="time (s)", ylabel="{} ({})".format(*_QUANTITIES[fit.unit]))
+    legend = plot.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderpad=0)
+    for handle in legend.get_lines():
+        handle.set(markersize=4.5, linewidth=1.4)
 
 
 def _caption(fit: FitResult) -> str:

@@ -48,7 +48,7 @@ class ReportFigure:
         grid = self.figure.add_gridspec(len(heights), **edges)
         plots = list(grid.subplots(sharex=True, squeeze=False)[:, 0])
         if varied:
-            plots[-1].set_xlabel(with_unit(varied, unit_of(varied)))
+            plots[-1].set_xlabel(setting_label(varied))
         if unit:
             scale = plots[0].secondary_xaxis("top", (lambda x: x / unit, lambda x: x * unit))
             scale.set_xlabel("γ = drive.amplitude / (m g l)", labelpad=6)
@@ -93,6 +93,11 @@ def _lines(paragraphs: Iterable[str]) -> list[str]:
 def with_unit(name: str, unit: str) -> str:
     """Return an axis label such as "angle (rad)", or only the name if there is no unit."""
     return f"{name} ({unit})" if unit else name
+
+
+def setting_label(path: str) -> str:
+    """Return the label of an axis along which a setting varies, such as "gravity (m/s²)"."""
+    return with_unit(path, unit_of(path))
 
 
 def mark_in_pi(axis: Axis, halves: Iterable[int]) -> None:

@@ -2,9 +2,11 @@
 
 import math
 
+from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from glpend.analysis.results import SpectrumData
+from glpend.draw.theme import Palette
 from glpend.export.figures.layout import ReportFigure
 from glpend.numerics import with_error
 
@@ -13,7 +15,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def draw_convergence(report: ReportFigure, result: SpectrumData) -> None:
-    """Plot the estimate of each Lyapunov exponent against the length of the run."""
+    """Fill a figure with the estimates of the Lyapunov exponents, a heading and a caption."""
     outcome = {True: "chaotic", False: "not chaotic", None: "undecided"}[result.chaotic]
     (plot,) = report.lay_out(
         f"Lyapunov exponents: {outcome}",
@@ -21,7 +23,12 @@ def draw_convergence(report: ReportFigure, result: SpectrumData) -> None:
         f"tenth. Bands are ± one standard error. Kaplan–Yorke dimension {result.dimension:.2f}"
         + ("; the drive's zero exponent is left out." if result.is_driven else "."),
     )
-    colors, count = report.colors, len(result.exponents)
+    plot_convergence(plot, report.colors, result)
+
+
+def plot_convergence(plot: Axes, colors: Palette, result: SpectrumData) -> None:
+    """Plot the estimate of each Lyapunov exponent against the length of the run."""
+    count = len(result.exponents)
     cycle = (colors.bob, colors.force, colors.weight, colors.loss, colors.tension, colors.rod)
     named = dict(zip([*range(min(count, _MAX_NAMED) - 1), count - 1], cycle, strict=False))
     plot.axhline(0, color=colors.muted, linewidth=0.7, dashes=(5, 4))

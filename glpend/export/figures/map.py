@@ -11,10 +11,12 @@ from matplotlib.patches import Patch
 from PIL import Image
 
 from glpend.analysis.maps.result import MapResult
+from glpend.draw.layout import Box
 from glpend.draw.maps.colors import TITLES, Legend, Picture
-from glpend.draw.maps.ticks import setting_ticks
+from glpend.draw.maps.ticks import TickMarks, setting_ticks
 from glpend.draw.theme import Palette, palette_of
 from glpend.export.figures.captions import describe_settings, join_phrases
+from glpend.export.figures.layout import setting_label
 from glpend.export.figures.style import figure_style
 
 # Lengths are in hundredths of an inch, which are pixels unless the map is large.
@@ -26,15 +28,49 @@ _FONT_SIZE = 12  # points
 _CAPTION_LINES = 3
 
 
+def map_figure(result: MapResult, picture: Picture, legend: Legend) -> Figure:
+    """Return the figure of a map with a pendulum for each pixel, with axes, legend and caption."""
+    figure, plot, _ = _figure_without_picture(result, legend)
+    with figure_style(palette_of(result.scene.view)):
+        plot.imshow(picture, extent=(0, 1, 0, 1), aspect="auto", interpolation="none")
+    return figure
+
+
 def write_figure(
     result: MapResult, picture: Picture, legend: Legend, file: IO[bytes], file_format: str
 ) -> None:
-    """Write the figure of a map with one pendulum for each pixel to an open file.
+    """Write a map's figure to an open "png", "svg" or "pdf" file. A PNG has no blurring."""
+    with figure_style(palette_of(result.scene.view)):
+        if file_format != "png":
+            map_figure(result, picture, legend).savefig(file, format=file_format)
+            return
+        # The map is pasted in, because matplotlib would resample it through several float copies.
+        figure, _, box = _figure_without_picture(result, legend)
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()  # type: ignore[no-untyped-call]
+        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+    enlarged = Image.fromarray(picture).resize((box.width, box.height), Image.Resampling.NEAREST)
+    image.paste(enlarged, box[:2])
+    image.save(file, "PNG")
 
-    The figure has axes, a legend and a caption. The format is "png", "svg" or "pdf". In a PNG, the
-    map is enlarged without any blurring.
-    """
-    colors, box = palette_of(result.scene.view), _enlarged(picture.shape[1], picture.shape[0])
+
+def plot_map(
+    plot: Axes, colors: Palette, result: MapResult, picture: Picture, legend: Legend
+) -> None:
+    """Draw a map on axes in the SI units of its two settings, with its legend beside them."""
+    (x_path, *x_ends), (y_path, *y_ends) = result.x_range, result.y_range
+    extent = x_ends[0], x_ends[1], y_ends[0], y_ends[1]
+    plot.imshow(picture, extent=extent, aspect="auto", interpolation="nearest")
+    plot.set(xlabel=setting_label(x_path), ylabel=setting_label(y_path))
+    if legend.bar is not None and legend.ticks:
+        below = 0.09 * len(legend.swatches)
+        _draw_bar(plot.inset_axes((1.04, below, 0.04, 1 - below)), legend.bar, legend.ticks)
+    _add_swatches(plot, legend, 1.04, colors)
+
+
+def _figure_without_picture(result: MapResult, legend: Legend) -> tuple[Figure, Axes, Box]:
+    """Lay out a map's figure, and return it with the map's empty axes and their pixels."""
+    colors, box = palette_of(result.scene.view), _enlarged(len(result.x), len(result.y))
     scale = max(max(box) / _SIDE, 1.0)
     left, top = round(_LEFT * scale), round(_TOP * scale)
     right = round(_LEGEND_WIDTHS[legend.bar is not None] * scale)
@@ -54,23 +90,19 @@ def write_figure(
         if legend.bar is not None and legend.ticks:
             height = box[1] - _SWATCH * scale * (len(legend.swatches) + 0.6 * bool(legend.swatches))
             bar = add_axes(left + box[0] + _GAP * scale, top, _BAR * scale, height)
-            bar.imshow(legend.bar[::-1, None], extent=(0, 1, 0, 1), aspect="auto")
-            bar.set_yticks(legend.ticks.fractions, legend.ticks.labels)
-            bar.set(xticks=[], ylim=(0, 1))
-            bar.set_ylabel(legend.ticks.name, labelpad=9)
-            bar.yaxis.set(ticks_position="right", label_position="right")
+            _draw_bar(bar, legend.bar, legend.ticks)
             _frame_picture(bar, colors)
         _add_swatches(plot, legend, 1 + _GAP * scale / box[0], colors)
-        if file_format != "png":
-            plot.imshow(picture, extent=(0, 1, 0, 1), aspect="auto", interpolation="none")
-            figure.savefig(file, format=file_format)
-            return
-        # The map is pasted in, because matplotlib would resample it through several float copies.
-        canvas = FigureCanvasAgg(figure)
-        canvas.draw()  # type: ignore[no-untyped-call]
-        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
-    image.paste(Image.fromarray(picture).resize(box, Image.Resampling.NEAREST), (left, top))
-    image.save(file, "PNG")
+    return figure, plot, Box(left, top, left + box[0], top + box[1])
+
+
+def _draw_bar(bar: Axes, levels: Picture, ticks: TickMarks) -> None:
+    """Fill narrow axes with a colour bar, which is labelled on the right."""
+    bar.imshow(levels[::-1, None], extent=(0, 1, 0, 1), aspect="auto")
+    bar.set_yticks(ticks.fractions, ticks.labels)
+    bar.set(xticks=[], ylim=(0, 1))
+    bar.set_ylabel(ticks.name, labelpad=9)
+    bar.yaxis.set(ticks_position="right", label_position="right")
 
 
 def _frame_picture(plot: Axes, colors: Palette) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from glpend.analysis.results import SectionData
-from glpend.draw.theme import Color
+from glpend.draw.theme import Color, Palette
 from glpend.export.figures.layout import ReportFigure, mark_in_pi, with_unit
 from glpend.numerics import FloatArray
 from glpend.run.output.columns import unit_of_column
@@ -16,18 +16,24 @@ _BATCH = 50_000  # dots per call of matplotlib, during which Ctrl-C has to wait
 
 
 def draw_section(report: ReportFigure, result: SectionData) -> None:
-    """Plot a Poincaré section as the last link's angular velocity against its angle."""
-    count, link = len(result.time), result.angles.shape[1]
+    """Fill a figure with a Poincaré section, its heading and its caption."""
+    count = len(result.time)
     outcome = f"period {result.period}" if result.period else "no period"
     (plot,) = report.lay_out(
         f"Poincaré section: {outcome}",
         f"{count:,} point{'s' * (count > 1)}, taken {result.cut}{after_skipping(result.skip)}.",
     )
+    plot_section(plot, report.colors, result)
+
+
+def plot_section(plot: Axes, colors: Palette, result: SectionData) -> None:
+    """Plot a Poincaré section as the last link's angular velocity against its angle."""
+    count, link = result.angles.shape
     angles, velocities = result.angles[:, -1], result.velocities[:, -1]
     if result.period:  # an upright pendulum would otherwise show at both edges
         angles = np.where(angles < 1e-3 - math.pi, math.pi, angles)
     size = 6.0 if result.period else float(np.clip(85 / math.sqrt(count), 0.5, 5))
-    draw_dots(plot, angles, velocities, size, report.colors.bob)
+    draw_dots(plot, angles, velocities, size, colors.bob)
     plot.set_xlabel(column_label(f"angle{link}", link))
     plot.set_ylabel(column_label(f"velocity{link}", link))
     is_short = result.period in (1, 2)  # the axes would otherwise magnify rounding errors

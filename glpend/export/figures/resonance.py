@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from glpend.analysis.results import MIN_AMPLITUDE, ResonanceData
+from glpend.draw.theme import Palette
 from glpend.ensemble.angles import split_turns
-from glpend.export.figures.layout import ReportFigure, mark_in_pi
+from glpend.export.figures.layout import ReportFigure, mark_in_pi, setting_label
 from glpend.numerics import FloatArray
 
 
@@ -22,44 +23,72 @@ def draw_resonance(report: ReportFigure, result: ResonanceData) -> None:
         result.path,
         heights=(5, 3),
     )
-    size, colors = float(np.clip(64 / math.sqrt(len(result.values)), 1.5, 5.5)), report.colors
+    plot_amplitude(upper, report.colors, result)
+    upper.set_xlabel("")
 
-    def draw_sweep(plot: Axes, heights: FloatArray, theory: FloatArray) -> None:
-        """Plot a resonance curve's amplitude or lag, for the upward sweep and the downward one.
-
-        The linear theory's curve is dashed, and any ranges of hysteresis are shaded.
-        """
-        for index, ends in enumerate(result.hysteresis):
-            label = None if index else "hysteresis"
-            plot.axvspan(*ends, color=colors.faint, alpha=0.22, linewidth=0, label=label)
-        curve = result.linear.values, theory
-        plot.plot(*curve, "--", color=colors.text, lw=1, label="linear theory", zorder=3)
-        heights = np.where(result.steady, heights, np.nan)
-        # The downward sweep has the smaller markers, so that both show where they agree.
-        styles = {"up": (">", colors.bob, 1.25), "down": ("<", colors.force, 0.8)}
-        for direction, (marker, color, scale) in styles.items():
-            x, y = (values[result.direction == direction] for values in (result.values, heights))
-            plot.plot(x, y, color=color, linewidth=0.8, alpha=0.55)
-            plot.plot(x, y, marker, color=color, ms=size * scale, mew=0, label=f"swept {direction}")
-
-    draw_sweep(upper, result.amplitude, result.linear.amplitude)
-    if not result.steady.all():
-        unsteady = result.values[~result.steady], result.amplitude[~result.steady]
-        upper.plot(*unsteady, "x", color=colors.muted, ms=size, mew=0.8, label="not steady")
     moves, theory_moves = result.amplitude > MIN_AMPLITUDE, result.linear.amplitude > MIN_AMPLITUDE
-    peak = float(result.amplitude.max()) if moves.any() else 1.0
-    top = 1.08 * max(peak, min(float(result.linear.amplitude.max()), 1.6 * peak))
-    upper.set(ylabel="amplitude (rad)", ylim=(0, top))
-    upper.legend(loc="best", markerscale=5.5 / size)
-
     lags, theory = result.lag, result.linear.lag
     if result.link > 1:  # each mode adds half a turn, so the lag would wrap
         theory = np.unwrap(theory)
         _, turns = split_turns(np.interp(result.values, result.linear.values, theory) - lags)
         lags = lags + math.tau * turns
-    draw_sweep(lower, np.where(moves, lags, np.nan), np.where(theory_moves, theory, np.nan))
+    _draw_sweep(
+        lower,
+        report.colors,
+        result,
+        np.where(moves, lags, np.nan),
+        np.where(theory_moves, theory, np.nan),
+    )
     quarters = np.concatenate([[0, math.pi], lags[result.steady], theory]) / (math.pi / 2)
     low, high = math.floor(quarters.min() + 0.2), math.ceil(quarters.max() - 0.2)
     mark_in_pi(lower.yaxis, range(low, high + 1, 1 + (high - low) // 6))
     lower.set(ylabel="lag (rad)", ylim=((low - 0.25) * math.pi / 2, (high + 0.25) * math.pi / 2))
     report.figure.align_ylabels()
+
+
+def plot_amplitude(plot: Axes, colors: Palette, result: ResonanceData) -> None:
+    """Plot the steady-state amplitude against the swept setting."""
+    size = _marker_size(result)
+    plot.set_xlabel(setting_label(result.path))
+    _draw_sweep(plot, colors, result, result.amplitude, result.linear.amplitude)
+    if not result.steady.all():
+        unsteady = result.values[~result.steady], result.amplitude[~result.steady]
+        plot.plot(*unsteady, "x", color=colors.muted, ms=size, mew=0.8, label="not steady")
+    moves = result.amplitude > MIN_AMPLITUDE
+    peak = float(result.amplitude.max()) if moves.any() else 1.0
+    top = 1.08 * max(peak, min(float(result.linear.amplitude.max()), 1.6 * peak))
+    plot.set(ylabel="amplitude (rad)", ylim=(0, top))
+    plot.legend(loc="best", markerscale=5.5 / size)
+
+
+def _draw_sweep(
+    plot: Axes, colors: Palette, result: ResonanceData, heights: FloatArray, theory: FloatArray
+) -> None:
+    """Plot a resonance curve's amplitude or lag, for the upward sweep and the downward one.
+
+    The linear theory's curve is dashed, and any ranges of hysteresis are shaded.
+    """
+    for index, ends in enumerate(result.hysteresis):
+        label = None if index else "hysteresis"
+        plot.axvspan(*ends, color=colors.faint, alpha=0.22, linewidth=0, label=label)
+    curve = result.linear.values, theory
+    plot.plot(*curve, "--", color=colors.text, lw=1, label="linear theory", zorder=3)
+    heights = np.where(result.steady, heights, np.nan)
+    # The downward sweep has the smaller markers, so that both show where they agree.
+    styles = {"up": (">", colors.bob, 1.25), "down": ("<", colors.force, 0.8)}
+    for direction, (marker, color, scale) in styles.items():
+        x, y = (values[result.direction == direction] for values in (result.values, heights))
+        plot.plot(x, y, color=color, linewidth=0.8, alpha=0.55)
+        plot.plot(
+            x,
+            y,
+            marker,
+            color=color,
+            ms=_marker_size(result) * scale,
+            mew=0,
+            label=f"swept {direction}",
+        )
+
+
+def _marker_size(result: ResonanceData) -> float:
+    return float(np.clip(64 / math.sqrt(len(result.values)), 1.5, 5.5))

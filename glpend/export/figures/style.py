@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgba
 
 from glpend.draw.theme import Palette, palette_of
 from glpend.scene.schema import View
@@ -15,6 +17,12 @@ def report_palette(dark: bool = False) -> Palette:
     """Return the colours of a figure for a report, which is on white unless it is `dark`."""
     light = replace(palette_of(View(theme="light")), background=(1.0, 1.0, 1.0))
     return palette_of(View()) if dark else light
+
+
+def palette_for(plot: Axes) -> Palette:
+    """Return the colours that suit the background of a user's own axes."""
+    red, green, blue, alpha = to_rgba(plot.get_facecolor())
+    return palette_of(View(background=to_hex((red, green, blue) if alpha else "white")))
 
 
 @contextmanager

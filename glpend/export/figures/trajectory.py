@@ -1,51 +1,87 @@
-"""Draws the figure that a notebook shows for a simulated run, without OpenGL."""
-
-from io import BytesIO
+"""Draws the figure of a simulated run, without OpenGL."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from glpend import limits
 from glpend.draw.plots.wrapped_lines import wrapped_segments
+from glpend.draw.theme import Palette, scene_palette
 from glpend.export.figures.style import figure_style, report_palette
 from glpend.numerics import FloatArray
 from glpend.run.output.trajectory import Trajectory
+from glpend.scene.pendulums import pendulum_names, pendulums_of
+from glpend.scene.schema import Settings
+
+_ROWS = slice(limits.FIGURE_ROWS)
+_MAX_LEGEND = 8  # entries; a longer legend would take more room than its plot
 
 
-def run_figure(run: Trajectory) -> bytes:
-    """Plot a simulated run in four panels, and return the figure as the bytes of a PNG file.
+def run_figure(run: Trajectory, settings: Settings) -> Figure:
+    """Plot a simulated run in four panels, and return the figure.
 
-    The panels show the first and last links' angles against time, the last link's phase portrait,
-    the kinetic and potential energies, and the work and heat.
+    The panels show the angles against time, the phase portrait, the kinetic and potential energies,
+    and the work and heat.
     """
-    rows, count, colors = slice(limits.FIGURE_ROWS), run.angles.shape[1], report_palette()
-    time, angles, potential = run.time[rows], run.angles[rows], run.potential[rows]
+    colors, pendulums = scene_palette(settings, report_palette()), pendulums_of(settings.links)
+    time, potential = run.time[_ROWS], run.potential[_ROWS]
     with figure_style(colors):
         figure = Figure(figsize=(9, 5.6), dpi=100, layout="constrained")
         (motion, phase), (energy, balance) = figure.subplots(2, 2, width_ratios=[3, 2])
-        if len(run.time) > limits.FIGURE_ROWS:
-            figure.suptitle(f"The first {limits.FIGURE_ROWS:,} of {len(run.time):,} rows")
-        for link, color in {1: colors.muted, count: colors.bob}.items():
-            angle, when = _wrapped_degrees(angles[:, link - 1], time)
-            motion.plot(when, angle, color=color, label=f"link {link}")
-        motion.set(xlabel="time (s)", ylabel="angle (°)")
-        phase.plot(*_wrapped_degrees(angles[:, -1], run.velocities[rows, -1]), color=colors.bob)
-        which = f" {count}" * (count > 1)
+        plot_angles(motion, colors, run, settings, uses_cycle=False)
+        for (*_, last), color in zip(pendulums, colors.pendulums, strict=True):
+            phase.plot(
+                *_wrapped_degrees(run.angles[_ROWS, last], run.velocities[_ROWS, last]), color=color
+            )
+        which = f" {last + 1}" * (len(pendulums) == 1 and last > 0)
         phase.set(xlabel=f"angle{which} (°)", ylabel=f"velocity{which} (rad/s)")
-        energy.plot(time, run.kinetic[rows], color=colors.bob, label="kinetic")
+        energy.plot(time, run.kinetic[_ROWS], color=colors.bob, label="kinetic")
         # Unshifted, a small oscillation's potential energy is a flat line far below the kinetic.
         shifted = potential - potential.min()
         energy.plot(time, shifted, color=colors.weight, label="potential, above its lowest")
-        balance.plot(time, run.work[rows], color=colors.force, label="work")
-        balance.plot(time, run.heat[rows], color=colors.loss, label="heat")
+        balance.plot(time, run.work[_ROWS], color=colors.force, label="work")
+        balance.plot(time, run.heat[_ROWS], color=colors.loss, label="heat")
         for plot in (energy, balance):
             plot.set(xlabel="time (s)", ylabel="energy (J)")
-        for plot in (energy, balance, motion) if count > 1 else (energy, balance):
-            plot.legend(
-                loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderpad=0, handlelength=1
-            )
-        figure.savefig(picture := BytesIO(), format="png")
-    return picture.getvalue()
+            _add_legend(plot)
+    return figure
+
+
+def plot_angles(
+    plot: Axes, colors: Palette, run: Trajectory, settings: Settings, uses_cycle: bool = True
+) -> None:
+    """Plot the angle of each pendulum's last link against time, and of a lone chain's first link.
+
+    With `uses_cycle`, a lone link that has no colour of its own takes the axes' next colour, so
+    that several runs can share the axes.
+    """
+    colors, links = scene_palette(settings, colors), settings.links
+    ends = [pendulum[-1] for pendulum in pendulums_of(links)]
+    curves = list(zip(ends, pendulum_names(settings), colors.pendulums, strict=True))
+    if len(curves) == 1 < len(links):
+        curves = [(0, "link 1", colors.muted), (ends[0], f"link {len(links)}", colors.bob)]
+    is_plain = len(links) == 1 and not links[0].name
+    uses_cycle = uses_cycle and len(links) == 1 and not links[0].color
+    for index, name, color in curves:
+        angle, when = _wrapped_degrees(run.angles[_ROWS, index], run.time[_ROWS])
+        plot.plot(
+            when, angle, color=None if uses_cycle else color, label=None if is_plain else name
+        )
+    shown = f", for the first {limits.FIGURE_ROWS:,} of {len(run.time):,} rows"
+    plot.set(xlabel="time (s)" + shown * (len(run.time) > limits.FIGURE_ROWS), ylabel="angle (°)")
+    if not is_plain and len(curves) <= _MAX_LEGEND:
+        _add_legend(plot)
+
+
+def _add_legend(plot: Axes) -> None:
+    """List a plot's labelled lines above it."""
+    lines = [line for line in plot.lines if not str(line.get_label()).startswith("_child")]
+    names = [str(line.get_label()) for line in lines]
+    legend = plot.legend(
+        lines, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderpad=0, handlelength=1
+    )
+    for text in legend.get_texts():
+        text.set_parse_math(False)  # a name's dollar signs are just text
 
 
 def _wrapped_degrees(angles: FloatArray, others: FloatArray) -> tuple[FloatArray, FloatArray]:

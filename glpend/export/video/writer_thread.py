@@ -33,16 +33,20 @@ class FrameWriter(Protocol):
         """Delete any temporary files that remain from writing a video or a sequence of pictures."""
 
 
-def write_frames(frames: Iterable[Pixels], writer: FrameWriter) -> None:
+def write_frames(
+    frames: Iterable[Pixels], writer: FrameWriter, keep_on_error: bool = False
+) -> None:
     """Write all the frames to a video or a sequence of pictures, on a background thread.
 
     After Ctrl-C, raise a KeyboardInterrupt whose message says which frames were kept, and where.
+    With `keep_on_error`, any other exception keeps the frames too, and gets that message as a note.
     """
     # Once glibc has freed a block this large, it reuses the memory of frames. Until then it gives
     # each back to the system, and the page faults cost a tenth of the time.
     np.empty(30_000_000, np.uint8)
     thread = _WriterThread(writer)
     interrupted = complete = False
+    failure = None
     try:
         with interrupts.raising():
             for pixels in frames:
@@ -50,12 +54,17 @@ def write_frames(frames: Iterable[Pixels], writer: FrameWriter) -> None:
         complete = True
     except KeyboardInterrupt:
         interrupted = True
+    except Exception as error:
+        failure = error
+        raise
     finally:
         with interrupts.deferred():  # a second Ctrl-C must not spoil the file
             try:
                 thread.stop()
                 if interrupted:
                     raise KeyboardInterrupt(writer.salvage())
+                if failure and keep_on_error and (note := writer.salvage()):
+                    failure.add_note(f"glpend: {note}.")
                 if complete:
                     writer.finish()
             finally:

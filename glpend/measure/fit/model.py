@@ -25,7 +25,8 @@ from glpend.codegen.python import Binder, compile_python
 from glpend.codegen.tracer import Graph, Scalar
 from glpend.measure.extract.signal import Observable
 from glpend.numerics import FloatArray
-from glpend.physics.dynamics import Kinematics, dynamics
+from glpend.physics.dynamics import dynamics
+from glpend.physics.kinematics import Kinematics
 from glpend.physics.model import LinkModel, Model
 from glpend.physics.rk4 import rk4_step
 from glpend.physics.state import State
@@ -183,7 +184,7 @@ def _compiled_step() -> tuple[Binder, Loop, BatchFunction]:
     graph = Graph()
     inputs: list[Any] = [graph.input() for _ in SwingParameters._fields]
     swing, sign, step = SwingParameters(*inputs), graph.input(), graph.input()
-    model = Model((LinkModel(1.0, 1.0, 1.0, 0.0, 0.0),), *swing[2:5])
+    model = Model((LinkModel(1.0, 1.0, 1.0, 0.0, 0.0),), swing[2], (), *swing[3:5])
 
     def derivative(state: Sequence[Scalar]) -> list[Scalar]:
         motion = Kinematics(state[:1], state[1:], drive_torque=-sign * swing.dry)

@@ -77,7 +77,7 @@ def find_table(sheet: TextRows) -> Table:
     columns = []
     for i, values in zip(indices, _read_values(sheet, starts[first], marks), strict=True):
         headings = [*_inline_heading(cells, i, indices), *(row[i] for row in header)]
-        columns.append(_make_column(i, headings, notations[i], values))
+        columns.append(make_column(i, headings, notations[i], values))
     layout = sheet.layout + ", with decimal commas" * (default_mark == ",") + remark
     return Table(sheet.name, columns, layout)
 
@@ -160,7 +160,7 @@ def _inline_heading(cells: Sequence[Sequence[str]], index: int, indices: list[in
     return [label, unit if unit_named(unit) else ""]
 
 
-def _make_column(index: int, headings: list[str], notation: Notation, values: FloatArray) -> Column:
+def make_column(index: int, headings: list[str], notation: Notation, values: FloatArray) -> Column:
     """Build a table's column from its numbers and the texts that may be its heading.
 
     The texts give the column's name, quantity and unit. Any number that marks a missing reading,
@@ -205,10 +205,15 @@ def _read_values(sheet: TextRows, start: int, decimal_marks: dict[int, str]) -> 
             rows = list(map(sheet.cells, filter(None, block.split("\n"))))
             cells = ([row[i] if i < len(row) else "" for row in rows] for i in decimal_marks)
             columns = np.array(list(map(parse_numbers, cells, decimal_marks.values())))
-        columns[np.abs(columns) < _TINY] = 0
-        columns[np.abs(columns) > _HUGE] = np.nan
-        parts.append(columns[:, np.isfinite(columns).any(axis=0)])
+        parts.append(usable_rows(columns))
     return np.hstack(parts)
+
+
+def usable_rows(columns: FloatArray) -> FloatArray:
+    """Turn overflows into NaN in an array of shape (columns, rows), and drop the empty rows."""
+    columns[np.abs(columns) < _TINY] = 0
+    columns[np.abs(columns) > _HUGE] = np.nan
+    return np.asarray(columns[:, np.isfinite(columns).any(axis=0)])
 
 
 def _read_plain(block: str, delimiter: str | None, marks: dict[int, str]) -> FloatArray | None:

@@ -17,7 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glpend.numerics import FloatArray
-from glpend.physics.dynamics import Kinematics, dynamics
+from glpend.physics.dynamics import dynamics
+from glpend.physics.kinematics import Kinematics
 from glpend.physics.linear.normal_modes import restoring_matrix
 from glpend.physics.model import Model
 from glpend.physics.support import Support
@@ -56,8 +57,8 @@ def _linear_model(settings: Settings) -> Model:
 def _forcing_term(model: Model, torque: float, speed: float, acceleration: float) -> FloatArray:
     """Return the forcing term f in a pendulum's linearised equation x′ = A x + f, shape (2N,).
 
-    The vector x holds the N angles and then the N angular velocities. The forcing is a torque on
-    the first link, and a sideways speed and acceleration of the support.
+    The vector x holds the N angles and then the N angular velocities. The forcing is the drive's
+    torque, and a sideways speed and acceleration of the support.
     """
     rest, support = [0.0] * len(model.links), Support((0.0, 0.0), (speed, 0.0), (acceleration, 0.0))
     accelerations = dynamics(model, Kinematics(rest, rest, torque, support)).accelerations

@@ -1,6 +1,6 @@
-"""The normal modes of a chain, and its other responses to small disturbances as it hangs at rest.
+"""The normal modes of links that hang at rest, and their other responses to small disturbances.
 
-For small angles θ from straight down, the chain obeys
+For small angles θ from straight down, the links obey
 
     M θ″ + C θ′ + K θ = τ
 
@@ -15,49 +15,75 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glpend.codegen.tracer import as_float
+from glpend.codegen.tracer import Scalar, as_float
 from glpend.numerics import FloatArray
 from glpend.physics.articulated_body import solve
-from glpend.physics.dynamics import Kinematics, bodies_of, dynamics
-from glpend.physics.model import Model, link_models
-from glpend.scene.schema import Link, Settings
+from glpend.physics.dynamics import dynamics
+from glpend.physics.kinematics import Kinematics, bodies_of, potential
+from glpend.physics.model import LinkModel, Model, link_models, spring_models
+from glpend.physics.springs import SpringModel
+from glpend.scene.pendulums import pendulums_of
+from glpend.scene.schema import Settings
 
 _PERTURBATION = 2.0**-100  # so small that the response is linear to the last digit
+_ROUNDING = 1e-13  # an eigenvalue under this fraction of the largest is 0
 
 
 class LinearisedChain(NamedTuple):
-    """The normal modes, decay rates and inverse mass matrix of a chain of N links hanging at rest.
+    """The frequencies, decay rates and inverse mass matrix of N links that hang at rest.
 
-    The values are for a gravity of 1 m/s² and an air drag of 1 N s/m. The squared frequencies and
-    the potential energy scale with gravity, and the decay rate due to air scales with the drag.
+    The values are for a gravity of 1 m/s² and an air drag of 1 N s/m. The squared frequency and the
+    potential energy scale with gravity, and the decay rate due to air scales with the drag.
     """
 
-    squared_frequencies: FloatArray  # (N,), each mode's ω², ascending
-    shapes: FloatArray  # (N, N), a row of angles for each mode, the largest of size 1
-    joint_decay: float  # 1/s, the fastest rate at which the joints' damping slows a motion
+    squared_frequency: float  # the fastest mode's ω², with no springs
+    squared_spring_frequency: float  # the most that the springs can add to that, in any position
+    damping_decay: float  # 1/s, the fastest rate at which the joints and springs slow a motion
     air_decay: float  # 1/s, the same for air drag
     inverse_mass: FloatArray  # (N, N), the angular accelerations from a unit torque on each link
     # A mobility is an acceleration per unit of force or torque.
     mobility: float  # the largest diagonal term of the inverse mass matrix
-    drive_mobility: float  # the largest angular acceleration from a unit torque on link 1
+    joint_mobilities: list[float]  # the largest angular acceleration from each joint's unit torque
     potential: float  # J
 
     def highest_frequency(self, gravity: float) -> float:
-        """Return the frequency in rad/s of the fastest normal mode, under this gravity in m/s²."""
-        return math.sqrt(gravity * self.squared_frequencies[-1])
+        """Return a bound in rad/s on the fastest oscillation, under this gravity in m/s²."""
+        return math.sqrt(gravity * self.squared_frequency + self.squared_spring_frequency)
 
 
 def normal_modes(settings: Settings) -> tuple[list[float], list[list[float]]]:
-    """Return the frequencies of a pendulum's undamped normal modes in rad/s, and their shapes.
+    """Return the frequencies of a scene's undamped normal modes in rad/s, and their shapes.
 
     The frequencies ascend. Each shape is a list of the links' angles, the largest of size 1.
     """
-    chain = linearised_chain(settings.links)
-    return np.sqrt(settings.gravity * chain.squared_frequencies).tolist(), chain.shapes.tolist()
+    parts = link_models(settings.links), spring_models(settings.springs)
+    return _normal_modes(*parts, settings.gravity)
+
+
+@lru_cache(maxsize=16)
+def _normal_modes(
+    links: tuple[LinkModel, ...], springs: tuple[SpringModel, ...], gravity: float
+) -> tuple[list[float], list[list[float]]]:
+    # Gravity alone only scales the frequencies, so the shapes are found even where it is 0.
+    model, scale = (
+        (Model(links, gravity, springs), 1.0) if springs else (Model(links, 1.0), gravity)
+    )
+    restoring = restoring_matrix(model, "angles")
+    if springs:  # equal frequencies need the symmetric form, or their shapes may come out alike
+        root = np.linalg.cholesky(_linearised_chain(links, springs).inverse_mass)
+        squares, vectors = np.linalg.eigh(np.linalg.solve(root, restoring @ root))
+        squares, vectors = squares * (squares > _ROUNDING * squares[-1]), root @ vectors
+    else:
+        squares, vectors = (part.real for part in np.linalg.eig(restoring))
+    order = np.argsort(squares, kind="stable")
+    shapes = vectors.T[order] / np.abs(vectors).max(axis=0)[order, None]
+    first_moving = shapes[np.arange(len(links)), (np.abs(shapes) > _ROUNDING).argmax(axis=1)]
+    frequencies = np.sqrt(scale * np.maximum(squares[order], 0.0)) + 0.0  # turns −0 into 0
+    return frequencies.tolist(), (shapes * np.sign(first_moving)[:, None]).tolist()
 
 
 def lowest_mode_frequency(settings: Settings) -> float:
-    """Return the slowest normal mode's frequency in rad/s, or 1 as a scale if gravity is 0."""
+    """Return the slowest normal mode's frequency in rad/s, or 1 as a scale if that is 0."""
     return normal_modes(settings)[0][0] or 1.0
 
 
@@ -82,32 +108,48 @@ def restoring_matrix(model: Model, variables: str) -> FloatArray:
     return np.array(rows, np.float64).T / -_PERTURBATION
 
 
-@lru_cache(maxsize=16)
-def linearised_chain(links: tuple[Link, ...]) -> LinearisedChain:
-    """Compute the normal modes, decay rates and inverse mass matrix of links that hang at rest."""
-    count = len(links)
-    model = Model(link_models(links), gravity=1.0)
-    in_air = Model(tuple(link._replace(damping=0.0) for link in model.links), drag=1.0)
-    rest = Kinematics([0.0] * count, [0.0] * count)
-    bodies = bodies_of(model, rest)
-    with_unit_torques = [
-        [body._replace(torque=float(index == target)) for index, body in enumerate(bodies)]
-        for target in range(count)
-    ]
-    inverse_mass = np.array([solve(chain, (0.0, 0.0)).accelerations for chain in with_unit_torques])
+def linearised_chain(settings: Settings) -> LinearisedChain:
+    """Return the frequencies, decay rates and inverse mass matrix of a scene's hanging links."""
+    return _linearised_chain(link_models(settings.links), spring_models(settings.springs))
 
-    squares, shapes = (part.real for part in np.linalg.eig(restoring_matrix(model, "angles")))
-    order = np.argsort(squares)
-    shapes = shapes.T[order] / np.abs(shapes).max(axis=0)[order, None]
+
+@lru_cache(maxsize=16)
+def _linearised_chain(
+    links: tuple[LinkModel, ...], springs: tuple[SpringModel, ...]
+) -> LinearisedChain:
+    count, model, pendulums = len(links), Model(links, gravity=1.0), pendulums_of(links)
+    in_air = Model(tuple(link._replace(damping=0.0) for link in links), drag=1.0)
+    rest = Kinematics([0.0] * count, [0.0] * count)
+    bodies, inverse_mass = bodies_of(model, rest), np.zeros((count, count))
+    joint_mobilities, levers = [], np.zeros((len(springs), count))
+    for pendulum in pendulums:
+        for target in pendulum:
+            chain = [bodies[index]._replace(torque=float(index == target)) for index in pendulum]
+            inverse_mass[target, pendulum] = np.array(solve(chain, (0.0, 0.0)).accelerations)
+            reaction = inverse_mass[target - 1] * (target != pendulum.start)
+            joint_mobilities.append(float(np.abs(inverse_mass[target] - reaction).max()))
+            for row, spring in zip(levers, springs, strict=True):
+                ends = [end for end in spring.ends if end in range(target, pendulum.stop)]
+                fractions = (as_float(spring.at) if end == target else 1.0 for end in ends)
+                row[target] = as_float(links[target].length) * sum(fractions)
+
+    def fastest_rate(constants: list[Scalar]) -> float:
+        """Bound the ω² that springs give, or the rate at which dampers slow a motion.
+
+        A spring may come to lie in any direction, so each lever arm counts in full.
+        """
+        matrix = np.abs(inverse_mass) @ levers.T @ (np.array(constants)[:, None] * levers)
+        return float(np.abs(np.linalg.eigvals(matrix)).max()) if springs else 0.0
+
     return LinearisedChain(
-        squared_frequencies=np.maximum(squares[order], 0.0) + 0.0,  # adding 0 turns −0 into 0
-        shapes=shapes * np.where(shapes[:, :1] < 0, -1, 1),
-        joint_decay=_fastest_decay_rate(model),
+        squared_frequency=float(np.linalg.eig(restoring_matrix(model, "angles"))[0].real.max()),
+        squared_spring_frequency=fastest_rate([spring.stiffness for spring in springs]),
+        damping_decay=_fastest_decay_rate(model) + fastest_rate([x.damping for x in springs]),
         air_decay=_fastest_decay_rate(in_air),
         inverse_mass=inverse_mass,
         mobility=float(inverse_mass.diagonal().max()),
-        drive_mobility=float(np.abs(inverse_mass[0]).max()),
-        potential=as_float(dynamics(model, rest).potential),
+        joint_mobilities=joint_mobilities,
+        potential=as_float(potential(model, rest)),
     )
 
 

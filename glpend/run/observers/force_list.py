@@ -5,27 +5,41 @@ from collections.abc import Iterator, Sequence
 from glpend.codegen.tracer import as_float
 from glpend.physics.free_body import FreeBody
 from glpend.run.snapshot import Force
+from glpend.scene.pendulums import driven_links, pendulum_with
 from glpend.scene.schema import Settings, center_of, is_rigid
 
 
-def named_forces(bodies: Sequence[FreeBody], settings: Settings) -> Iterator[Force]:
-    """Yield each force of a pendulum's free-body diagram, with its name and where it acts.
+def named_forces(
+    bodies: Sequence[FreeBody], pulls: Sequence[tuple[float, float]], settings: Settings
+) -> Iterator[Force]:
+    """Yield each force of a scene's free-body diagram, with its name and where it acts.
 
-    A force that the settings turn off is left out. One that is merely 0 at this instant is kept.
+    `pulls` has each spring's force on its first link. A force that the settings turn off is left
+    out. One that is merely 0 at this instant is kept.
     """
-    links = settings.links
+    links, driven = settings.links, driven_links(settings) if settings.drive.amplitude else []
     for index, (link, body) in enumerate(zip(links, bodies, strict=True)):
-        center, end, is_first = center_of(link), link.length, index == 0
-        # A joint's damping also acts on the two bobs above it, through the rod between them.
-        is_damped = any(x.damping for x in links[index : index + 3])
+        center, end, pendulum = center_of(link), link.length, pendulum_with(settings, index)
+        springs = [
+            Force("spring", index, spring.at * end, (sign * x, sign * y))
+            for spring, (x, y) in zip(settings.springs, pulls, strict=True)
+            for number, sign in zip(spring.between, (1, -1), strict=True)
+            if number == index + 1
+        ]
+        is_bare_rod = not is_rigid(link) and all(force.along == end for force in springs)
+        # A joint's torque also acts on the two bobs above it, through the rod between them.
+        joints = range(index, min(index + 3, pendulum.stop))
+        has_friction = index == pendulum.start and settings.pivot.friction
         for name, is_present, along, (x, y) in (
             ("weight", settings.gravity, center, body.weight),
-            ("rod", True, 0.0 if is_rigid(link) else end, body.above),
-            ("rod", index + 1 < len(links), end, body.below),
+            ("rod", True, end if is_bare_rod else 0.0, body.above),
+            ("rod", index + 1 in pendulum, end, body.below),
             ("drag", settings.drag or settings.quadratic_drag, center, body.drag),
-            ("damping", is_damped or (is_first and settings.pivot.friction), end, body.damping),
-            ("drive", is_first and settings.drive.amplitude, end, body.drive),
+            ("damping", has_friction or any(links[i].damping for i in joints), end, body.damping),
+            ("drive", any(i in driven for i in joints), end, body.drive),
+            ("motor", any(links[i].torque for i in joints), end, body.motor),
             ("hand", settings.hand.link == index + 1, end, body.hand),
         ):
             if is_present:
                 yield Force(name, index, along, (as_float(x), as_float(y)))
+        yield from springs

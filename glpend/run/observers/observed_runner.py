@@ -5,6 +5,7 @@ pendulums on screen: perturbed copies, and a faint one that obeys the small-angl
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,12 +18,13 @@ from glpend.run.observers.force_list import named_forces
 from glpend.run.observers.measured_motion import MeasuredMotion
 from glpend.run.observers.perturbed_copies import PerturbedCopies
 from glpend.run.observers.plot_history import PlotHistory
-from glpend.run.observers.trail import Trail
+from glpend.run.observers.trail import Trails
 from glpend.run.runner import Runner
 from glpend.run.snapshot import Pose, Snapshot
 from glpend.run.stepping_loop import Batch, DivergedError, Stepper
+from glpend.scene.pendulums import chain_length, driven_links
 from glpend.scene.scene import Scene, settings_of
-from glpend.scene.schema import Settings, chain_length
+from glpend.scene.schema import Settings
 
 _TRACK_FADE_SECONDS = 0.5
 _SPEED_MARGIN = 1.05  # an ensemble's other members may be this much faster than its first
@@ -39,7 +41,9 @@ class ObservedRunner(Runner):
         self, scene: Scene, *, until: float | None = None, measured: MeasuredMotion | None = None
     ) -> None:
         state = starting_state(scene, scene)
-        self.copies, self._trail = PerturbedCopies(len(scene.links)), Trail()
+        self.copies, self._trails = PerturbedCopies(scene), Trails(scene)
+        self._motors: set[int] = set()
+        self._has_anchors = any(link.anchor for link in scene.links)
         self._plots, self._measured = PlotHistory(scene), measured
         self._extents = extents_of(settings_of(scene), scene.events)
         self._ghost = state if scene.view.linearised else None  # the linearised model's state
@@ -61,11 +65,10 @@ class ObservedRunner(Runner):
         remainder, settings = max(time - self.time, 0.0), self.schedule.at(time)
         engine, now = self.engine, Variables.of(state)
 
-        def pose(state: State, trail: Trail | None) -> Pose:
-            xy = engine.joints(state)
-            joints = tuple(zip(xy[::2], xy[1::2], strict=True))
-            path = trail.path(time, joints[-1], settings.view.trail) if trail else np.empty((0, 3))
-            return Pose(state[engine.layout.angles], state[engine.layout.velocities], joints, path)
+        def pose(state: State, trails: Trails | None) -> Pose:
+            (tops, ends), layout = engine.positions(state), engine.layout
+            paths = trails.paths(time, ends, settings.view.trail) if trails else []
+            return Pose(state[layout.angles], state[layout.velocities], tops, ends, paths)
 
         faded = min((time - self._track_toggled) / _TRACK_FADE_SECONDS, 1.0)
         eased = faded * faded * (3 - 2 * faded)
@@ -77,13 +80,25 @@ class ObservedRunner(Runner):
         if plots and self._measured:
             plots = plots._replace(measured=self._measured.angles_at(plots.samples.time))
         bodies = engine.free_bodies(state) if settings.view.forces else None
+        main, derived, driven = (
+            pose(state, self._trails),
+            engine.measure(state),
+            driven_links(settings),
+        )
+        extents = self._extents.enlarged_for(settings)
         return Snapshot(
-            **vars(pose(state, self._trail)),
+            **vars(main),
             time=(elapsed := max(time - self._reset_time, 0.0)),
             start=self.start,
             settings=settings,
-            extents=self._extents.enlarged_for(settings),
-            force=engine.measure(state).drive_torque / settings.links[0].length,
+            extents=extents.including(np.array(main.ends)) if self._has_anchors else extents,
+            driving_forces=[
+                (derived.drive_torque * (index in driven) + link.torque) / link.length
+                for index, link in enumerate(settings.links)
+            ],
+            motors=sorted(self._motors),
+            periods=self._plots.periods(time),
+            pivot=derived.pivot,
             max_speed=self._top_speed,
             support_x=as_float(now.track.position),
             shake=(as_float(now.shake.x_amplitude), as_float(now.shake.y_amplitude)),
@@ -92,25 +107,32 @@ class ObservedRunner(Runner):
             ghost=pose(ghost, None) if ghost else None,
             measured=self._measured.angle_at(elapsed) if self._measured else None,
             has_measurement=self._measured is not None,
-            forces=tuple(named_forces(bodies, settings)) if bodies else (),
+            forces=tuple(named_forces(*bodies, settings)) if bodies else (),
             plots=plots,
         )
 
     def _choose_step(self) -> None:
         super()._choose_step()
         self._chain_length = chain_length(self.settings)
+        for end in (self.settings, self.schedule.targets):
+            self._motors.update(index for index, link in enumerate(end.links) if link.torque)
         self._plots.bind(self.engine, self.settings, self.schedule.targets)
 
     def _observe_steps(self, batch: Batch, first: int) -> None:
         engine, origin = self.engine, self._clock.origin
         times = batch.start_times(origin, first)
-        self._trail.extend(times, engine.bob_positions(batch.parts[:-1]), self._chain_length)
+        self._trails.extend(
+            times, ends := engine.end_positions(batch.parts[:-1]), self._chain_length
+        )
+        if self._has_anchors:
+            self._extents = self._extents.including(ends.reshape(-1, 2))
         self._plots.watch(times, batch)
         speed = float(np.abs(batch.states[1:, engine.layout.last_velocity]).max())
         self._top_speed = max(self._top_speed, _SPEED_MARGIN * speed)
         if self._ghost:
             try:
-                self._ghost = Stepper(engine.linearised).final_state(self._ghost, batch.steps)
+                stepper = Stepper(engine.linearised).with_step(batch.step)
+                self._ghost = stepper.final_state(self._ghost, batch.steps)
             except DivergedError:  # linear motion can grow without bound, past what a frame shows
                 self._ghost = None
         counts = range(first, first + batch.steps)
@@ -120,7 +142,8 @@ class ObservedRunner(Runner):
         event, _, moves, before, after, *_, state = applied
         self._plots.follow(applied)
         if event.reset:
-            self.copies, self._reset_time = PerturbedCopies(len(after.links)), event.time
+            self.copies, self._reset_time = PerturbedCopies(after), event.time
+            self._extents = replace(self._extents, visited=())
         for path, value in moves.items():
             self.copies.move(path, value)
             self._ghost = self._ghost and with_state_value(self._ghost, path, value)
@@ -141,8 +164,8 @@ class ObservedRunner(Runner):
             self._track_toggled = -math.inf if at_once else event.time
         jumps = any(path.endswith((".angle", ".length", "pivot.x")) for path, _ in event.changes)
         if event.reset or (jumps and not event.over):
-            for trail in (self._trail, *self.copies.trails):
-                trail.clear()
+            for trails in (self._trails, *self.copies.trails):
+                trails.clear()
 
 
 def _with_wrapped_angles(state: State) -> State:

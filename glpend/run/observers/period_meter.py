@@ -1,4 +1,4 @@
-"""Times the first link's oscillations and rotations, as a student with a stopwatch would."""
+"""Times one link's oscillations and rotations, as a student with a stopwatch would."""
 
 import math
 from collections import deque
@@ -17,13 +17,14 @@ _STALE_PERIODS = 3  # periods with no new reading, after which the last one is n
 
 
 class PeriodMeter:
-    """A stopwatch that measures the period of a running pendulum's first link.
+    """A stopwatch that measures the period of the link at `index`, counted from 0.
 
     An oscillation is timed between turning points on the same side, and a rotation between passes
     over the top.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, index: int) -> None:
+        self._link = index
         self._turning_points: deque[tuple[float, float]] = deque(maxlen=3)  # time and angle
         self._last_top: tuple[float, float] | None = None  # time and velocity
         self._period: Period | None = None
@@ -42,24 +43,24 @@ class PeriodMeter:
         return period if is_recent and (is_simple or self._keeps_time) else None
 
     def watch(self, engine: Engine, start: float, batch: Batch) -> None:
-        """Update the measured period wherever the first link reverses, or goes over the top.
+        """Update the measured period wherever the link reverses, or goes over the top.
 
         The batch of time steps begins at the time `start`.
         """
-        index = engine.layout.first_velocity
+        link, index = self._link, engine.layout.first_velocity + self._link
         old, new = batch.parts[:-1, index], batch.parts[1:, index]
         reverses = ((old <= 0) & (new > 0)) | ((old >= 0) & (new < 0))
-        turns = (batch.parts[:, 0] + math.pi) // math.tau
+        turns = (batch.parts[:, link] + math.pi) // math.tau
         for part in np.flatnonzero(reverses | (turns[:-1] != turns[1:])).tolist():
             if reverses[part]:
                 delay, then = locate_in_batch(engine, batch, part, itemgetter(index))
-                self._add_turning_point(start + delay, then[0])
+                self._add_turning_point(start + delay, then[link])
             if turns[part] != turns[part + 1]:
-                delay, then = locate_in_batch(engine, batch, part, lambda x: math.cos(x[0] / 2))
+                delay, then = locate_in_batch(engine, batch, part, lambda x: math.cos(x[link] / 2))
                 self._add_top_pass(start + delay, then[index])
 
     def _add_turning_point(self, time: float, angle: float) -> None:
-        """Record that the first link reversed, and time any completed oscillation."""
+        """Record that the link reversed, and time any completed oscillation."""
         self._last_top = None
         self._turning_points.append((time, angle))
         if len(self._turning_points) == 3:
@@ -70,7 +71,7 @@ class PeriodMeter:
                 self._record(time, time - first_time, amplitude, closes)
 
     def _add_top_pass(self, time: float, velocity: float) -> None:
-        """Record that the first link went over the top, and time any completed rotation."""
+        """Record that the link went over the top, and time any completed rotation."""
         if self._last_top:
             last_time, last_velocity = self._last_top
             closes = math.isclose(velocity, last_velocity, rel_tol=_TOLERANCE)

@@ -5,8 +5,9 @@ and have no effect on it.
 """
 
 from glpend.physics.state import State, state_layout, with_state_value
-from glpend.run.observers.trail import Trail
+from glpend.run.observers.trail import Trails
 from glpend.run.stepping_loop import Stepper
+from glpend.scene.schema import Settings
 
 _FIRST_PERTURBATION, _SPACING = 1e-3, 1e-4  # rad; no two copies are alike, even if added at once
 
@@ -14,16 +15,17 @@ _FIRST_PERTURBATION, _SPACING = 1e-3, 1e-4  # rad; no two copies are alike, even
 class PerturbedCopies:
     """The states and trails of slightly perturbed copies of the main pendulum, oldest first."""
 
-    def __init__(self, link_count: int) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, link_count = settings, len(settings.links)
         self.states: list[State] = []
-        self.trails: list[Trail] = []
+        self.trails: list[Trails] = []
         self._index = state_layout(link_count).last_angle
         self._path = state_layout(link_count).names[self._index]
 
     def add(self, first: State) -> None:
         """Add a pendulum in the state `first`, but with a tiny change to its last link's angle."""
         self.states.append(self._perturbed(first, len(self.states)))
-        self.trails.append(Trail())
+        self.trails.append(Trails(self._settings))
 
     def move(self, path: str, value: float) -> None:
         """Set one state variable, such as "links.1.angle", in every perturbed copy of a pendulum.
@@ -48,7 +50,7 @@ class PerturbedCopies:
             first = counts.start
             for batch in stepper.batches(self.states[number], len(counts)):
                 times = batch.start_times(origin, first)
-                trail.extend(times, stepper.engine.bob_positions(batch.parts[:-1]), length)
+                trail.extend(times, stepper.engine.end_positions(batch.parts[:-1]), length)
                 self.states[number], first = batch.end, first + batch.steps
 
     def _perturbed(self, state: State, number: int) -> State:

@@ -15,11 +15,19 @@ from glpend.run.applied_event import AppliedEvent
 from glpend.run.observers.live_section import LiveSection
 from glpend.run.observers.period_meter import PeriodMeter
 from glpend.run.observers.ring_buffer import RingBuffer
-from glpend.run.snapshot import PlotData, PlotSamples
+from glpend.run.snapshot import Period, PlotData, PlotSamples
 from glpend.run.stepping_loop import Batch
-from glpend.scene.schema import Settings, chain_length, chain_mass
+from glpend.scene.pendulums import (
+    chain_length,
+    chain_mass,
+    driven_length,
+    pendulum_names,
+    pendulums_of,
+)
+from glpend.scene.schema import Settings
 
 _PERIODS_IN_VIEW = 7  # at most, since the automatic span is rounded down
+_SHARED_COLUMNS = PlotSamples._fields.index("angles")  # those that are not for each pendulum
 _MIN_SAMPLES = 500  # in the span of a plot
 _ANGLE_PER_SAMPLE = 0.2  # rad, by which a link or a phase may turn between samples
 
@@ -28,8 +36,11 @@ class PlotHistory:
     """Collects a run's data for plots: recent states, the period and the Poincaré section."""
 
     def __init__(self, start: Settings) -> None:
-        self._samples = RingBuffer(limits.PLOT_SAMPLES, len(PlotSamples._fields))
-        self._period_meter, self._section = PeriodMeter(), LiveSection(start)
+        self._pendulums = pendulums = pendulums_of(start.links)
+        self._last_links = [x[-1] for x in pendulums] if len(pendulums) > 1 else []
+        count = len(self._last_links)
+        self._samples = RingBuffer(limits.PLOT_SAMPLES, _SHARED_COLUMNS + 3 * count + bool(count))
+        self._meters, self._section = [PeriodMeter(x.start) for x in pendulums], LiveSection(start)
         self._frequency = _natural_frequency(start)
         drive = start.drive.frequency if start.drive.amplitude else 0.0
         slowest = min(self._frequency, max(drive or self._frequency, self._frequency / 4))
@@ -50,7 +61,6 @@ class PlotHistory:
             *forcing, self._frequency, hand_frequency(settings) * self._is_held
         )
         self._section.bind(settings, targets)
-        self._is_simple = len(settings.links) == 1 and self._section.cut.trigger == "bottom"
 
     def watch(self, times: FloatArray, batch: Batch) -> None:
         """Update the plots' samples, measured period and Poincaré section from some time steps.
@@ -66,7 +76,8 @@ class PlotHistory:
             self._due = time + min(max(interval, shortest), self._span / _MIN_SAMPLES)
             self._is_joined, index = True, index + 1
         if not self._is_held:
-            self._period_meter.watch(self._engine, float(times[0]), batch)
+            for meter in self._meters:
+                meter.watch(self._engine, float(times[0]), batch)
             self._section.watch(self._engine, batch)
 
     def follow(self, applied: AppliedEvent) -> None:
@@ -91,8 +102,14 @@ class PlotHistory:
                 )
             self._is_joined, self._due = False, -math.inf
         if applied.is_physical and not event.over:
-            self._period_meter = PeriodMeter()
+            self._meters = [PeriodMeter(x.start) for x in self._pendulums]
             self._section.points.clear()
+
+    def periods(self, time: float) -> list[Period | None]:
+        """Return each pendulum's measured period at `time`, or None where it has none."""
+        is_free = self._section.cut.trigger == "bottom"
+        pairs = zip(self._meters, self._pendulums, strict=True)
+        return [meter.reading(time, is_free and len(pendulum) == 1) for meter, pendulum in pairs]
 
     def plots(self, time: float, settings: Settings, state: State) -> PlotData:
         """Return what a run's plots show at `time`: recent samples, Poincaré section and period.
@@ -102,14 +119,18 @@ class PlotHistory:
         span = settings.view.span or self._auto_span
         now = self._sample(self._engine, time, state)
         mass, drive = chain_mass(settings), settings.drive
-        stiffness = mass * max(settings.gravity, 1e-9) * settings.links[0].length  # N m/rad
+        stiffness = mass * max(settings.gravity, 1e-9) * driven_length(settings)  # N m/rad
         frequency_ratio = drive.frequency / self._frequency
+        rows, count = np.vstack([self._samples.since(now[0] - span), now]), len(self._last_links)
+        separate = np.split(rows[:, _SHARED_COLUMNS:], [count, 2 * count], axis=1)
         return PlotData(
-            samples=PlotSamples(*np.vstack([self._samples.since(now[0] - span), now]).T),
+            samples=PlotSamples(*rows.T[:_SHARED_COLUMNS], *separate),
             span=span,
             section=self._section.points.rows.copy(),
             trigger=self._section.cut.trigger,
-            period=self._period_meter.reading(time, self._is_simple),
+            period=self.periods(time)[0],
+            names=pendulum_names(settings),
+            has_springs=bool(settings.springs),
             natural_frequency=self._frequency,
             min_amplitude=abs(drive.amplitude) / stiffness / max(frequency_ratio**2, 1),
             inertia=mass * chain_length(settings) ** 2,
@@ -125,12 +146,14 @@ class PlotHistory:
         energies = (derived.kinetic, derived.potential - derived.hanging)
         # Energy and work both count from hanging, so making a resting bob heavier shows in neither.
         balance = (state[layout.work] - derived.hanging - self._initial_work, state[layout.heat])
-        return (time - self._origin, self._is_joined, *motion, *energies, *balance)
+        separate = [state[x + i] for x in (0, layout.first_velocity) for i in self._last_links]
+        separate += engine.separate_energies(state) if separate else ()
+        return (time - self._origin, self._is_joined, *motion, *energies, *balance, *separate)
 
 
 def _hanging_energy(settings: Settings) -> float:
     """Return the potential energy of the chain as it hangs at rest, in joules."""
-    return settings.gravity * linearised_chain(settings.links).potential
+    return settings.gravity * linearised_chain(settings).potential
 
 
 def _natural_frequency(settings: Settings) -> float:

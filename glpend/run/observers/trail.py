@@ -1,4 +1,4 @@
-"""The trail drawn behind a pendulum's last bob: its recent positions.
+"""The trail drawn behind each pendulum's last bob: its recent positions.
 
 The positions are taken at the integrator's steps, so the frame rate does not affect them.
 """
@@ -10,12 +10,37 @@ import numpy as np
 from glpend import limits
 from glpend.numerics import FloatArray
 from glpend.run.observers.ring_buffer import RingBuffer
+from glpend.scene.pendulums import pendulums_of
+from glpend.scene.schema import Settings
 
 _SPACING = 0.02  # between points, as a fraction of the chain's length; it looks round at 4K
 _INTERVAL = 1 / 120  # s; slow motion gets points too, so that turning points are not cut
 
 
-class Trail:
+class Trails:
+    """The trails of all a scene's pendulums."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._trails = {pendulum[-1]: _Trail() for pendulum in pendulums_of(settings.links)}
+
+    def clear(self) -> None:
+        """Erase the trails, so that they start again from the bobs' next positions."""
+        for trail in self._trails.values():
+            trail.clear()
+
+    def extend(self, times: FloatArray, ends: FloatArray, length: float) -> None:
+        """Extend the trails, given the links' ends at some times, shape (times, links, 2)."""
+        for index, trail in self._trails.items():
+            trail.extend(times, ends[:, index], length)
+
+    def paths(
+        self, time: float, ends: list[tuple[float, float]], seconds: float
+    ) -> list[FloatArray]:
+        """Return the last `seconds` of each trail, given where the links end at `time`."""
+        return [trail.path(time, ends[index], seconds) for index, trail in self._trails.items()]
+
+
+class _Trail:
     """The recent positions of a pendulum's last bob, from which its fading trail is drawn."""
 
     def __init__(self) -> None:

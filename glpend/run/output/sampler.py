@@ -10,7 +10,7 @@ from glpend.errors import InputError
 from glpend.numerics import FloatArray, round_decimal
 from glpend.option_names import option
 from glpend.progress import Progress, by_simulated_time, no_progress
-from glpend.run.output.columns import column_names, fields_of, row_of
+from glpend.run.output.columns import column_names, fields_of, row_of, row_size
 from glpend.run.runner import Runner
 from glpend.scene.scene import Scene
 
@@ -28,27 +28,27 @@ class TrajectorySampler:
         self._link_count = len(scene.links)
         self.columns = column_names(self._link_count)
         self.length = math.ceil(round_decimal(scene.duration / every)) + 1
-        max_rows = limits.TABLE_NUMBERS // len(self.columns)
+        max_rows = limits.TABLE_NUMBERS // row_size(self._link_count)
         if self.length > max_rows:
             raise InputError(
                 f"the table would have {self.length:,} rows, and the limit is {max_rows:,}. "
                 f"Shorten the duration, or raise {option('every')}, the time between rows."
             )
         self._every, self._duration, self._relative = every, scene.duration, relative
-        self._runner = Runner(scene, until=scene.duration, linearised=linearised)
-        self.step = self._runner.step
+        self.runner = Runner(scene, until=scene.duration, linearised=linearised)
+        self.step = self.runner.step
 
     def rows(self, report: Progress = no_progress) -> Iterator[tuple[float, ...]]:
         """Run the scene, and yield a row of output (time, angles and so on) at each sample time."""
-        self._runner.progress = by_simulated_time(report, self._duration)
+        self.runner.progress = by_simulated_time(report, self._duration)
         for index in range(self.length):
             time = round_decimal(index * self._every) if index < self.length - 1 else self._duration
-            state = self._runner.state_at(time)
-            yield row_of(time, state, self._runner.engine, self._relative)
+            state = self.runner.state_at(time)
+            yield row_of(time, state, self.runner.engine, self._relative)
 
     def caution(self) -> str:
         """Return a warning if the rows so far have failed their check of the energy, or else ""."""
-        return self._runner.caution()
+        return self.runner.caution()
 
     def collect(self) -> dict[str, FloatArray]:
         """Run the scene to its end, and return its samples as arrays by name, such as "angles"."""

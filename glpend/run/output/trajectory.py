@@ -21,3 +21,4 @@ class Trajectory:
     tensions: FloatArray  # (times, links); negative where a link is in compression
     pivot_x: FloatArray
     pivot_y: FloatArray
+    positions: FloatArray  # (times, links, 2): the x and y of each link's lower end

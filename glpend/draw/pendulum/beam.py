@@ -1,0 +1,21 @@
+"""Lays out the rigid frame from which pendulums hang side by side."""
+
+from glpend.draw.layout import Point
+from glpend.draw.pendulum.sizes import PartSizes
+from glpend.run.snapshot import Snapshot
+from glpend.scene.pendulums import pendulums_of
+
+
+def beam_segments(snapshot: Snapshot, sizes: PartSizes) -> list[tuple[Point, Point]]:
+    """Return the ends, in metres, of a level beam and of a hanger down to each lower pivot.
+
+    If the support is seen to move, the beam reaches it too. A single pivot needs no beam.
+    """
+    points = {snapshot.tops[pendulum.start] for pendulum in pendulums_of(snapshot.settings.links)}
+    if snapshot.track_visibility or any(snapshot.extents.shake):
+        points.add(snapshot.pivot)
+    if len(points) == 1:
+        return []
+    (left, _), (right, _), height = min(points), max(points), max(y for _, y in points)
+    beam = (left - sizes.detail, height), (right + sizes.detail, height)
+    return [beam, *(((x, height), (x, y)) for x, y in points if y < height)]

@@ -1,0 +1,51 @@
+"""Estimates the rectangle within which pendulums that hang side by side will move."""
+
+import math
+from typing import NamedTuple
+
+from glpend.draw.pendulum.sizes import BUFFER, PartSizes
+from glpend.run.snapshot import Snapshot
+from glpend.scene.pendulums import anchor_of, pendulums_of
+from glpend.scene.schema import Settings, center_of
+
+_MIN_AMPLITUDE, _DRIVEN_AMPLITUDE = math.radians(25), math.radians(60)
+
+
+class Bounds(NamedTuple):
+    """The edges of a rectangle, in metres."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+
+def motion_bounds(snapshot: Snapshot, sizes: PartSizes) -> Bounds:
+    """Return a rectangle that holds the pendulums' expected motion, and all their motion so far."""
+    start, extents = snapshot.start, snapshot.extents
+    amplitude = _expected_amplitude(start)
+    travel = extents.shake[0] + snapshot.track_visibility * (0.5 + BUFFER) * extents.track_length
+    left, bottom, right, top = extents.visited
+    for pendulum in pendulums_of(start.links):
+        (x, y), length = (
+            anchor_of(start.links[pendulum.start]),
+            sum(extents.links[i] for i in pendulum),
+        )
+        side = length * math.sin(min(amplitude, math.pi / 2)) + travel
+        left, right = min(left, x - side, -travel), max(right, x + side, travel)
+        bottom = min(bottom, y - length - extents.shake[1])
+        top = max(top, y + length * max(-math.cos(amplitude), 0) + extents.shake[1])
+    margin = sizes.clearance
+    return Bounds(left - margin, bottom - margin, right + margin, top + max(margin, sizes.detail))
+
+
+def _expected_amplitude(start: Settings) -> float:
+    """Estimate the largest angle in radians that any link will reach, from how the links start."""
+    is_driven = start.drive.amplitude or any(link.torque for link in start.links)
+    amplitudes = [_DRIVEN_AMPLITUDE if is_driven else _MIN_AMPLITUDE]
+    for pendulum in pendulums_of(start.links):
+        for link in (start.links[index] for index in pendulum):
+            rise = link.velocity**2 * center_of(link) / (2 * start.gravity or 1e-30)
+            own = math.acos(max(math.cos(link.angle) - rise, -1))
+            amplitudes.append(own * min(len(pendulum), 2))  # a chain's lower links whip higher
+    return min(max(amplitudes), math.pi)
