@@ -51,7 +51,7 @@ if __name__ == "__main__":
     measure("butterfly, long open", "butterfly", [], 6 * SECONDS)
     for preset in ("cart", "cart-double", "chain"):
         measure(f"{preset}, pushed", preset, PUSHES)
-    for preset in ("forced", "double", "kapitza", "chain"):
+    for preset in ("forced", "double", "kapitza", "chain", "coupled", "wave"):
         measure(f"{preset}, plots and forces", preset, PLOTS_AND_FORCES)
     measure("forced, also dragged", "forced", PLOTS_AND_FORCES + DRAGGING)
     for preset in ("forced", "double"):

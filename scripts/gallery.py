@@ -20,12 +20,18 @@ _PUSH = [{"time": 0.5, "set": {"pivot.push": 5}}]
 # For each preset, the time of its picture in seconds, and events that stand for key presses.
 _SHOTS = {
     "baker-gollub": (33.0, []),
+    "barton": (30.1, []),
     "butterfly": (5.6, []),
     "cart": (1.2, _PUSH),
     "cart-double": (2.2, _PUSH),
     "chain": (1.3, []),
     "cloud": (6.2, []),
+    "compare-amplitude": (8.2, []),
+    "compare-length": (4.3, []),
+    "compare-mass": (6.3, []),
     "console": (4.4, []),
+    "coupled": (26.5, []),
+    "damping": (5.1, []),
     "double": (4.6, [{"time": 0, "add": True}] * 2),
     "forced": (7.5, []),
     "greenwood": (2.3, []),
@@ -38,6 +44,7 @@ _SHOTS = {
     "sweep": (285.0, []),
     "taylor": (5.1, []),
     "triple": (2.2, []),
+    "wave": (27.9, []),
 }
 
 

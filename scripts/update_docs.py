@@ -16,7 +16,7 @@ from glpend import limits
 from glpend.apps.live.keys import BINDINGS, EXPLORER_KEYS
 from glpend.cli.main import main
 from glpend.results import Fit
-from glpend.run.output.columns import column_names
+from glpend.run.output.columns import row_size
 from glpend.scene.paths import settings_by_path
 from glpend.scene.toml_writer import literal
 from glpend.scene.units import UNITS
@@ -44,17 +44,20 @@ def limit_rows() -> list[list[str]]:
     rows = {
         "Size of a scene file": f"{limits.SCENE_BYTES // 10**6} MB",
         "Depth of nested brackets, or parts of a dotted key, in a scene file": f"{limits.NESTING}",
-        "Links in a chain": f"{limits.LINKS}",
+        "Links in a scene, over all its pendulums": f"{limits.LINKS}",
+        "Springs in a scene": f"{limits.SPRINGS}",
         "Events in a scene": f"{limits.EVENTS:,}. A recording ends at this limit, which takes "
-        f"{limits.EVENTS // 3600} minutes of holding a key or dragging.",
+        f"{limits.EVENTS // 3600} minutes of holding a key or dragging. "
+        "A `Simulation` runs on past it.",
+        "Calls of a controller in a run": f"{limits.CONTROL_CALLS:,}",
         "Pendulums on screen when you add copies with G": f"{limits.PENDULUMS}, "
         "including the original",
         "Time steps in a run": f"{limits.STEPS:,}. This is checked again whenever an event "
         "changes the step. Each part of a divided step counts too.",
         "Parts into which one step is divided": f"{limits.STEP_PARTS:,}. "
         "This is checked during the run.",
-        "Numbers in a table": f"{limits.TABLE_NUMBERS:,}, which is "
-        f"{limits.TABLE_NUMBERS // len(column_names(1)):,} rows for one link",
+        "Numbers in a table": f"{limits.TABLE_NUMBERS:,}, not counting x and y. That is "
+        f"{limits.TABLE_NUMBERS // row_size(1):,} rows for one link",
         "Frames in a video": f"{limits.FRAMES:,}, including those added by `--hold`",
         "Frame rate": f"{span(limits.FPS)} frames a second",
         "Length of `--hold`": f"{limits.HOLD_SECONDS:,} s",
@@ -68,7 +71,7 @@ def limit_rows() -> list[list[str]]:
         "Points in a Poincaré section": f"{limits.POINTS:,} kept, and as many skipped",
         "Time steps in one period of a Poincaré section": f"{limits.PERIOD_STEPS:,}",
         "Values in `--vary`": span(limits.SWEEP_VALUES),
-        "Numbers in a bifurcation diagram": f"{limits.SECTION_NUMBERS:,}",
+        "Numbers in a bifurcation diagram": f"{limits.SECTION_NUMBERS:,}, not counting x and y",
         "Size of a lab file": f"{limits.LAB_BYTES // 10**6} MB, both before and after unpacking",
         "Contents of a lab file": f"{limits.LAB_ROWS:,} lines, "
         f"{limits.LAB_COLUMNS} columns of numbers and {limits.LAB_SHEETS} sheets",
@@ -101,7 +104,7 @@ def tables() -> dict[str, str]:
     """Return the Markdown of each generated block, by the name that marks it in a page."""
     settings = [
         [f"`{path}`", f"`{literal(setting.default)}`", setting.meaning, setting.kind.allowed]
-        for path, setting in settings_by_path(1).items()
+        for path, setting in settings_by_path(1, 1).items()
     ]
     units = [[si, ", ".join(list(others)[1:])] for si, others in UNITS.items() if si]
     keys = [[f"`{b.label}`", b.meaning + " (window only)" * b.window_only] for b in BINDINGS]

@@ -55,12 +55,12 @@ class Stage:
         for index, copy in reversed(list(enumerate(snapshot.copies))):
             color, transforms = colors.copy_color(index), link_transforms(copy)
             rod_color, link_colors = mix(colors.background, color, 0.7), [color] * len(transforms)
-            draw_rods(shapes, frame, transforms, link_colors, rod_color)
+            draw_rods(shapes, frame, transforms, link_colors, [rod_color] * len(transforms))
             self._draw_springs(frame, copy, rod_color)
             draw_bobs(shapes, frame, transforms, link_colors)
 
         transforms = link_transforms(snapshot)
-        draw_rods(shapes, frame, transforms, colors.links, colors.rod)
+        draw_rods(shapes, frame, transforms, colors.links, colors.rods)
         self._draw_springs(frame, snapshot, colors.muted)
         draw_pivots(shapes, frame)
         if arrows:

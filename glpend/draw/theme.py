@@ -39,6 +39,7 @@ class Palette:
     faint: Color  # guides and panel edges
     theme: str  # "dark" or "light", whichever suits the background
     links: tuple[Color, ...] = ()  # the colour of each link of a scene
+    rods: tuple[Color, ...] = ()  # that of each link's rod
     pendulums: tuple[Color, ...] = ()  # that of each pendulum, which is its last link's
 
     @property
@@ -112,8 +113,11 @@ def scene_palette(settings: Settings, colors: Palette | None = None) -> Palette:
         for index in pendulum:
             own = settings.links[index].color
             links.append(color := parse_color(own) if own else color)
+    # Among many pendulums, rods that are all alike would hide which bob is which.
+    is_crowded = len(pendulums) > len(contrasting) and not settings.view.rod_color
     return replace(
         colors,
+        rods=tuple(mix(colors.background, x, 0.55) if is_crowded else colors.rod for x in links),
         bob=links[-1] if len(pendulums) == 1 else colors.bob,
         links=tuple(links),
         pendulums=tuple(links[pendulum[-1]] for pendulum in pendulums),

@@ -94,7 +94,7 @@ class EnsembleRunner(Timeline):
     def _take_steps(self, steps: int) -> None:
         for block in self.members.blocks:
             list(self._kernel.run(block.buffer, block.buffer, block.length, self.next_steps(steps)))
-        self._clock.count += steps
+        self._clock.advance(steps)
 
     def _take_short_step(self, seconds: float) -> None:
         self._kernel.set_constants(self.parameters, seconds / self._parts)

@@ -5,7 +5,7 @@ the spring by which the mouse pulls.
 """
 
 from collections.abc import Callable, Mapping
-from typing import cast
+from typing import Any
 
 from glpend.codegen.operations import clamp
 from glpend.codegen.tracer import Scalar, as_float
@@ -53,10 +53,9 @@ def parameters_of(
             return as_float(getattr(parts[split[0]], split[2]))
         if name == "solver.step":
             return step
-        value = value_at(settings, name)
-        if value is None:  # an automatic centre of mass is at the end of its link
-            value = value_at(settings, name.replace(".center", ".length"))
-        return cast(float, value)
+        value: Any = value_at(settings, name)
+        # An automatic centre of mass is at the end of its link.
+        return value_of(name.replace(".center", ".length")) if value is None else value
 
     return value_of
 

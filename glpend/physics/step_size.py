@@ -9,12 +9,11 @@ the most that the drive, the motors and the support can add.
 import math
 from typing import NamedTuple
 
-from glpend.codegen.tracer import as_float, total
+from glpend.codegen.tracer import as_float
 from glpend.numerics import round_down
 from glpend.physics.hand_tuning import hand_frequency, max_hand_rate
-from glpend.physics.kinematics import Kinematics, kinetic_energies, potential
 from glpend.physics.linear.normal_modes import LinearisedChain, linearised_chain
-from glpend.physics.model import Model, ModelStructure
+from glpend.physics.model import ModelStructure
 from glpend.physics.state import State, Variables, speed_of, state_layout
 from glpend.physics.support import EASING_RATE, buffer_frequency
 from glpend.scene.pendulums import driven_links
@@ -144,9 +143,7 @@ def _speed_from_energy(settings: Settings, chain: LinearisedChain, state: State)
 
     The energy is measured from that of hanging at rest, and ignores the pivot's motion.
     """
-    layout, model = state_layout(len(settings.links)), Model.unforced(settings)
-    now = Kinematics(state[layout.angles], state[layout.velocities])
-    energy = as_float(total(kinetic_energies(model, now)) + potential(model, now))
+    (energy,) = chain.energy(state[state_layout(len(settings.links)).motion], settings.gravity)
     excess = energy - settings.gravity * chain.potential
     return math.sqrt(2 * max(excess, 0.0) * chain.mobility)
 
@@ -207,6 +204,10 @@ def _support_bounds(settings: Settings, state: State) -> _SupportBounds:
 
     They cover both its sinusoidal oscillation and its sliding along a horizontal rail.
     """
+    pivot, layout = settings.pivot, state_layout(len(settings.links))
+    is_set_moving = pivot.x_amplitude or pivot.y_amplitude or pivot.frequency or pivot.push
+    if not (is_set_moving or settings.hand.support or any(state[layout.track.start :])):
+        return _SupportBounds()
     now = Variables.of(state)
     shake = _shake_bounds(settings.pivot, now)
     track = _track_bounds(settings.pivot, now, settings.hand.support)

@@ -1,26 +1,24 @@
 """Simulated time, counted in whole steps so that rounding errors do not build up."""
 
 import math
-from dataclasses import dataclass
 
 from glpend.numerics import round_decimal
 
 
-@dataclass
 class Clock:
     """Simulated time, kept as a count of equal steps since the time `origin`, all in seconds.
 
     A run starts a new clock whenever it chooses its step again, after a change to the physics.
     """
 
-    origin: float
-    step: float
-    count: int = 0
+    def __init__(self, origin: float, step: float) -> None:
+        self.origin, self.step, self.count = origin, step, 0
+        self.time = origin  # at the end of the last step
 
-    @property
-    def time(self) -> float:
-        """The simulated time at the end of the last step, in seconds."""
-        return round_decimal(self.origin + self.count * self.step)
+    def advance(self, steps: int) -> None:
+        """Count so many more steps."""
+        self.count += steps
+        self.time = round_decimal(self.origin + self.count * self.step)
 
     def steps_within(self, time: float) -> int:
         """Return how many more time steps the clock can take without passing `time`."""

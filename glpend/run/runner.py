@@ -21,6 +21,8 @@ from glpend.scene.scene import Scene
 from glpend.scene.value_types import Value
 
 _MAX_LINEARISED_SPEED = 1e100  # rad/s; a step that suits linear equations does so at any speed
+# A new value of these leaves the energy as it is. Controllers set them often, so that saves time.
+_INPUTS = (".torque", "drive.amplitude", "drive.frequency", "pivot.push")
 _STEPS_PER_CHECK = 50  # at least, between checks of the energy balance
 
 
@@ -107,7 +109,8 @@ class Runner(Timeline):
     def _take_steps(self, steps: int) -> None:
         for batch in self.stepper.batches(self.state, steps, self.progress):
             first = self._clock.count
-            self.state, self._clock.count = batch.end, first + batch.steps
+            self.state = batch.end
+            self._clock.advance(batch.steps)
             self._observe_steps(batch, first)
             self._unchecked_steps += batch.steps
             if self._unchecked_steps >= _STEPS_PER_CHECK:
@@ -132,15 +135,18 @@ class Runner(Timeline):
 
     def _apply_event(self, event: Event, is_physical: bool) -> None:
         before, old = self.settings, (self.engine, self.state)
-        energy = self._energy() if is_physical else 0.0
-        if is_physical:
+        sets_inputs = not event.reset and all(path.endswith(_INPUTS) for path, _ in event.changes)
+        # Under a ramp, new equations round differently, so they are never skipped.
+        affects_energy = is_physical and (not sets_inputs or bool(self.schedule.ramps))
+        energy = self._energy() if affects_energy else 0.0
+        if affects_energy:
             self._check_energy()
         moves = self._update_schedule(event)
         if event.reset:
             self.state, energy = starting_state(self.start, self.settings), self._initial_energy
         for path, value in moves.items():
             self.state = with_state_value(self.state, path, value)
-        if is_physical:
+        if affects_energy:
             self._bind_engine()
             self._add_work(energy, self._energy())
             if event.reset or self.time == 0:
@@ -175,19 +181,21 @@ class Runner(Timeline):
         self._check.allow_for(self.engine)
 
     def _choose_step(self) -> None:
-        ends = {self.settings, self.schedule.targets}  # the settings at both ends of any ramps
-        step = self.settings.solver.step or min(automatic_step(end, self.state) for end in ends)
+        settings, state, fixed = self.settings, self.state, self.settings.solver.step
+        # The step must suit the settings at both ends of any ramps.
+        ends = [settings, self.schedule.targets] if self.schedule.ramps else [settings]
+        step = fixed or min(automatic_step(end, state) for end in ends)
         self._clock = Clock(self.time, step)
-        max_speed = _MAX_LINEARISED_SPEED if self._linearised else MAX_STEP_ANGLE / step
         self._bind_engine()
+        max_speed = _MAX_LINEARISED_SPEED if self._linearised else MAX_STEP_ANGLE / step
         error = self._unbounded_error if self._linearised else self._unstable_error
-        tolerance = step_tolerance(self.settings, self.engine.structure, step)
+        tolerance = step_tolerance(settings, self.engine.structure, step)
         tolerance = math.inf if self._linearised else tolerance
         self.stepper = Stepper(self.engine, tolerance, error, max_speed * step)
-        if speed_of(self.state) > max_speed or not all(
-            is_stable(end, self.state, step) for end in ends
+        if speed_of(state) > max_speed or (
+            fixed and not all(is_stable(x, state, step) for x in ends)
         ):
-            raise unstable_step_error(self.schedule.targets, self.state, step, self._when())
+            raise unstable_step_error(self.schedule.targets, state, step, self._when())
         self._check_step_count()
 
     def _unstable_error(self) -> Error:

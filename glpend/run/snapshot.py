@@ -88,6 +88,7 @@ class Snapshot(Pose):
     driving_forces: list[float]
     motors: list[int]  # the indices of the links whose motors have been switched on so far
     periods: list[Period | None]  # of each pendulum
+    last_swings: list[Period | None]  # the same, even where the motion has no period
     pivot: tuple[float, float]  # m, the support's position, from which anchors are measured
     max_speed: float  # rad/s, roughly the most that the last link reaches in any ensemble member
     support_x: float  # m, the support's position on the track, to which the shake is added

@@ -151,7 +151,7 @@ class Stepper:
                     f"the motion is so fast that the run has passed the limit of {limits.STEPS:,} "
                     "steps. Shorten the duration, lower the drive, or add damping."
                 )
-            if positions[-1] == len(rows) - 1 > 0:  # no step was divided
+            if positions.item(-1) == len(rows) - 1 > 0:  # no step was divided
                 return Batch(parts, parts, positions, step)
             if len(whole := np.flatnonzero(positions % 1 == 0)) > 1:
                 self.shortest_part = min(self.shortest_part, float(np.diff(positions).min()))

@@ -46,7 +46,7 @@ class Timeline(ABC):
     @property
     def settings(self) -> Settings:
         """The scene's settings at the run's present time, as events have changed them."""
-        return self.schedule.at(self.time)
+        return self.schedule.at(self.time) if self.schedule.ramps else self.schedule.targets
 
     def queue_events(self, events: Iterable[Event]) -> None:
         """Replace the run's planned events with `events`, and apply any that are already due."""

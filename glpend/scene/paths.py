@@ -1,9 +1,10 @@
 """Finds, reads and changes a scene's settings by their dotted names, such as "links.1.angle"."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from glpend import limits
@@ -87,10 +88,8 @@ def is_text(path: str) -> bool:
 
 def value_at(settings: Settings, path: str) -> Value:
     """Return the value of one of a scene's settings, given its name, such as "links.1.angle"."""
-    value: Any = settings
-    for part in _parts(path):
-        value = value[part] if isinstance(part, int) else getattr(value, part)
-    return cast(Value, value)
+    value: Value = _getter(path)(settings)
+    return value
 
 
 def with_value(settings: _Settings, path: str, value: Value) -> _Settings:
@@ -116,6 +115,15 @@ def flatten(table: Mapping[Any, object], prefix: str = "") -> Iterator[tuple[str
 def _parts(path: str) -> tuple[str | int, ...]:
     """Split a path into field names and indices: "links.1.angle" gives ("links", 0, "angle")."""
     return tuple(int(part) - 1 if part.isdigit() else part for part in path.split("."))
+
+
+@cache
+def _getter(path: str) -> Callable[[Any], Any]:
+    """Return a quick function that takes the value at a path out of a scene's settings."""
+    if not (match := re.fullmatch(r"(.*)\.(\d+)\.?(.*)", path)):
+        return attrgetter(path)
+    items, index, inside = _getter(match[1]), int(match[2]) - 1, attrgetter(match[3])
+    return (lambda x: inside(items(x)[index])) if match[3] else (lambda x: items(x)[index])
 
 
 def _replaced(holder: Any, parts: Sequence[str | int], value: Value) -> Any:

@@ -1,7 +1,6 @@
 """Divides a scene's list of links into pendulums, each of which hangs from its own anchor."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import Protocol
 
 from glpend.scene.schema import Link, Settings, effective_mass
@@ -17,8 +16,12 @@ def pendulums_of(links: Sequence[_HasAnchor]) -> list[range]:
 
     The first link starts a pendulum, and so does every link that has an anchor.
     """
-    tops = [index for index, link in enumerate(links) if not index or link.anchor is not None]
-    return [range(*ends) for ends in pairwise([*tops, len(links)])]
+    pendulums, top = [], 0
+    for index in range(1, len(links)):
+        if links[index].anchor is not None:
+            pendulums.append(range(top, index))
+            top = index
+    return [*pendulums, range(top, len(links))]
 
 
 def pendulum_with(settings: Settings, index: int) -> range:

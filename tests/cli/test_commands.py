@@ -24,7 +24,7 @@ def test_simulate_gives_the_same_numbers_in_every_form(capsys):
     table = np.genfromtxt("run.csv", delimiter=",", names=True)
     assert ",".join(table.dtype.names) == (
         "time,angle1,velocity1,energy,pivot_x,drive_torque,"
-        "kinetic,potential,work,heat,tension1,pivot_y"
+        "kinetic,potential,work,heat,tension1,pivot_y,x1,y1"
     )
     with np.load("run.npz") as archive:
         assert all((archive[name] == table[name]).all() for name in table.dtype.names)

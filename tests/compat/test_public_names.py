@@ -48,7 +48,7 @@ def python_lines():
             if returned:
                 yield f"result {name} {returned.__name__}"
                 yield from class_lines(returned)
-    for kind in (glpend.Scene, Event, Curve, Doubling, Loss):
+    for kind in (glpend.Scene, glpend.Simulation, Event, Curve, Doubling, Loss):
         yield from class_lines(kind)
 
 
@@ -67,7 +67,7 @@ def command_lines():
 
 
 def file_lines():
-    for path, setting in settings_by_path(1).items():
+    for path, setting in settings_by_path(1, 1).items():
         yield f"setting {path} = {literal(setting.default)}"
     yield from (f"unit {name}, for {si}" for si, names in UNITS.items() for name in names)
     yield from (f"column {place} {name}" for place, name in enumerate(column_names(2), 1))

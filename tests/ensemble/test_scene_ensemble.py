@@ -45,7 +45,7 @@ def test_members_are_spaced_evenly_and_follow_the_events(gl, on_cpu):
     for index in range(4):
         own = scene.with_values({"links.2.angle": scene.links[1].angle + (index + 1) / 4})
         run = ObservedRunner(own).snapshot_at(0.8003)
-        assert joints[index, :6] == pytest.approx(np.ravel(run.joints), abs=1e-4)
+        assert joints[index, :6] == pytest.approx(np.ravel([run.pivot, *run.ends]), abs=1e-4)
         angle = math.remainder(run.angles[1], math.tau)
         assert points[index, :2] == pytest.approx([angle, run.velocities[1]], abs=1e-3)
 
@@ -80,8 +80,17 @@ def test_members_too_close_for_single_get_double_or_a_warning(gl, capsys):
 )
 def test_the_gap_between_neighbours_chooses_the_precision(gl, gap, precision, warns):
     scene = Scene().with_values({"ensemble.count": 2, "ensemble.spread": gap})
-    with closing(SceneEnsemble(gl, gl, scene, Runner(scene), pytest.fail)) as ensemble:
-        assert (ensemble.precision.name, bool(ensemble.precision.warning)) == (precision, warns)
+    warnings = []
+    with closing(SceneEnsemble(gl, gl, scene, Runner(scene), warnings.append)) as ensemble:
+        assert (ensemble.precision.name, bool(warnings)) == (precision, warns)
+
+
+@pytest.mark.parametrize("on_cpu", [False, True])
+def test_members_with_anchors_and_springs_are_drawn_where_they_are(gl, on_cpu):
+    scene = Scene.load("coupled").with_values({"ensemble.count": 2, "ensemble.spread": 0.5})
+    last = ObservedRunner(scene.with_values({"links.2.angle": 0.5})).snapshot_at(1.234)
+    expected = np.ravel(list(zip(last.tops, last.ends, strict=True)))
+    assert poses(gl, scene, 1.234, on_cpu)[0, :8] == pytest.approx(expected, abs=1e-4)
 
 
 def test_members_that_diverge_vanish_and_are_counted():

@@ -1,14 +1,13 @@
 """The recursion against Lagrange's dense equations, and the traced step against plain floats."""
 
-from functools import partial
-
 import numpy as np
 import pytest
 
 from glpend import Scene
 from glpend.physics.articulated_body import Body, solve
 from glpend.physics.engine import Engine
-from glpend.physics.model import COEFFICIENTS, Model, ModelStructure, number_at, with_auto_resolved
+from glpend.physics.model import Model, ModelStructure
+from glpend.physics.parameters import parameters_of
 from glpend.physics.state import starting_state
 from glpend.physics.system import step_state
 
@@ -59,10 +58,8 @@ def test_traced_step_is_the_plain_step_with_no_term_left_out(count, forces):
     scene = Scene(links=links, drive={"amplitude": 2, "frequency": 3, "phase": 6.28}, **forces)
     traced = plain = starting_state(scene, scene)
     engine = Engine.of(scene, traced, 0.002, ramps={})
-    every_term = ModelStructure(
-        count, True, True, frozenset(COEFFICIENTS), bool(forces), shaken=True, pushed=True
-    )
-    model = Model.build(every_term, partial(number_at, with_auto_resolved(scene, 0.002)))
+    every_term = ModelStructure(count).with_all_terms()
+    model = Model.build(every_term, parameters_of(scene, 0.002, {}))
     for _ in range(3):
         traced = engine.advance(traced, 0.002)
         plain = step_state(lambda _: model, plain, 0.002).state

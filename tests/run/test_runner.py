@@ -113,18 +113,21 @@ def test_a_study_says_how_to_remove_events_in_python_and_in_a_shell(capsys):
 
 def test_the_trail_follows_the_bob_and_fades_to_its_length():
     snapshot = ObservedRunner(Scene(gravity=0, links=[{"velocity": 1}])).snapshot_at(3.0)
-    x, y, opacity = snapshot.trail[1:].T
+    x, y, opacity = snapshot.trails[0][1:].T
     assert np.arctan2(x, -y) == pytest.approx(3 - 2 * (1 - opacity))
-    assert snapshot.trail[0, 2] == 0 and tuple(snapshot.trail[-1]) == (*snapshot.joints[-1], 1)
+    assert snapshot.trails[0][0, 2] == 0 and tuple(snapshot.trails[0][-1]) == (
+        *snapshot.ends[-1],
+        1,
+    )
 
 
 def test_a_very_long_trail_is_shortened_and_still_fades_out():
     scene = Scene(gravity=0, links=[{"velocity": 500}], view={"trail": 60}, solver={"step": 1e-4})
-    trail = ObservedRunner(scene).snapshot_at(4.0).trail
+    trail = ObservedRunner(scene).snapshot_at(4.0).trails[0]
     assert len(trail) == limits.TRAIL_POINTS and trail[0, 2] == 0
 
 
 def test_no_trail_leads_across_a_jump():
     scene = with_events({"time": 1, "set": {"links.1.angle": -2}})
-    trail = ObservedRunner(scene).snapshot_at(1.1).trail
+    trail = ObservedRunner(scene).snapshot_at(1.1).trails[0]
     assert math.dist(trail[0, :2], (math.sin(-2), -math.cos(-2))) < 1e-9

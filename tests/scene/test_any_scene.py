@@ -14,7 +14,7 @@ from glpend.scene.paths import settings_by_path
 from glpend.scene.schema import SettingRole
 from glpend.scene.toml_reader import presets
 
-SETTINGS = settings_by_path(2)
+SETTINGS = settings_by_path(2, 1)
 EDITOR = Draft7Validator(json_schema())
 
 
@@ -24,8 +24,8 @@ def valid(kind):
             return st.floats(kind.low, kind.high)
         case value_types.OrAuto():
             return st.none() | valid(kind.kind)
-        case value_types.Point():
-            return st.tuples(valid(kind.coordinate), valid(kind.coordinate))
+        case value_types.Pair():
+            return st.tuples(valid(kind.item), valid(kind.item))
         case value_types.Choice():
             return st.sampled_from(kind.options)
         case value_types.Choices():
@@ -44,6 +44,8 @@ def valid_values(*excluded_roles):
     for path in kept:  # a mass or a centre can be 0, excluded_roles only in a link that has inertia
         if path.startswith("links.") and path.endswith((".mass", ".center")):
             kept[path] = st.floats(0.01, 1000)
+    if "springs.1.between" in kept:
+        kept["springs.1.between"] = st.permutations([1, 2])
     if "pivot.x" in kept:
         kept["pivot.x"] = st.floats(-5e-4, 5e-4)  # on any track
     return st.fixed_dictionaries({}, optional=kept)
@@ -64,7 +66,7 @@ EVENT = st.fixed_dictionaries(
 @settings(suppress_health_check=[HealthCheck.too_slow])
 @given(valid_values(), st.lists(EVENT, max_size=2))
 def test_any_scene_saves_and_loads_equal(values, events):
-    scene = Scene().with_values({"links": [{}, {}], "events": events, **values})
+    scene = Scene().with_values({"links": [{}, {}], "springs": [{}], "events": events, **values})
     scene.save("saved.toml")
     assert Scene.load("saved.toml") == scene
     document = tomllib.loads(Path("saved.toml").read_text("utf-8"))
@@ -83,7 +85,10 @@ ANYTHING = st.recursive(
 
 
 @settings(max_examples=400)
-@given(st.sampled_from([*SETTINGS, "links", "events", "drive", ""]) | st.text(max_size=8), ANYTHING)
+@given(
+    st.sampled_from([*SETTINGS, "links", "springs", "events", "drive", ""]) | st.text(max_size=8),
+    ANYTHING,
+)
 def test_any_value_is_taken_or_refused(path, value):
     try:
         scene = Scene().with_values({path: value})

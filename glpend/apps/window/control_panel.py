@@ -89,32 +89,34 @@ class ControlPanel:
             if wants_to_save:
                 self._recorder.controls.notice.announce(self._recorder.save(self._file_name))
                 self._error_row = ""
+        with self._row("parts"):  # a button of the last frame may have asked for this
+            edit, self._edit = self._edit, None
+            if edit:
+                self._recorder.restart_with(edit)
+                self._sliders, self._error_row = {}, ""
 
     def _draw_settings(self) -> None:
         """Draw the control panel's groups of settings, and the buttons that add or remove parts."""
-        settings, self._edit = self._recorder.player.runner.settings, None
-        colors = scene_palette(
-            settings
-        ).links  # a preset may have been loaded since the frame began
+        settings = self._recorder.player.runner.settings
+        # A preset may have been loaded since the frame began, so its colours are found again.
+        colors, heading = scene_palette(settings), self._widgets.heading
         pendulums, names = pendulums_of(settings.links), pendulum_names(settings)
-        self._draw_table("drive", "Drive", is_open=True)
+        if heading("Drive", is_open=True):
+            self._draw_table("drive", colors.force)
         for pendulum, name in zip(pendulums, names, strict=True):
             for index in pendulum:
-                note = (name, colors[index]) if len(pendulums) > 1 else None
-                is_open = self._draw_table(
-                    f"links.{index + 1}", f"Link {index + 1}", not index, note
-                )
-            if is_open or len(pendulums) == 1:
-                self._draw_pendulum_buttons(settings, pendulum)
+                note = (name, colors.links[index]) if len(pendulums) > 1 else None
+                if heading(f"Link {index + 1}", not index, note):
+                    if index == pendulum.start:
+                        self._draw_pendulum_buttons(settings, pendulum)
+                    self._draw_table(f"links.{index + 1}", colors.links[index])
         for index in range(len(settings.springs)):
-            if self._draw_table(f"springs.{index + 1}", f"Spring {index + 1}", is_open=not index):
+            if heading(f"Spring {index + 1}", is_open=not index):
                 self._draw_edit_button("Remove the spring", editing.without_spring, index)
-        with self._row("parts"):
-            if edit := self._edit:
-                self._recorder.restart_with(edit)
-                self._sliders, self._error_row = {}, ""
-        for table, heading in _HEADINGS.items():
-            self._draw_table(table, heading, is_open=False)
+                self._draw_table(f"springs.{index + 1}", colors.muted)
+        for table, text in _HEADINGS.items():
+            if heading(text, is_open=False):
+                self._draw_table(table, colors.bob)
 
     def _draw_pendulum_buttons(self, settings: Settings, pendulum: range) -> None:
         """Draw the buttons that lengthen, shorten, copy or remove a pendulum, or add a spring."""
@@ -149,22 +151,14 @@ class ControlPanel:
         if self._widgets.button(f"{text}##{parts}", enabled=enabled):
             self._edit = lambda scene: edit(scene, *parts)
 
-    def _draw_table(
-        self, table: str, heading: str, is_open: bool, note: tuple[str, Color] | None = None
-    ) -> bool:
-        """Draw one collapsible group of settings under `heading`, and return whether it is open.
-
-        The group starts open if `is_open` is true. `note` is coloured text beside the heading.
-        """
-        if not self._widgets.heading(heading, is_open, note):
-            return False
-        scene = self._recorder.player.scene
+    def _draw_table(self, table: str, color: Color) -> None:
+        """Draw the settings of one table, such as "drive", with sliders of this colour."""
+        scene, self._slider_color = self._recorder.player.scene, color
         for path, setting in declarations_for(scene).items():
             belongs = table == ("view" if path == "title" else path.rpartition(".")[0])
             if belongs and _is_in_panel(path, scene):
                 with self._row(path):
                     self._draw_setting(path, setting)
-        return True
 
     def _draw_setting(self, path: str, setting: Setting) -> None:
         """Draw a switch, menu or field to suit a setting's type, and apply the user's edit."""
@@ -218,9 +212,8 @@ class ControlPanel:
         current = value if isinstance(value, float) else slider.high
         # A widened range is kept, because it would otherwise shrink while being dragged.
         self._sliders[path] = slider = slider.including(current)
-        color = self._colors.force if path.startswith("drive.") else self._colors.bob
         moved = self._widgets.slider(
-            path, slider.fraction_of(current), slider.fraction_of(0), color
+            path, slider.fraction_of(current), slider.fraction_of(0), self._slider_color
         )
         return typed if moved is None else slider.value_at(moved)
 

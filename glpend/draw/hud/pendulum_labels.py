@@ -31,7 +31,7 @@ def draw_period_table(
     height = math.ceil(len(rows) / columns)
     # These widths are in heights of the text.
     name_end = 1.1 + max(gui.measure(row.name, em)[0] for row in rows) / em
-    period_end = name_end + gui.measure("  0.0000 ms" if is_short else "  0.000 ms", em)[0] / em
+    period_end = name_end + gui.measure("  0.000 ms", em)[0] / em
     width = period_end + is_short * gui.measure("   amplitude", em)[0] / em + 1.2
     room = (
         (stage.width - 2 * left) / (columns * width - 1.2),

@@ -76,12 +76,10 @@ def pendulum_readouts(snapshot: Snapshot) -> list[PendulumReadout]:
     """Return each pendulum's name, period and amplitude, or no rows for a lone one with no name."""
     if len(snapshot.periods) == 1 and not any(link.name for link in snapshot.settings.links):
         return []
-    return [
-        PendulumReadout(name, _seconds(x), _amplitude(x) or "rotating")
-        if x
-        else PendulumReadout(name, "–", "–")
-        for name, x in zip(pendulum_names(snapshot.settings), snapshot.periods, strict=True)
-    ]
+    longest = max(period.seconds if period else 0.0 for period in snapshot.periods)
+    periods = (_seconds(period, longest) if period else "–" for period in snapshot.periods)
+    amplitudes = (_amplitude(x) or "rotating" if x else "–" for x in snapshot.last_swings)
+    return list(map(PendulumReadout, pendulum_names(snapshot.settings), periods, amplitudes))
 
 
 def max_rows(snapshot: Snapshot) -> int:
@@ -103,7 +101,7 @@ def status_notes(snapshot: Snapshot, speed: float, shows_members: bool = True) -
     if members > 1 and not shows_members:
         notes.append(f"the first of {members:,}")
     if (count := (members if shows_members else 1) + len(snapshot.copies)) > 1:
-        notes.append(f"{count:,} pendulums")
+        notes.append(f"{count * len(snapshot.periods):,} pendulums")
     if snapshot.settings.view.linearised:
         notes.append("○ linearised" if snapshot.ghost else "linearised: diverged")
     if snapshot.has_measurement:
@@ -135,7 +133,7 @@ def describe_period(period: Period | None, prefix: str) -> list[tuple[str, bool]
     if period is None:
         return [(f"{prefix}period", False), ("–", True)]
     name = "period" if period.repeats else "last swing" if period.amplitude else "last turn"
-    words = [(prefix + name, False), (_seconds(period), True)]
+    words = [(prefix + name, False), (_seconds(period, period.seconds), True)]
     amplitude = _amplitude(period)
     return [
         *words,
@@ -143,9 +141,9 @@ def describe_period(period: Period | None, prefix: str) -> list[tuple[str, bool]
     ]
 
 
-def _seconds(period: Period) -> str:
-    """Format a measured period, as in "2.006 s"."""
-    return " ".join(quantity(period.seconds, period.seconds, 4, "s"))
+def _seconds(period: Period, scale: float) -> str:
+    """Format a measured period, as in "2.006 s", with the decimals that suit `scale` seconds."""
+    return " ".join(quantity(period.seconds, scale, 4, "s"))
 
 
 def _amplitude(period: Period) -> str:

@@ -9,10 +9,10 @@ from glpend.scene.pendulums import pendulums_of
 def beam_segments(snapshot: Snapshot, sizes: PartSizes) -> list[tuple[Point, Point]]:
     """Return the ends, in metres, of a level beam and of a hanger down to each lower pivot.
 
-    If the support is seen to move, the beam reaches it too. A single pivot needs no beam.
+    If the track is shown, the beam reaches its cart too. A single pivot needs no beam.
     """
     points = {snapshot.tops[pendulum.start] for pendulum in pendulums_of(snapshot.settings.links)}
-    if snapshot.track_visibility or any(snapshot.extents.shake):
+    if snapshot.track_visibility:
         points.add(snapshot.pivot)
     if len(points) == 1:
         return []

@@ -63,7 +63,7 @@ def fit_camera(
     """
     (shake_x, shake_y), view, reach = snapshot.extents.shake, snapshot.settings.view, sizes.reach
     if snapshot.extents.visited:
-        scale, x, y = _fit_rectangle(size, margins, corners, motion_bounds(snapshot, sizes))
+        scale, x, y = _fit_rectangle(size, margins[1], corners, motion_bounds(snapshot, sizes))
     else:
         fixed, on_track = (
             _fit_circle(size, margins, corners, ((shake_x + travel) / reach, shake_y / reach))
@@ -79,21 +79,25 @@ def fit_camera(
 
 
 def _fit_rectangle(
-    size: tuple[int, int], margins: Point, corners: _Corners, bounds: Bounds
+    size: tuple[int, int], margin: float, corners: _Corners, bounds: Bounds
 ) -> tuple[float, float, float]:
     """Fit a rectangle in metres into a picture, and return the scale and the origin's pixel.
 
     The rectangle goes to the right of some blocks of text and below the others, whichever makes it
-    largest. It is then as near to the picture's middle as the text allows.
+    largest. It is then centred in the height that is left, and as near to the
+    picture's middle as the text allows.
     """
     width, height, fits = bounds.right - bounds.left, bounds.top - bounds.bottom, []
-    for left in {margins[0], *(max(x, margins[0]) for x, _ in corners)}:
-        top = max([margins[1], *(y + margins[1] / 2 for x, y in corners if x > left)])
-        room = size[0] - margins[0] - left, size[1] - margins[1] - top
+    for left in {margin, *(max(x, margin) for x, _ in corners)}:
+        top = max([margin, *(y + margin for x, y in corners if x > left)])
+        room = size[0] - margin - left, size[1] - margin - top
         fits.append((min(room[0] / width, room[1] / height), -left, top))
     scale, left, top = max(fits)
     scale = max(scale, 0.2 * min(size[0] / width, size[1] / height))
-    left, top = max(-left, (size[0] - scale * width) / 2), max(top, (size[1] - scale * height) / 2)
+    left, top = (
+        max(-left, (size[0] - scale * width) / 2),
+        (top + size[1] - margin - scale * height) / 2,
+    )
     return scale, left - scale * bounds.left, top + scale * bounds.top
 
 

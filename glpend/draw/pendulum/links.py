@@ -30,16 +30,15 @@ def draw_rods(
     frame: FrameLayout,
     transforms: _Transforms,
     bar_colors: Sequence[Color],
-    rod_color: Color,
+    rod_colors: Sequence[Color],
 ) -> None:
     """Draw a pendulum's links without their bobs: a thin rod, or a thick bar for a rigid body.
 
     A cross marks each bar's centre of mass.
     """
     links, sizes, background = frame.snapshot.settings.links, frame.sizes, frame.colors.background
-    for top, link, radius, bar_color in zip(
-        transforms, links, sizes.radii, bar_colors, strict=True
-    ):
+    parts = zip(transforms, links, sizes.radii, bar_colors, rod_colors, strict=True)
+    for top, link, radius, bar_color, rod_color in parts:
         if not is_rigid(link):
             shapes.bar.draw(top, link.length, _ROD_WIDTH * sizes.detail, rod_color)
             continue

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from glpend.draw.pendulum.sizes import BUFFER, PartSizes
 from glpend.run.snapshot import Snapshot
-from glpend.scene.pendulums import anchor_of, pendulums_of
+from glpend.scene.pendulums import anchor_of, driven_links, links_in, pendulums_of
 from glpend.scene.schema import Settings, center_of
 
 _MIN_AMPLITUDE, _DRIVEN_AMPLITUDE = math.radians(25), math.radians(60)
@@ -23,10 +23,13 @@ class Bounds(NamedTuple):
 def motion_bounds(snapshot: Snapshot, sizes: PartSizes) -> Bounds:
     """Return a rectangle that holds the pendulums' expected motion, and all their motion so far."""
     start, extents = snapshot.start, snapshot.extents
-    amplitude = _expected_amplitude(start)
+    pendulums = pendulums_of(start.links)
+    amplitudes = [_expected_amplitude(start, pendulum) for pendulum in pendulums]
+    if start.springs:  # any pendulum may take over the motion of another
+        amplitudes = [max(amplitudes)] * len(amplitudes)
     travel = extents.shake[0] + snapshot.track_visibility * (0.5 + BUFFER) * extents.track_length
     left, bottom, right, top = extents.visited
-    for pendulum in pendulums_of(start.links):
+    for pendulum, amplitude in zip(pendulums, amplitudes, strict=True):
         (x, y), length = (
             anchor_of(start.links[pendulum.start]),
             sum(extents.links[i] for i in pendulum),
@@ -39,13 +42,15 @@ def motion_bounds(snapshot: Snapshot, sizes: PartSizes) -> Bounds:
     return Bounds(left - margin, bottom - margin, right + margin, top + max(margin, sizes.detail))
 
 
-def _expected_amplitude(start: Settings) -> float:
-    """Estimate the largest angle in radians that any link will reach, from how the links start."""
-    is_driven = start.drive.amplitude or any(link.torque for link in start.links)
-    amplitudes = [_DRIVEN_AMPLITUDE if is_driven else _MIN_AMPLITUDE]
-    for pendulum in pendulums_of(start.links):
-        for link in (start.links[index] for index in pendulum):
-            rise = link.velocity**2 * center_of(link) / (2 * start.gravity or 1e-30)
-            own = math.acos(max(math.cos(link.angle) - rise, -1))
-            amplitudes.append(own * min(len(pendulum), 2))  # a chain's lower links whip higher
+def _expected_amplitude(start: Settings, pendulum: range) -> float:
+    """Estimate the largest angle in radians that a pendulum will reach, from how it starts."""
+    links = links_in(start, pendulum)
+    is_driven = start.drive.amplitude and any(index in pendulum for index in driven_links(start))
+    amplitudes = [
+        _DRIVEN_AMPLITUDE if is_driven or any(x.torque for x in links) else _MIN_AMPLITUDE
+    ]
+    for link in links:
+        rise = link.velocity**2 * center_of(link) / (2 * start.gravity or 1e-30)
+        own = math.acos(max(math.cos(link.angle) - rise, -1))
+        amplitudes.append(own * min(len(links), 2))  # a chain's lower links whip higher
     return min(max(amplitudes), math.pi)

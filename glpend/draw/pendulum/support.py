@@ -58,9 +58,9 @@ def draw_dial(shapes: Shapes, frame: FrameLayout) -> None:
 
 
 def draw_shake(shapes: Shapes, frame: FrameLayout) -> None:
-    """Draw the slot along which the pendulum's pivot oscillates, if the pivot is ever shaken."""
+    """Draw the slot along which the pendulum's pivot oscillates, if it has no beam."""
     (x, y), radius = frame.snapshot.shake, _SLOT_RADIUS * frame.sizes.detail
-    if any(frame.snapshot.extents.shake):
+    if any(frame.snapshot.extents.shake) and not beam_segments(frame.snapshot, frame.sizes):
         end = moved(ORIGIN, frame.snapshot.support_x - x, -y, math.atan2(y, x))
         shapes.capsule(end, 2 * math.hypot(x, y), radius, frame.colors.faint)
 

@@ -89,15 +89,15 @@ def _separate_energies(plot: PlotArea, data: PlotData) -> None:
     """Plot each pendulum's energy against time, with that of the springs and the total."""
     samples, colors = data.samples, plot.colors
     (*own, springs), total = samples.energies.T, samples.kinetic + samples.potential
-    curves, legend = list(zip(own, colors.pendulums, strict=True)), [("energy", colors.muted)]
+    curves, others = list(zip(own, colors.pendulums, strict=True)), []
     if data.has_springs:
         curves = [(total, colors.text), (springs, colors.muted), *curves]
-        legend = [("total", colors.text), ("springs", colors.muted)]
+        others = [("● springs ", colors.muted), ("● total", colors.text)]
     values = np.array([values for values, _ in curves])
     expected = 0.5 * data.inertia * _peak_speed(data, data.min_amplitude) ** 2
     axis = covering_axis(min(values.min(), 0), max(values.max(), expected), "J")
     plot.heading("Energy", _named_colors(plot, data))
-    plot.axes(plot.time_axis(data), "time", axis, legend)
+    plot.axes(plot.time_axis(data), "time", axis, others or [("energy", colors.muted)])
     for energies, color in curves:
         _draw_curve(plot, samples, energies, color)
 

@@ -19,6 +19,7 @@ from glpend.codegen.tracer import Scalar, as_float
 from glpend.numerics import FloatArray
 from glpend.physics.articulated_body import solve
 from glpend.physics.dynamics import dynamics
+from glpend.physics.energy_function import EnergyFunction, energy_function
 from glpend.physics.kinematics import Kinematics, bodies_of, potential
 from glpend.physics.model import LinkModel, Model, link_models, spring_models
 from glpend.physics.springs import SpringModel
@@ -45,6 +46,7 @@ class LinearisedChain(NamedTuple):
     mobility: float  # the largest diagonal term of the inverse mass matrix
     joint_mobilities: list[float]  # the largest angular acceleration from each joint's unit torque
     potential: float  # J
+    energy: EnergyFunction  # of any state, on a support at rest
 
     def highest_frequency(self, gravity: float) -> float:
         """Return a bound in rad/s on the fastest oscillation, under this gravity in m/s²."""
@@ -150,6 +152,7 @@ def _linearised_chain(
         mobility=float(inverse_mass.diagonal().max()),
         joint_mobilities=joint_mobilities,
         potential=as_float(potential(model, rest)),
+        energy=energy_function(links, springs),
     )
 
 

@@ -98,6 +98,7 @@ class ObservedRunner(Runner):
             ],
             motors=sorted(self._motors),
             periods=self._plots.periods(time),
+            last_swings=self._plots.last_swings(time),
             pivot=derived.pivot,
             max_speed=self._top_speed,
             support_x=as_float(now.track.position),

@@ -111,6 +111,10 @@ class PlotHistory:
         pairs = zip(self._meters, self._pendulums, strict=True)
         return [meter.reading(time, is_free and len(pendulum) == 1) for meter, pendulum in pairs]
 
+    def last_swings(self, time: float) -> list[Period | None]:
+        """Return each pendulum's latest oscillation or rotation, or None if it has had none."""
+        return [meter.reading(time, is_simple=True) for meter in self._meters]
+
     def plots(self, time: float, settings: Settings, state: State) -> PlotData:
         """Return what a run's plots show at `time`: recent samples, Poincaré section and period.
 

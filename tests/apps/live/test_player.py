@@ -128,7 +128,7 @@ def test_reset_keeps_the_drive_and_leaves_nothing_stale():
     player.tick(1.2345)
     player.press(Action.RESET)
     snapshot = player.snapshot()
-    assert (snapshot.time, snapshot.angles, snapshot.force, len(snapshot.trail)) == (
+    assert (snapshot.time, snapshot.angles, *snapshot.driving_forces, len(snapshot.trails[0])) == (
         0,
         (0,),
         11.6,

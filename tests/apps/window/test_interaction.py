@@ -2,22 +2,29 @@
 
 import math
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from glpend import Error, Scene, simulate
+from glpend import Error, Scene, SceneError, simulate
 from glpend.apps.live import player as player_module
 from glpend.apps.window.recorder import Recorder
 from glpend.apps.window.sliders import slider_for
 from glpend.draw.renderer import Renderer
 from glpend.run.observers.observed_runner import ObservedRunner
+from glpend.run.runner import Runner
+from glpend.scene import editing
 from glpend.scene.paths import settings_by_path
 from glpend.scene.toml_reader import presets
 from tests.physics.truth import imbalance
+
+
+def joint_of(snapshot, number):
+    return [snapshot.pivot, *snapshot.ends][number]
 
 
 class Bench:
@@ -39,7 +46,7 @@ class Bench:
         self.recorder.mouse.pixel = self.frame.camera.pixel(point)
 
     def grab(self, joint):
-        self.point_at(self.frames(0).joints[joint])
+        self.point_at(joint_of(self.frames(0), joint))
         self.recorder.mouse.press(self.frame, grabs=True)
 
     def key(self, name, shift=False):
@@ -72,7 +79,7 @@ def test_any_bob_follows_the_hand_and_the_energy_balances(bench, preset, joint):
     b.grab(joint)
     reach = sum(link.length for link in b.recorder.player.scene.links[:joint])
     b.point_at((0.6 * reach, -0.8 * reach))
-    assert b.frames(30).joints[joint] == pytest.approx(
+    assert joint_of(b.frames(30), joint) == pytest.approx(
         (0.6 * reach, -0.8 * reach), abs=0.12 * reach
     )
     b.recorder.mouse.release()
@@ -119,8 +126,8 @@ def test_in_a_pause_dragging_poses_the_chain(bench):
     )
     b.point_at(goal)
     snapshot = b.frames(2)
-    assert snapshot.joints[2] == pytest.approx(goal, abs=1e-3) and snapshot.settings.hand.link == 0
-    assert snapshot.plots.samples.kinetic[-1] == 0 and len(snapshot.trail) == 1
+    assert snapshot.ends[1] == pytest.approx(goal, abs=1e-3) and snapshot.settings.hand.link == 0
+    assert snapshot.plots.samples.kinetic[-1] == 0 and len(snapshot.trails[0]) == 1
     assert b.recorder.edited_scene().links[1].angle == snapshot.angles[1]
     b.key("SPACE")
     assert b.frames(2).settings.hand.link == 2  # the button is still down
@@ -182,6 +189,7 @@ WITH_SLIDERS = [path for path in settings_by_path(2) if slider_for(path, Scene.l
         max_size=6,
     )
 )
+@example([("gravity", 0.0, "R"), ("gravity", 0.0, "R"), ("links.2.torque", 0.0, "D")])
 def test_any_editing_replays_to_the_same_picture(bench, edits):
     ramp = {"time": 0.05, "over": 0.1, "set": {"links.1.length": 1.5, "gravity": 5}}
     b = bench("double", {"events": [ramp], "view.panels": "all"})
@@ -234,7 +242,7 @@ def test_a_start_beyond_a_shortened_track_is_saved_at_its_end(bench, is_posed):
     b.recorder.set("pivot.track_length", 1.0)
     b.recorder.save("short")
     assert Scene.load("short.toml").pivot.x == -0.5
-    b.recorder.set_link_count(3)
+    b.recorder.restart_with(lambda scene: editing.with_link_added(scene, range(1)))
     assert b.frames(0).support_x == -0.5
 
 
@@ -267,12 +275,56 @@ def test_other_links_or_another_preset_start_a_new_take(bench):
     event = {"time": 5, "set": {"links.2.mass": 3, "hand.link": 2, "gravity": 1}}
     b = bench("double", {"events": [event]}, record="take.toml")
     b.recorder.set("view.theme", "light")
-    for count in (3, 1):
+    for edit in (
+        partial(editing.with_link_added, pendulum=range(2)),
+        partial(editing.without_links, removed=range(1, 3)),
+    ):
         b.frames(3)
-        b.recorder.set_link_count(count)
+        b.recorder.restart_with(edit)
     b.recorder.load_preset("rods")
     b.recorder.finish()
     takes = [Scene.load(f"take{number}.toml") for number in (".1", ".2", ".3", "")]
     assert [len(take.links) for take in takes] == [2, 3, 1, 2]
     assert takes[0].duration > 0.09 and takes[2].events[0].changes == (("gravity", 1),)
     assert (takes[3].title, takes[3].view.theme) == (Scene.load("rods").title, "light")
+
+
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_each_of_several_pendulums_is_dragged_by_itself(bench, number):
+    b, alone = bench("compare-length"), Runner(Scene.load("compare-length"))
+    b.grab(number)
+    link = b.recorder.player.scene.links[number - 1]
+    goal = link.anchor[0] - 0.28 * link.length, -0.96 * link.length
+    b.point_at(goal)
+    snapshot = b.frames(30)
+    assert snapshot.ends[number - 1] == pytest.approx(goal, abs=0.02 * link.length)
+    others = [index for index in range(3) if index != number - 1]
+    undisturbed = np.take(alone.state_at(snapshot.time), others)
+    assert np.take(snapshot.angles, others) == pytest.approx(undisturbed, abs=1e-6)
+    b.recorder.mouse.release()
+    b.assert_replays()
+
+
+def test_posing_one_pendulum_leaves_the_others_as_they_were(bench):
+    b = bench("compare-mass")
+    b.frames(5)
+    b.key("SPACE")
+    before = b.frames(0)
+    b.grab(2)
+    b.point_at((-0.5, -math.sqrt(0.75)))
+    after = b.frames(1)
+    assert (after.angles[1], after.velocities[1]) == (pytest.approx(math.radians(-30)), 0)
+    assert (after.angles[::2], after.velocities[::2]) == (
+        before.angles[::2],
+        before.velocities[::2],
+    )
+
+
+def test_a_new_anchor_or_spring_end_starts_a_new_take_unless_it_is_invalid(bench):
+    b = bench("coupled")
+    b.recorder.set("springs.1.stiffness", 1.0)
+    b.recorder.set("links.2.anchor", (1.0, 0.5))
+    with pytest.raises(SceneError, match=r"springs.1.between"):
+        b.recorder.set("springs.1.between", (2, 2))
+    snapshot = b.frames(0)
+    assert (snapshot.tops[1], snapshot.start.springs[0].stiffness) == ((1.0, 0.5), 1.0)

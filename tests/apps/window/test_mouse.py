@@ -24,7 +24,7 @@ SIZE = "1024x720"
 GREEN_BOB = ("--set", "view.bob_color=#00ff00", "--set", "view.trail=0")
 # Where the panel has its controls, at that size.
 PANEL_BUTTON, PRESETS, SAVE, FILE_NAME = (960, 695), (900, 24), (735, 51), (900, 51)
-AMPLITUDE_SLIDER, AMPLITUDE, MASS, ANGLE, ADD = 128, (860, 105), (860, 320), (860, 508), (740, 602)
+AMPLITUDE_SLIDER, AMPLITUDE, MASS, ANGLE, ADD = 128, (860, 105), (860, 374), (860, 562), (740, 273)
 
 
 def click(pixel):
@@ -90,10 +90,10 @@ def test_typed_values_are_accepted_or_rejected_in_the_panel_and_the_run_goes_on(
         enter(ANGLE, "30")
         enter(AMPLITUDE, "25 N cm")
         screenshot()
-        quiet = screen()[340:400, 700:]
+        quiet = screen()[394:454, 700:]
         enter(MASS, "q r 100%")  # as keys, these would quit and reset
         before = screenshot()
-        wait_for(lambda: (screen()[340:400, 700:] != quiet).mean() > 0.1)
+        wait_for(lambda: (screen()[394:454, 700:] != quiet).mean() > 0.1)
         wait_for(lambda: (screenshot() != before).any())
         enter(MASS, "0")
         enter(AMPLITUDE, "0.25")  # what it holds already, by way of 0.2
@@ -126,3 +126,18 @@ def test_a_pose_a_new_link_and_a_preset(desktop):
     assert np.degrees(angle) == pytest.approx(round(np.degrees(angle)))  # whole degrees
     assert abs(np.degrees(angle) - 90) < 8 and [link.angle for link in longer.links] == [angle] * 2
     assert last.title == Scene.load("forced").title
+
+
+def test_the_panel_adds_a_pendulum_joins_it_by_a_spring_and_removes_the_first(desktop):
+    with window("simple", size=SIZE) as (process, _):
+        xdotool("key", "c")
+        # With a second link, the drive has one more row.
+        for number, button in enumerate([(760, 300), (780, 354), (890, 327)], 1):
+            screenshot()
+            click(button)
+            wait_for(Path(f"take.{number}.toml").exists)
+        last = quit_and_load(process)
+    pair, joined = Scene.load("take.2.toml"), Scene.load("take.3.toml")
+    assert [link.anchor for link in pair.links] == [None, (0.8, 0)] and not pair.springs
+    assert [spring.between for spring in joined.springs] == [(1, 2)] and joined.springs[0].stiffness
+    assert (last.links, last.springs) == (Scene.load("simple").links, ())

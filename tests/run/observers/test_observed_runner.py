@@ -22,7 +22,7 @@ def test_a_copy_is_the_first_pendulum_with_its_last_angle_perturbed():
     both = snapshot(scene, 4.0005, {"time": 1, "add": True})
     assert both.copies[0].angles == perturbed.angles != both.angles
     assert both.angles == snapshot(scene, 4.0005).angles
-    assert tuple(both.copies[0].trail[-1, :2]) == both.copies[0].joints[-1]
+    assert tuple(both.copies[0].trails[0][-1, :2]) == both.copies[0].ends[-1]
 
 
 def test_copies_added_together_all_differ_and_stay_apart_when_moved():
@@ -45,7 +45,7 @@ def test_copies_and_ghost_do_not_depend_on_the_frames():
         observed.snapshot_at(frame / 37)
     first, second = observed.snapshot_at(1), ObservedRunner(scene).snapshot_at(1)
     assert first.ghost.angles == second.ghost.angles
-    assert (first.copies[0].trail == second.copies[0].trail).all()
+    assert (first.copies[0].trails[0] == second.copies[0].trails[0]).all()
 
 
 def test_the_ghost_is_the_linearised_table():
@@ -62,7 +62,9 @@ def test_a_ghost_turned_on_later_starts_from_the_true_pendulum():
     on = {"time": 1, "set": {"view.linearised": True}}
     assert snapshot(scene, 0.9, on).ghost is None
     then = snapshot(scene, 1, on)
-    assert np.array(then.ghost.joints) == pytest.approx(np.array(then.joints))
+    assert np.array(then.ghost.tops + then.ghost.ends) == pytest.approx(
+        np.array(then.tops + then.ends)
+    )
     assert abs(snapshot(scene, 2, on).ghost.angles[0]) < 0.51
 
 

@@ -107,7 +107,7 @@ def test_a_reset_leaves_nothing_stale():
     again = plots("forced", 13, events=[{"time": 12, "reset": True, "set": start}])
     fresh = plots("forced", 1, **start)
     assert again.period is None and len(again.section) == 0
-    assert np.array(again.samples)[:, -1] == pytest.approx(np.array(fresh.samples)[:, -1])
+    assert np.column_stack(again.samples)[-1] == pytest.approx(np.column_stack(fresh.samples)[-1])
     assert (again.samples.time[0], again.samples.work[0]) == pytest.approx((0, 0))
 
 

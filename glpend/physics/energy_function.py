@@ -1,0 +1,40 @@
+"""Compiles the energy of links and springs on a support at rest, for choosing time steps."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from glpend.codegen.python import Binder, compile_python
+from glpend.codegen.tracer import Graph, total
+from glpend.physics.kinematics import Kinematics, kinetic_energies, potential
+from glpend.physics.model import LinkModel, Model
+from glpend.physics.springs import SpringModel
+
+# It is given the N angles followed by the N angular velocities, and gravity.
+EnergyFunction = Callable[[Sequence[float], float], tuple[float, ...]]
+
+
+def energy_function(links: Sequence[LinkModel], springs: Sequence[SpringModel]) -> EnergyFunction:
+    """Return a function whose one result is the kinetic plus the potential energy, in joules."""
+    bind = _compiled(tuple(bool(x.anchor) for x in links), tuple(x.ends for x in springs))
+    values: list[Any] = [x for link in links for x in (*link[:4], *(link.anchor or ()))]
+    values += [x for spring in springs for x in (spring.at, spring.stiffness)]
+    return bind(values)
+
+
+@lru_cache(maxsize=64)
+def _compiled(are_anchored: tuple[bool, ...], ends: tuple[tuple[int, ...], ...]) -> Binder:
+    graph = Graph()
+    new = graph.input
+    links = [
+        LinkModel(new(), new(), new(), new(), 0.0, (new(), new()) if x else None)
+        for x in are_anchored
+    ]
+    springs = [SpringModel(pair, new(), new(), 0.0) for pair in ends]
+    parameters = list(graph.symbols)
+    model = Model(tuple(links), new(), tuple(springs))
+    now = Kinematics([new() for _ in links], [new() for _ in links])
+    energy = total(kinetic_energies(model, now)) + potential(model, now)
+    return compile_python(
+        graph, parameters, [*now.angles, *now.velocities], [model.gravity], [energy]
+    )
