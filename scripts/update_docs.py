@@ -149,6 +149,7 @@ def draw_pictures() -> None:
     forces = glpend.Scene.load("forced").with_values({"view.panels": "energy", "view.forces": True})
     glpend.render(forces, IMAGES / "forces.png", duration=9.45)
     glpend.render("butterfly", IMAGES / "butterfly.png", duration=6)
+    glpend.render("coupled", IMAGES / "coupled.png", duration=26.5)
     equal_bobs = glpend.Scene(title="Two equal bobs, let go from rest")
     glpend.flip_map(equal_bobs.with_values({"links": [{}, {}]}), size=(720, 720), duration=20).save(
         IMAGES / "flip.png"

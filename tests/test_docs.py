@@ -133,7 +133,10 @@ def test_the_docs_name_every_flag_and_no_other():
 
 
 def test_the_files_that_the_docs_name_exist():
-    folders, text = "glpend|tests|scripts|benchmarks|resources|shaders|docs", text_of(PAGES)
+    folders, text = (
+        "glpend|tests|scripts|benchmarks|resources|shaders|docs|examples",
+        text_of(PAGES),
+    )
     names = re.findall(rf"(?<![\w/.])(?:{folders})/[\w/.-]*[\w/]", text)
     names += [f"scripts/{module}.py" for module in re.findall(r"-m scripts\.(\w+)", text)]
     missing = {name for name in names if not (ROOT / name).exists()}

@@ -127,7 +127,8 @@ def native_loop(body: Iteration) -> Loop:
     ) -> tuple[FloatArray, bool]:
         rows = np.empty((capacity + 1, width))
         rows[0] = first
-        count = run(pack(*parameters), rows.ctypes.data, capacity, shortest)
+        address = ctypes.addressof(ctypes.c_char.from_buffer(rows.data))  # quicker than rows.ctypes
+        count = run(pack(*parameters), address, capacity, shortest)
         return rows[: abs(count)], count < 0
 
     return loop

@@ -119,6 +119,10 @@ class Engine:
         """The generated Python function (state, seconds) → state for one undivided RK4 step."""
         return self._trace.advance(self._values)
 
+    def compile_stepping(self) -> None:
+        """Compile now what taking and observing steps will need, so that no frame waits for it."""
+        _ = self._trace.loop, self._trace.advance, self._trace.end_positions
+
     def take_steps(
         self, state: State, control: StepControl, max_rows: int, shortest_part: float
     ) -> FloatArray:

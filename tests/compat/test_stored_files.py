@@ -92,6 +92,23 @@ def test_a_recording_from_the_bench_opens_whole_and_replays():
     assert simulate(scene).angles[-1] == pytest.approx(last_angles, abs=1e-6)
 
 
+def test_a_steered_recording_with_springs_opens_whole_and_replays():
+    scene = Scene.load(HERE / "format1-springs-recording.toml")
+    first, _, last = scene.links
+    assert (first.name, first.color, last.anchor, last.torque) == (
+        "left",
+        "#009e73",
+        (0.8, 0.2),
+        0.5,
+    )
+    assert astuple(scene.springs[0]) == ((2, 3), 0.5, 3, 0.1) and scene.drive.link == 0
+    assert [event.exact for event in scene.events] == [True] * 4
+    stored = np.genfromtxt(HERE / "format1-springs-table.csv", delimiter=",", names=True)
+    now = simulate(scene, every=0.25).columns()
+    for name in stored.dtype.names:
+        assert now[name] == pytest.approx(stored[name], abs=1e-8)
+
+
 def test_a_scene_with_an_ensemble_opens_whole():
     scene = Scene.load(HERE / "format1-ensemble.toml")
     assert astuple(scene.ensemble) == (300, 0.5, "double") and scene.view.stage == "phase"

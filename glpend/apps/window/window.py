@@ -72,6 +72,7 @@ class Window:
         `signals`.
         """
         self._update_ensemble()
+        self._recorder.player.runner.engine.compile_stepping()
         self._draw()  # the first frame compiles the shaders, and its time should not count
         timer = FrameTimer()
         while not (self._recorder.controls.is_over or self._display.closed or signals):

@@ -1,10 +1,11 @@
 """Chooses how large to draw the bobs, the rods and the arrows, in metres."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 
 from glpend.run.snapshot import Snapshot
-from glpend.scene.pendulums import chain_mass, driven_length, largest_total
+from glpend.scene.pendulums import anchor_of, chain_mass, driven_length, largest_total, pendulums_of
 from glpend.scene.schema import Settings, effective_mass, is_rigid
 
 # These are fractions of the chain's length.
@@ -16,6 +17,7 @@ WEIGHT_ARROW = 0.4  # the arrow of the whole weight, in the free-body diagram
 DIAGRAM_ROOM = 0.45  # the room that is kept around the chain for that diagram
 CARRIAGE = (0.26, 0.11)  # the width and height of the carriage on the track
 
+_MAX_NEIGHBOURS = 5  # a longer row of pendulums makes their parts no smaller
 _MAX_GROWTH = 2.5  # a live event that lengthens the chain shrinks its parts by up to this factor
 _ENSEMBLE_SCALE = 0.55  # shrinks the first member's bobs, which would hide the others at first
 _BAR_RADIUS = 0.6  # as a fraction of the radius of an equally heavy bob
@@ -50,7 +52,8 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
     start, current = snapshot.start, snapshot.settings
     full_length = largest_total(start, snapshot.extents.links)
     length = max(snapshot.extents.planned_length, full_length / _MAX_GROWTH)
-    detail = _KILOGRAM_RADIUS * length / len(start.links) ** 0.45
+    count = _crowding(start)
+    detail = _KILOGRAM_RADIUS * length / count**0.45
 
     # A bob's area is proportional to its mass. Only the heaviest is held to a readable size, and
     # the others keep their ratios to it.
@@ -58,7 +61,7 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
     smallest, largest = (fraction / _KILOGRAM_RADIUS for fraction in _HEAVIEST_RADIUS)
     radius = detail * min(max(math.sqrt(heaviest), smallest), largest)
     short_link_limit = max(0.45 * min(snapshot.extents.links), 0.03 * length)
-    radius = min(radius, 0.4 * length / len(start.links), short_link_limit)
+    radius = min(radius, 0.4 * length / count, short_link_limit)
     radius *= _ENSEMBLE_SCALE if start.ensemble.count > 1 else 1
     radii = tuple(
         min(radius * math.sqrt(effective_mass(link) / heaviest), 0.4 * length)
@@ -90,6 +93,12 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
         reach=reach,
         clearance=widest_radius + (DIAGRAM_ROOM * length if free_body else arrow_room),
     )
+
+
+def _crowding(start: Settings) -> int:
+    """Return the number of links that must share a pendulum's room. More links are drawn finer."""
+    anchors = (anchor_of(start.links[x.start]) for x in pendulums_of(start.links) for _ in x)
+    return max(*Counter(anchors).values(), min(len(start.links), _MAX_NEIGHBOURS))
 
 
 def typical_force(start: Settings) -> float:

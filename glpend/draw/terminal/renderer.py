@@ -70,12 +70,13 @@ class _TerminalStage:
             self._draw_ghost(snapshot.ghost)
         for pose, style in reversed(copies):
             self._draw_springs(pose, style)
-            self._draw_rods(pose, [style] * len(pose.ends), style)
-            self._draw_bobs(pose, [style] * len(pose.ends))
-        rod_style = CellStyle(colors.rod if snapshot.settings.view.rod_color else None)
+            self._draw_rods(pose, styles := [style] * len(pose.ends), styles)
+            self._draw_bobs(pose, styles)
+        plain = None if snapshot.settings.view.rod_color else colors.rod  # in the terminal's colour
+        rod_styles = [CellStyle(None if color == plain else color) for color in colors.rods]
         styles = [CellStyle(color) for color in colors.links]
         self._draw_springs(snapshot, DIM)
-        self._draw_rods(snapshot, styles, rod_style)
+        self._draw_rods(snapshot, styles, rod_styles)
         for pendulum in pendulums_of(snapshot.settings.links):
             self.cells.disc(self.camera.pixel(snapshot.tops[pendulum.start]), 0.6, CellStyle(), "+")
         for index, force in enumerate(snapshot.driving_forces):
@@ -123,10 +124,12 @@ class _TerminalStage:
             outer = radius * self.camera.scale + (0 if self.cells.ascii_only else 0.5)
             self.cells.disc(self.camera.pixel(end), max(outer, 0.5), DIM, "o", hollow=True)
 
-    def _draw_rods(self, pose: Pose, bar_styles: list[CellStyle], rod_style: CellStyle) -> None:
+    def _draw_rods(
+        self, pose: Pose, bar_styles: list[CellStyle], rod_styles: list[CellStyle]
+    ) -> None:
         """Draw each link in the terminal: a line for a rod, or a filled bar for a rigid link."""
-        parts = self.snapshot.settings.links, pose.angles, self.sizes.radii, bar_styles
-        for link, angle, radius, bar_style, start, end in zip(
+        parts = self.snapshot.settings.links, pose.angles, self.sizes.radii, bar_styles, rod_styles
+        for link, angle, radius, bar_style, rod_style, start, end in zip(
             *parts, pose.tops, pose.ends, strict=True
         ):
             if not is_rigid(link):

@@ -65,7 +65,9 @@ def plot_fit(plot: Axes, colors: Palette, fit: FitResult) -> None:
     """Plot the whole of a measured motion against time, with the fitted curve."""
     _draw_motion(plot, colors, fit, fit.time[-1])
     plot.set(xlabel="time (s)", ylabel="{} ({})".format(*_QUANTITIES[fit.unit]))
-    legend = plot.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderpad=0)
+    legend = plot.legend(
+        loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderpad=0, frameon=False
+    )
     for handle in legend.get_lines():
         handle.set(markersize=4.5, linewidth=1.4)
 

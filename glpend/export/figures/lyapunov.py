@@ -11,6 +11,7 @@ from glpend.export.figures.layout import ReportFigure
 from glpend.numerics import with_error
 
 _MAX_NAMED = 6  # exponents in the legend
+_TWO_COLUMN_INCHES = 5  # narrower axes get a legend of one column
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -45,6 +46,7 @@ def plot_convergence(plot: Axes, colors: Palette, result: SpectrumData) -> None:
 
     # The legend gets room above the curves.
     low, high = min(float(result.estimates.min()), 0), max(float(result.estimates.max()), 0)
-    span, rows = (high - low) or 1.0, math.ceil(len(named) / 2)
+    columns = 2 if plot.bbox.width > _TWO_COLUMN_INCHES * plot.figure.dpi else 1
+    span, rows = (high - low) or 1.0, math.ceil(len(named) / columns)
     plot.set_ylim(low - 0.08 * span, high + (0.1 + 0.075 * rows) * span)
-    plot.legend(loc="upper right", ncols=2)
+    plot.legend(loc="upper right", ncols=columns)

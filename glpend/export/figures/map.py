@@ -165,6 +165,6 @@ def _add_swatches(plot: Axes, legend: Legend, x: float, colors: Palette) -> None
     ]
     if patches:
         look: dict[str, Any] = {"fontsize": 10.5, "handlelength": 1.6, "handleheight": 1.2}
-        look |= {"labelcolor": colors.muted, "borderpad": 0, "borderaxespad": 0}
+        look |= {"labelcolor": colors.muted, "borderpad": 0, "borderaxespad": 0, "frameon": False}
         look["loc"], y = ("upper left", 1) if legend.bar is None else ("lower left", 0)
         plot.legend(handles=patches, bbox_to_anchor=(x, y), **look)

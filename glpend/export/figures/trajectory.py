@@ -35,12 +35,15 @@ def run_figure(run: Trajectory, settings: Settings) -> Figure:
             )
         which = f" {last + 1}" * (len(pendulums) == 1 and last > 0)
         phase.set(xlabel=f"angle{which} (°)", ylabel=f"velocity{which} (rad/s)")
-        energy.plot(time, run.kinetic[_ROWS], color=colors.bob, label="kinetic")
+        # With several pendulums, each colour stands for a pendulum, so the energies are in greys.
+        own = colors.bob, colors.weight, colors.force, colors.loss
+        inks = own if len(pendulums) == 1 else (colors.text, colors.faint) * 2
+        energy.plot(time, run.kinetic[_ROWS], color=inks[0], label="kinetic")
         # Unshifted, a small oscillation's potential energy is a flat line far below the kinetic.
         shifted = potential - potential.min()
-        energy.plot(time, shifted, color=colors.weight, label="potential, above its lowest")
-        balance.plot(time, run.work[_ROWS], color=colors.force, label="work")
-        balance.plot(time, run.heat[_ROWS], color=colors.loss, label="heat")
+        energy.plot(time, shifted, color=inks[1], label="potential, above its lowest")
+        balance.plot(time, run.work[_ROWS], color=inks[2], label="work")
+        balance.plot(time, run.heat[_ROWS], color=inks[3], label="heat")
         for plot in (energy, balance):
             plot.set(xlabel="time (s)", ylabel="energy (J)")
             _add_legend(plot)
@@ -78,7 +81,14 @@ def _add_legend(plot: Axes) -> None:
     lines = [line for line in plot.lines if not str(line.get_label()).startswith("_child")]
     names = [str(line.get_label()) for line in lines]
     legend = plot.legend(
-        lines, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderpad=0, handlelength=1
+        lines,
+        names,
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=4,
+        borderpad=0,
+        frameon=False,
+        handlelength=1,
     )
     for text in legend.get_texts():
         text.set_parse_math(False)  # a name's dollar signs are just text

@@ -126,9 +126,10 @@ class PlotHistory:
         stiffness = mass * max(settings.gravity, 1e-9) * driven_length(settings)  # N m/rad
         frequency_ratio = drive.frequency / self._frequency
         rows, count = np.vstack([self._samples.since(now[0] - span), now]), len(self._last_links)
-        separate = np.split(rows[:, _SHARED_COLUMNS:], [count, 2 * count], axis=1)
+        rest = rows[:, _SHARED_COLUMNS:]
+        separate = rest[:, :count], rest[:, count : 2 * count], rest[:, 2 * count :]
         return PlotData(
-            samples=PlotSamples(*rows.T[:_SHARED_COLUMNS], *separate),
+            samples=PlotSamples._make([*rows.T[:_SHARED_COLUMNS], *separate]),
             span=span,
             section=self._section.points.rows.copy(),
             trigger=self._section.cut.trigger,
