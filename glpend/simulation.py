@@ -171,6 +171,16 @@ class Simulation:
             warnings.warn(message, RuntimeWarning, stacklevel=2)
         return recording
 
+    def __deepcopy__(self, _memo: object = None) -> Simulation:
+        """Return a simulation that goes on by itself from this moment, with no controller."""
+        twin = object.__new__(Simulation)
+        vars(twin).update(
+            vars(self), _runner=self._runner.fork(), _frames=None, _is_controlled=False
+        )
+        return twin
+
+    __copy__ = __deepcopy__  # a shallow copy would share the run
+
     def __repr__(self) -> str:
         return f"<Simulation at {self.time:g} s>"
 

@@ -1,5 +1,6 @@
 """`Simulation`, and the controllers of `simulate`, `render` and `show`."""
 
+import copy
 import math
 import runpy
 import traceback
@@ -162,8 +163,39 @@ def test_a_step_that_is_too_long_is_warned_of_once_or_refused():
     with pytest.warns(RuntimeWarning, match="too coarse"):
         sim.advance(20)
     sim.advance(20)
-    with pytest.raises(Error, match="went unstable at 40 s"):
-        sim.set({"gravity": 1e4})
+    before = sim.recording()
+    for values in ({"gravity": 1e4}, {"links.1.velocity": 20}, {"solver.step": 1, "drag": 1}):
+        with pytest.raises(SceneError, match=r"at 40 s, .* would be unstable"):
+            sim.set(values)
+    assert sim.recording() == before
+
+
+@pytest.mark.parametrize("gain", [40, -300])
+def test_unstable_feedback_is_called_so(gain):
+    with pytest.raises(Error, match="the feedback is probably unstable"):
+        simulate("simple", control=lambda sim: {"links.1.torque": gain * sim.velocities[0]})
+
+
+def test_a_copy_goes_on_by_itself():
+    sim = Simulation("coupled")
+    sim.advance(0.0137)
+    ahead = copy.copy(sim)
+    ahead.set({"links.2.torque": 1})
+    ahead.advance(1)
+    sim.advance(1)
+    assert np.array_equal(sim.angles, simulate("coupled", duration=1.0137).angles[-1])
+    assert_replays(ahead)
+
+
+def test_a_controller_can_look_ahead_with_a_copy():
+    forecasts = []
+
+    def forecast(sim):
+        (ahead := copy.deepcopy(sim)).advance(0.1)
+        forecasts.append(ahead.angles)
+
+    run = simulate("sweep", duration=1, every=0.1, control=forecast, control_every=0.1)
+    assert np.array_equal(forecasts, run.angles[1:])
 
 
 def test_past_the_limit_on_events_the_run_goes_on_and_says_what_it_no_longer_keeps(monkeypatch):

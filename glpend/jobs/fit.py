@@ -29,7 +29,8 @@ def fit_data(data: LabData, options: FitOptions) -> FitResult:
     name = os.fspath(data) if isinstance(data, str | os.PathLike) else None
     if not (isinstance(name, str) or hasattr(data, "keys") or hasattr(data, "dtype")):
         raise InputError(
-            f"the lab file is {quoted(data)}; give its name, a DataFrame or a dict of columns."
+            f"the lab file is {quoted(data)}; give its name, an array, a DataFrame or a dict of "
+            "columns."
         )
     try:
         # These imports are slow. The last loads SciPy, which unreadable data need not wait for.

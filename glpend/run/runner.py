@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping
+from copy import deepcopy
+from typing import Self
 
 from glpend import limits
 from glpend.errors import Error
@@ -71,6 +73,13 @@ class Runner(Timeline):
         """
         self._all_terms, self._controller = True, controller
         self._choose_step()
+
+    def fork(self) -> Self:
+        """Return a copy of the run that goes on by itself, with no controller."""
+        unchanging = self.engine, self.start, self.schedule.targets, *self.pending
+        memo: dict[int, object] = {id(x): x for x in unchanging}
+        memo |= {id(self.history): list(self.history), id(self._controller): None}
+        return deepcopy(self, memo)
 
     @property
     def is_controlled(self) -> bool:

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
-from glpend.errors import SceneError, quoted
+from glpend.errors import Error, SceneError, quoted
+from glpend.physics.state import speed_of, with_state_value
+from glpend.physics.step_size import can_follow, is_stable
 from glpend.run.extents import USES_THE_TRACK, affects_framing
 from glpend.run.runner import Runner
 from glpend.scene.constraints import CONSTRAINED, check_consistency
@@ -10,6 +12,8 @@ from glpend.scene.events import Event, affects_motion, read_change
 from glpend.scene.paths import declaration_of, flatten, value_at, with_value
 from glpend.scene.schema import SettingRole
 from glpend.scene.value_types import Value
+
+_MAX_SPEED = 1e5  # rad/s, which is also the most that a scene can start with
 
 
 def steer(runner: Runner, time: float, values: object) -> None:
@@ -24,18 +28,41 @@ def steer(runner: Runner, time: float, values: object) -> None:
     given = [read_change(path, raw, runner.start) for path, raw in flatten(values)]
     if not (changes := {path: value for path, value in given if _is_new(runner, path, value)}):
         return
-    if any(map(CONSTRAINED.fullmatch, changes)):
-        # The settings must be valid at both ends of any ramp that is under way.
-        for end in (runner.settings, runner.schedule.targets):
-            for path, value in ({"pivot.x": 0.0} | changes).items():
-                end = with_value(end, path, value)
-            check_consistency(end, runner.pending)
+    # Its steps would soon be too short to take. A change that sets a velocity may be the cure.
+    if speed_of(runner.state) > _MAX_SPEED and not any(x.endswith(".velocity") for x in changes):
+        raise Error(
+            f"at {time:g} s, the links turn at over {_MAX_SPEED:,.0f} rad/s, so the feedback is "
+            "probably unstable. Check its sign, lower its gain, or apply it more often."
+        )
+    has_fixed_step = changes.get("solver.step", runner.schedule.targets.solver.step)
+    if has_fixed_step or any(map(CONSTRAINED.fullmatch, changes)):
+        _check_outcome(runner, changes)
     if runner.schedule.targets.view.track is None and any(map(changes.get, USES_THE_TRACK)):
         changes.setdefault("view.track", True)  # or the support would run out of the picture
     # A change to the picture alone must not cut a step short, as that would alter the motion.
     is_exact, is_live = affects_motion(changes), any(map(affects_framing, changes))
     when = time if is_exact else runner.time
     runner.apply_now(Event(when, tuple(changes.items()), live=is_live, exact=is_exact))
+
+
+def _check_outcome(runner: Runner, changes: dict[str, Value]) -> None:
+    """Raise a SceneError if some changes would leave a run invalid, or its fixed step unstable."""
+    state = runner.state
+    for path, value in changes.items():
+        if isinstance(value, float) and declaration_of(path).role is SettingRole.STATE:
+            state = with_state_value(state, path, value)
+    for end in (runner.settings, runner.schedule.targets)[: 1 + bool(runner.schedule.ramps)]:
+        for path, value in ({"pivot.x": 0.0} | changes).items():
+            end = with_value(end, path, value)
+        if any(map(CONSTRAINED.fullmatch, changes)):
+            check_consistency(end, runner.pending)
+        if (step := end.solver.step) and not (
+            can_follow(state, step) and is_stable(end, state, step)
+        ):
+            raise SceneError(
+                f"with that {' and '.join(changes)}, a step of {step:g} s would be unstable. "
+                'Shorten solver.step, or set it to "auto".'
+            )
 
 
 def _is_new(runner: Runner, path: str, value: Value) -> bool:

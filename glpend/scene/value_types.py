@@ -90,7 +90,10 @@ class Integer(ValueType):
 
 
 class Pair(ValueType):
-    """A type of setting whose value is two numbers of one type, such as the point [x, y]."""
+    """A type of setting whose value is two numbers of one type, such as the point [x, y].
+
+    They are given as a list, or as text with a comma between them.
+    """
 
     def __init__(self, item: Number | Integer, form: str = "[x, y]") -> None:
         self.item, self.allowed = item, f"{form}, each {item.allowed}"
@@ -98,6 +101,8 @@ class Pair(ValueType):
         self.json_schema = {"type": "array", "items": item.json_schema, **pair}
 
     def read(self, raw: object) -> tuple[float, float]:
+        if isinstance(raw, str):
+            raw = raw.strip("[]() ").split(",")
         with suppress(ValueError):
             if isinstance(raw, list | tuple) and len(raw) == 2:
                 return self.item.read(raw[0]), self.item.read(raw[1])

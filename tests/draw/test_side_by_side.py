@@ -77,6 +77,20 @@ def test_the_readouts_give_each_period_and_amplitude_and_each_motor():
     assert snapshot.driving_forces == [0, 0, -1.5]
 
 
+def test_a_beating_pendulum_shows_its_period_except_where_its_swing_dies_out():
+    runner = ObservedRunner(Scene.load("coupled"))
+    periods = [x for time in range(5, 45) for x in runner.snapshot_at(time).periods if x]
+    assert len(periods) > 40
+    assert [x.seconds for x in periods] == pytest.approx([1.91] * len(periods), abs=0.04)
+
+
+def test_the_phase_plane_has_a_dot_for_each_pendulum(gl):
+    values = {"view.stage": "phase", "view.hud": False, "view.panels": []}
+    frame, picture = drawn(gl, Scene.load("compare-amplitude").with_values(values), 0)
+    for degrees, color in zip((5, 20, 60), frame.colors.pendulums, strict=True):
+        assert tuple(picture[360, round(640 * (1 + degrees / 180))]) == in_bytes(color)
+
+
 def test_the_separate_energies_add_up_and_pass_from_one_pendulum_to_the_other():
     samples = ObservedRunner(Scene.load("coupled")).snapshot_at(10).plots.samples
     total = samples.kinetic + samples.potential
@@ -86,7 +100,7 @@ def test_the_separate_energies_add_up_and_pass_from_one_pendulum_to_the_other():
 
 def test_the_terminal_shows_the_names_the_periods_the_bobs_and_the_spring():
     cells = BrailleCanvas(100, 30, 2.0, ascii_only=True)
-    draw_in_terminal(cells, ObservedRunner(Scene.load("coupled")).snapshot_at(5), Overlay(1))
+    draw_in_terminal(cells, ObservedRunner(Scene.load("coupled")).snapshot_at(6.5), Overlay(1))
     text = "".join(character for _, (character, _) in sorted(cells.filled.items()))
     assert re.search(r"periodleft1\.\d{3} sright1\.\d{3} s", text) and text.count("w") > 15
     assert len({style.color for character, style in cells.filled.values() if character == "@"}) == 2

@@ -37,6 +37,11 @@ def test_a_bad_spring_or_drive_is_refused_by_its_path(values, message):
         Scene(**TWO).with_values(values)
 
 
+def test_a_pair_may_be_typed_as_text():
+    scene = Scene(**TWO, springs=[{"between": "2,1"}]).with_values({"links.2.anchor": "(80 cm, 0)"})
+    assert (scene.springs[0].between, scene.links[1].anchor) == ((2, 1), (0.8, 0))
+
+
 def test_a_new_pendulum_makes_room_for_itself_and_the_last_one_left_is_centred():
     scene = editing.with_pendulum_added(Scene(**TWO), range(1))
     assert [link.anchor for link in scene.links] == [None, (0.8, 0), (1.8, 0)]

@@ -182,8 +182,7 @@ class ControlPanel:
             wanted = self._draw_number(path, value, number.unit)
         elif isinstance(value, tuple) or path.endswith(".anchor"):
             text = ", ".join(f"{x:z.7g}" for x in value) if isinstance(value, tuple) else "auto"
-            typed = widgets.field(path, text, "m" if path.endswith(".anchor") else "")
-            wanted = typed.strip("[]() ").split(",") if typed and "," in typed else typed
+            wanted = widgets.field(path, text, "m" if path.endswith(".anchor") else "")
         else:
             wanted = widgets.field(path, "auto" if value is None else str(value))
         if wanted is not None:

@@ -29,13 +29,18 @@ def motion_bounds(snapshot: Snapshot, sizes: PartSizes) -> Bounds:
         amplitudes = [max(amplitudes)] * len(amplitudes)
     travel = extents.shake[0] + snapshot.track_visibility * (0.5 + BUFFER) * extents.track_length
     left, bottom, right, top = extents.visited
-    for pendulum, amplitude in zip(pendulums, amplitudes, strict=True):
-        (x, y), length = (
-            anchor_of(start.links[pendulum.start]),
-            sum(extents.links[i] for i in pendulum),
+    if snapshot.track_visibility:
+        left, bottom, right, top = (
+            min(left, -travel),
+            min(bottom, 0),
+            max(right, travel),
+            max(top, 0),
         )
+    for pendulum, amplitude in zip(pendulums, amplitudes, strict=True):
+        x, y = anchor_of(start.links[pendulum.start])
+        length = sum(extents.links[index] for index in pendulum)
         side = length * math.sin(min(amplitude, math.pi / 2)) + travel
-        left, right = min(left, x - side, -travel), max(right, x + side, travel)
+        left, right = min(left, x - side), max(right, x + side)
         bottom = min(bottom, y - length - extents.shake[1])
         top = max(top, y + length * max(-math.cos(amplitude), 0) + extents.shake[1])
     margin = sizes.clearance

@@ -11,6 +11,7 @@ from glpend.draw.plots.panels import draw_phase_axes
 from glpend.draw.plots.plot_area import PlotArea
 from glpend.draw.plots.ticks import angle_axis, symmetric_axis
 from glpend.run.snapshot import Snapshot
+from glpend.scene.pendulums import pendulums_of
 
 _DOT_SIZE = 4.0  # in line widths
 
@@ -35,7 +36,9 @@ def draw_phase_grid(plot: PlotArea, snapshot: Snapshot, has_axes: bool) -> float
     x_axis = angle_axis(180)
     y_axis = symmetric_axis(snapshot.max_speed / snapshot.settings.view.zoom, "rad/s")
     if has_axes:
-        draw_phase_axes(plot, x_axis, y_axis, len(snapshot.angles))
+        draw_phase_axes(
+            plot, x_axis, y_axis, len(snapshot.angles) if len(snapshot.periods) == 1 else 1
+        )
     else:
         plot.without_axes(x_axis, y_axis)
     return y_axis.high
@@ -44,9 +47,12 @@ def draw_phase_grid(plot: PlotArea, snapshot: Snapshot, has_axes: bool) -> float
 def draw_phase_dots(plot: PlotArea, snapshot: Snapshot) -> None:
     """Plot each pendulum as a dot on a phase plane, at its last link's angle and angular velocity.
 
-    The main pendulum and any that the user has added are plotted. An ensemble's pendulums are not.
+    The scene's pendulums and any added copies are plotted. An ensemble's members are not.
     """
-    colors = [plot.colors.copy_color(index) for index in range(len(snapshot.copies))]
-    for pose, color in zip([*snapshot.copies, snapshot], [*colors, plot.colors.text], strict=True):
-        angle = math.degrees(math.remainder(pose.angles[-1], math.tau))
-        plot.dots([(angle, pose.velocities[-1])], _DOT_SIZE, color)
+    colors, last_links = plot.colors, [x[-1] for x in pendulums_of(snapshot.settings.links)]
+    inks = [[colors.copy_color(index)] * len(last_links) for index in range(len(snapshot.copies))]
+    inks.append(list(colors.pendulums) if len(last_links) > 1 else [colors.text])
+    for pose, pose_inks in zip([*snapshot.copies, snapshot], inks, strict=True):
+        for link, color in zip(last_links, pose_inks, strict=True):
+            angle = math.degrees(math.remainder(pose.angles[link], math.tau))
+            plot.dots([(angle, pose.velocities[link])], _DOT_SIZE, color)

@@ -1,6 +1,7 @@
 """Draws the figure of a fit to lab data: the motion, residuals, and period against amplitude."""
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -45,7 +46,7 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
     whole.tick_params(labelbottom=False)
 
     name, unit = _QUANTITIES[fit.unit]
-    plot_fit(whole, colors, fit)
+    plot_fit(whole, colors, fit, loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderpad=0)
     whole.set_xlabel("")
 
     time, residuals = fit.time[fit.kept], (fit.measured - fit.fitted)[fit.kept]
@@ -61,13 +62,11 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
     figure.align_ylabels([whole, below, close])
 
 
-def plot_fit(plot: Axes, colors: Palette, fit: FitResult) -> None:
-    """Plot the whole of a measured motion against time, with the fitted curve."""
+def plot_fit(plot: Axes, colors: Palette, fit: FitResult, **legend_options: Any) -> None:
+    """Plot the whole of a measured motion against time, with the fitted curve and a legend."""
     _draw_motion(plot, colors, fit, fit.time[-1])
     plot.set(xlabel="time (s)", ylabel="{} ({})".format(*_QUANTITIES[fit.unit]))
-    legend = plot.legend(
-        loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderpad=0, frameon=False
-    )
+    legend = plot.legend(**(legend_options or {"loc": "upper right"}))
     for handle in legend.get_lines():
         handle.set(markersize=4.5, linewidth=1.4)
 

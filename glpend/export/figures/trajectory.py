@@ -1,5 +1,7 @@
 """Draws the figure of a simulated run, without OpenGL."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -14,6 +16,8 @@ from glpend.scene.pendulums import pendulum_names, pendulums_of
 from glpend.scene.schema import Settings
 
 _ROWS = slice(limits.FIGURE_ROWS)
+_ABOVE: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderpad": 0}
+_ABOVE |= {"ncols": 4, "handlelength": 1}
 _MAX_LEGEND = 8  # entries; a longer legend would take more room than its plot
 
 
@@ -28,7 +32,7 @@ def run_figure(run: Trajectory, settings: Settings) -> Figure:
     with figure_style(colors):
         figure = Figure(figsize=(9, 5.6), dpi=100, layout="constrained")
         (motion, phase), (energy, balance) = figure.subplots(2, 2, width_ratios=[3, 2])
-        plot_angles(motion, colors, run, settings, uses_cycle=False)
+        plot_angles(motion, colors, run, settings, is_users=False)
         for (*_, last), color in zip(pendulums, colors.pendulums, strict=True):
             phase.plot(
                 *_wrapped_degrees(run.angles[_ROWS, last], run.velocities[_ROWS, last]), color=color
@@ -51,12 +55,12 @@ def run_figure(run: Trajectory, settings: Settings) -> Figure:
 
 
 def plot_angles(
-    plot: Axes, colors: Palette, run: Trajectory, settings: Settings, uses_cycle: bool = True
+    plot: Axes, colors: Palette, run: Trajectory, settings: Settings, is_users: bool = True
 ) -> None:
     """Plot the angle of each pendulum's last link against time, and of a lone chain's first link.
 
-    With `uses_cycle`, a lone link that has no colour of its own takes the axes' next colour, so
-    that several runs can share the axes.
+    On a user's axes, a lone link that has no colour of its own takes the axes' next colour, so that
+    several runs can share them. The legend then goes inside, to leave room for a title.
     """
     colors, links = scene_palette(settings, colors), settings.links
     ends = [pendulum[-1] for pendulum in pendulums_of(links)]
@@ -64,7 +68,7 @@ def plot_angles(
     if len(curves) == 1 < len(links):
         curves = [(0, "link 1", colors.muted), (ends[0], f"link {len(links)}", colors.bob)]
     is_plain = len(links) == 1 and not links[0].name
-    uses_cycle = uses_cycle and len(links) == 1 and not links[0].color
+    uses_cycle = is_users and len(links) == 1 and not links[0].color
     for index, name, color in curves:
         angle, when = _wrapped_degrees(run.angles[_ROWS, index], run.time[_ROWS])
         plot.plot(
@@ -73,23 +77,14 @@ def plot_angles(
     shown = f", for the first {limits.FIGURE_ROWS:,} of {len(run.time):,} rows"
     plot.set(xlabel="time (s)" + shown * (len(run.time) > limits.FIGURE_ROWS), ylabel="angle (°)")
     if not is_plain and len(curves) <= _MAX_LEGEND:
-        _add_legend(plot)
+        _add_legend(plot, is_inside=is_users)
 
 
-def _add_legend(plot: Axes) -> None:
-    """List a plot's labelled lines above it."""
+def _add_legend(plot: Axes, is_inside: bool = False) -> None:
+    """List a plot's labelled lines above it, or inside it."""
     lines = [line for line in plot.lines if not str(line.get_label()).startswith("_child")]
     names = [str(line.get_label()) for line in lines]
-    legend = plot.legend(
-        lines,
-        names,
-        loc="lower left",
-        bbox_to_anchor=(0, 1),
-        ncols=4,
-        borderpad=0,
-        frameon=False,
-        handlelength=1,
-    )
+    legend = plot.legend(lines, names, **({"loc": "upper right"} if is_inside else _ABOVE))
     for text in legend.get_texts():
         text.set_parse_math(False)  # a name's dollar signs are just text
 

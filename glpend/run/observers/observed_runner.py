@@ -22,7 +22,7 @@ from glpend.run.observers.trail import Trails
 from glpend.run.runner import Runner
 from glpend.run.snapshot import Pose, Snapshot
 from glpend.run.stepping_loop import Batch, DivergedError, Stepper
-from glpend.scene.pendulums import chain_length, driven_links
+from glpend.scene.pendulums import chain_length, driven_links, pendulums_of
 from glpend.scene.scene import Scene, settings_of
 from glpend.scene.schema import Settings
 
@@ -42,6 +42,7 @@ class ObservedRunner(Runner):
     ) -> None:
         state = starting_state(scene, scene)
         self.copies, self._trails = PerturbedCopies(scene), Trails(scene)
+        self._last_velocities = [len(scene.links) + x[-1] for x in pendulums_of(scene.links)]
         self._motors: set[int] = set()
         self._has_anchors = any(link.anchor for link in scene.links)
         self._plots, self._measured = PlotHistory(scene), measured
@@ -128,7 +129,7 @@ class ObservedRunner(Runner):
         if self._has_anchors:
             self._extents = self._extents.including(ends.reshape(-1, 2))
         self._plots.watch(times, batch)
-        speed = float(np.abs(batch.states[1:, engine.layout.last_velocity]).max())
+        speed = float(np.abs(batch.states[1:, self._last_velocities]).max())
         self._top_speed = max(self._top_speed, _SPEED_MARGIN * speed)
         if self._ghost:
             try:

@@ -12,7 +12,7 @@ from glpend.run.stepping_loop import Batch
 from glpend.run.zero_crossing import locate_in_batch
 
 _MIN_AMPLITUDE = 1e-9  # rad; anything smaller is rounding error
-_TOLERANCE = 0.002  # two cycles that differ by less than this fraction count as equal
+TOLERANCE = 0.002  # two cycles that differ by less than this fraction count as equal
 _STALE_PERIODS = 3  # periods with no new reading, after which the last one is no longer true
 
 
@@ -29,18 +29,20 @@ class PeriodMeter:
         self._last_top: tuple[float, float] | None = None  # time and velocity
         self._period: Period | None = None
         self._earlier: deque[float] = deque(maxlen=2)  # the last two durations, one a side
-        self._recorded_at, self._keeps_time = 0.0, False
+        self._recorded_at = 0.0
+        self._drift = (
+            math.inf
+        )  # the largest relative difference of the last duration from those two
 
-    def reading(self, time: float, is_simple: bool) -> Period | None:
+    def reading(self, time: float, max_drift: float) -> Period | None:
         """Return the pendulum's period, or None if it has none that is recent at `time`.
 
-        `is_simple` means one link with no periodic forcing. Such a pendulum cannot be chaotic, so
-        its last swing or turn is worth showing even while the period drifts. Any other pendulum has
-        a period only once three cycles in a row have taken the same time.
+        Three cycles in a row must have taken the same time, to within the fraction `max_drift`. If
+        that is infinite, the last swing or turn is returned in any case.
         """
         period = self._period
         is_recent = period and time - self._recorded_at < _STALE_PERIODS * period.seconds
-        return period if is_recent and (is_simple or self._keeps_time) else None
+        return period if is_recent and self._drift <= max_drift else None
 
     def watch(self, engine: Engine, start: float, batch: Batch) -> None:
         """Update the measured period wherever the link reverses, or goes over the top.
@@ -67,14 +69,14 @@ class PeriodMeter:
             (first_time, first_angle), (_, other_side), _ = self._turning_points
             amplitude = abs(angle - other_side) / 2
             if amplitude > _MIN_AMPLITUDE:
-                closes = abs(angle - first_angle) < _TOLERANCE * amplitude
+                closes = abs(angle - first_angle) < TOLERANCE * amplitude
                 self._record(time, time - first_time, amplitude, closes)
 
     def _add_top_pass(self, time: float, velocity: float) -> None:
         """Record that the link went over the top, and time any completed rotation."""
         if self._last_top:
             last_time, last_velocity = self._last_top
-            closes = math.isclose(velocity, last_velocity, rel_tol=_TOLERANCE)
+            closes = math.isclose(velocity, last_velocity, rel_tol=TOLERANCE)
             self._record(time, time - last_time, None, closes)
             self._turning_points.clear()
         self._last_top = (time, velocity)
@@ -85,9 +87,8 @@ class PeriodMeter:
         The motion is periodic if the cycle ended in the state that it began in, which `closes`
         says. A damped oscillation never does, so three equal durations in a row also count.
         """
-        self._keeps_time = (
-            sum(math.isclose(seconds, x, rel_tol=_TOLERANCE) for x in self._earlier) == 2
-        )
-        self._period = Period(seconds, amplitude, closes or self._keeps_time)
+        drifts = [abs(seconds - x) / max(seconds, x) for x in self._earlier]
+        self._drift = max(drifts) if len(drifts) == 2 else math.inf
+        self._period = Period(seconds, amplitude, closes or self._drift <= TOLERANCE)
         self._recorded_at = time
         self._earlier.append(seconds)

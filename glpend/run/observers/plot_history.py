@@ -13,7 +13,7 @@ from glpend.physics.linear.normal_modes import linearised_chain, normal_modes
 from glpend.physics.state import State, speed_of
 from glpend.run.applied_event import AppliedEvent
 from glpend.run.observers.live_section import LiveSection
-from glpend.run.observers.period_meter import PeriodMeter
+from glpend.run.observers.period_meter import TOLERANCE, PeriodMeter
 from glpend.run.observers.ring_buffer import RingBuffer
 from glpend.run.snapshot import Period, PlotData, PlotSamples
 from glpend.run.stepping_loop import Batch
@@ -28,6 +28,7 @@ from glpend.scene.schema import Settings
 
 _PERIODS_IN_VIEW = 7  # at most, since the automatic span is rounded down
 _SHARED_COLUMNS = PlotSamples._fields.index("angles")  # those that are not for each pendulum
+_BEATING_DRIFT = 0.02  # beats vary a period by less than this, except where the swing dies out
 _MIN_SAMPLES = 500  # in the span of a plot
 _ANGLE_PER_SAMPLE = 0.2  # rad, by which a link or a phase may turn between samples
 
@@ -61,6 +62,15 @@ class PlotHistory:
             *forcing, self._frequency, hand_frequency(settings) * self._is_held
         )
         self._section.bind(settings, targets)
+        # One link with no periodic forcing cannot be chaotic, so its last swing is always shown.
+        joined = {number - 1 for spring in settings.springs for number in spring.between}
+        is_free = self._section.cut.trigger == "bottom"
+        self._max_drifts = [
+            (_BEATING_DRIFT if x.start in joined else math.inf)
+            if is_free and len(x) == 1
+            else TOLERANCE
+            for x in self._pendulums
+        ]
 
     def watch(self, times: FloatArray, batch: Batch) -> None:
         """Update the plots' samples, measured period and Poincaré section from some time steps.
@@ -107,13 +117,12 @@ class PlotHistory:
 
     def periods(self, time: float) -> list[Period | None]:
         """Return each pendulum's measured period at `time`, or None where it has none."""
-        is_free = self._section.cut.trigger == "bottom"
-        pairs = zip(self._meters, self._pendulums, strict=True)
-        return [meter.reading(time, is_free and len(pendulum) == 1) for meter, pendulum in pairs]
+        pairs = zip(self._meters, self._max_drifts, strict=True)
+        return [meter.reading(time, max_drift) for meter, max_drift in pairs]
 
     def last_swings(self, time: float) -> list[Period | None]:
         """Return each pendulum's latest oscillation or rotation, or None if it has had none."""
-        return [meter.reading(time, is_simple=True) for meter in self._meters]
+        return [meter.reading(time, math.inf) for meter in self._meters]
 
     def plots(self, time: float, settings: Settings, state: State) -> PlotData:
         """Return what a run's plots show at `time`: recent samples, Poincaré section and period.
