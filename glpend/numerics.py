@@ -22,8 +22,9 @@ def round_decimal(time: float) -> float:
 
 def round_down(value: float) -> float:
     """Round a positive number down to the nearest of …, 0.1, 0.2, 0.5, 1, 2, 5, 10, …"""
+    assert value > 0
     digits, exponent = f"{value:.9e}".split("e")
-    return float(f"{max(d for d in (1, 2, 5) if d <= float(digits))}e{exponent}")
+    return float(f"{5 if digits >= '5' else 2 if digits >= '2' else 1}e{exponent}")
 
 
 def with_error(value: float, error: float) -> str:

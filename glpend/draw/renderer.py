@@ -134,12 +134,11 @@ class Renderer(CanvasRenderer):
         self.canvas.framebuffer.scissor = stage
         self._stage.draw(frame, arrows)
         self.canvas.framebuffer.scissor = (0, 0, *self.canvas.size)
-        if has_hud:
-            draw_pendulum_names(gui, frame)
         if has_hud and view.forces:
             draw_legend(gui, frame, arrows)
             draw_arrow_names(gui, frame, arrows)
         elif has_hud:
+            draw_pendulum_names(gui, frame)
             draw_force_label(gui, frame)
         return frame
 

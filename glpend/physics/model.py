@@ -55,24 +55,30 @@ class ModelStructure(NamedTuple):
         `ramped` holds the dotted paths of the settings that will change with time. Their terms are
         kept even if they are 0 at present.
         """
-        links, layout = settings.links, state_layout(len(settings.links))
+        links, pivot, layout = settings.links, settings.pivot, state_layout(len(settings.links))
         changing = {path.removeprefix("links.").lstrip("0123456789") for path in ramped}
-
-        def has(path: str) -> bool:
-            return path in changing or bool(value_at(settings, path))
-
+        anchored, rigid, damping, motors = [], False, False, False
+        for index, link in enumerate(links):
+            anchored += [index] * bool(link.anchor)
+            rigid = rigid or is_rigid(link)
+            damping, motors = damping or link.damping != 0, motors or link.torque != 0
+        shake = pivot.x_amplitude, pivot.y_amplitude, pivot.frequency, *state[layout.shake]
+        track = pivot.push, settings.hand.support, *state[layout.track]
+        coefficients = [
+            x for x, path in COEFFICIENTS.items() if path in changing or value_at(settings, path)
+        ]
         return cls(
             link_count=len(links),
-            anchored=tuple([index for index, link in enumerate(links) if link.anchor]),
+            anchored=tuple(anchored),
             springs=tuple(map(_ends_of, settings.springs)),
-            rigid=any(map(is_rigid, links)) or bool(changing & _SHAPE_SETTINGS),
-            damping=any(link.damping for link in links) or ".damping" in changing,
-            motors=any(link.torque for link in links) or ".torque" in changing,
+            rigid=rigid or not changing.isdisjoint(_SHAPE_SETTINGS),
+            damping=damping or ".damping" in changing,
+            motors=motors or ".torque" in changing,
             drives_any_link=settings.drive.link != 1,
-            coefficients=frozenset([name for name, path in COEFFICIENTS.items() if has(path)]),
-            friction=has("pivot.friction"),
-            shaken=any(state[layout.shake]) or any(map(has, _SHAKE_PATHS)),
-            pushed=any(state[layout.track]) or has("pivot.push") or settings.hand.support,
+            coefficients=frozenset(coefficients),
+            friction=pivot.friction != 0 or "pivot.friction" in changing,
+            shaken=any(shake) or not changing.isdisjoint(_SHAKE_PATHS),
+            pushed=any(track) or "pivot.push" in changing,
             held=settings.hand.link,
             towed=settings.hand.support,
             ramped=frozenset(ramped),

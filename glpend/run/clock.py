@@ -22,6 +22,8 @@ class Clock:
 
     def steps_within(self, time: float) -> int:
         """Return how many more time steps the clock can take without passing `time`."""
+        if time == self.time:
+            return 0
         nearest = self.count + self.steps_to_nearest(time)
         late = round_decimal(self.origin + nearest * self.step) > time
         return nearest - late - self.count

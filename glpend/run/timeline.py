@@ -112,7 +112,7 @@ class Timeline(ABC):
     def _is_due(self, event: Event) -> bool:
         """Return whether an event's time has come, which is at the nearest step unless exact."""
         if event.exact:
-            return round_decimal(event.time) <= self.time
+            return event.time <= self.time or round_decimal(event.time) <= self.time
         return self._clock.steps_to_nearest(event.time) <= 0
 
     def _apply_due_events(self) -> None:

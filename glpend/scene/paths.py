@@ -130,11 +130,12 @@ def _replaced(holder: Any, parts: Sequence[str | int], value: Value) -> Any:
     """Return a copy of nested dataclasses and tuples, with the value at `parts` replaced."""
     if not parts:
         return value
-    first, *rest = parts
+    first, rest = parts[0], parts[1:]
     if isinstance(first, int):
         return (*holder[:first], _replaced(holder[first], rest, value), *holder[first + 1 :])
     copy = object.__new__(type(holder))  # several times quicker than dataclasses.replace
-    vars(copy).update(vars(holder), **{first: _replaced(getattr(holder, first), rest, value)})
+    copy.__dict__.update(holder.__dict__)
+    copy.__dict__[first] = _replaced(getattr(holder, first), rest, value)
     return copy
 
 

@@ -58,7 +58,9 @@ class Number(ValueType):
         return float(min(max(value, self.low), self.high))
 
     def read(self, raw: object) -> float:
-        if isinstance(raw, str):
+        if isinstance(raw, float):  # first, since a controller's loop spends time here
+            value = float(raw)
+        elif isinstance(raw, str):
             value = parse_quantity(raw, self.unit)
         elif isinstance(raw, Real) and not isinstance(raw, bool):
             try:
