@@ -10,6 +10,7 @@ from scripts.environment import wait_for_lock
 from tests.support import ROOT
 
 os.environ["PYTHONPATH"] = str(ROOT)  # for the processes that the tests start
+os.environ["MPLBACKEND"] = "agg"  # the examples use pyplot, but need none of its windows
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
