@@ -58,7 +58,7 @@ class Simulation:
 
         self._array, self._steer = np.array, steer  # imported once, as a loop calls them often
         self._scene, self._runner, self._time = scene, runner, 0.0
-        self._is_controlled, self._is_shown = bool(controller), isinstance(runner, ObservedRunner)
+        self._is_shown = isinstance(runner, ObservedRunner)
         self._frames: FrameSource | None = None
         self._has_warned = self._has_forgotten = False
         self._between_steps: tuple[State, float, State] = (), 0.0, ()
@@ -118,7 +118,7 @@ class Simulation:
         Args:
             seconds: The time to add, which need not be a whole number of time steps.
         """
-        if self._is_controlled:
+        if self._runner.is_controlled:
             raise Error(
                 "a controller cannot call `advance`. Return new values, and the run goes on."
             )
@@ -174,9 +174,7 @@ class Simulation:
     def __deepcopy__(self, _memo: object = None) -> Simulation:
         """Return a simulation that goes on by itself from this moment, with no controller."""
         twin = object.__new__(Simulation)
-        vars(twin).update(
-            vars(self), _runner=self._runner.fork(), _frames=None, _is_controlled=False
-        )
+        vars(twin).update(vars(self), _runner=self._runner.fork(), _frames=None)
         return twin
 
     __copy__ = __deepcopy__  # a shallow copy would share the run

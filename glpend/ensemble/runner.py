@@ -45,6 +45,7 @@ class EnsembleRunner(Timeline):
         parts: int = 1,
     ) -> None:
         super().__init__(scene, until)
+        self._link_count = len(scene.links)
         self._per_member, self._is_double, self._spread_path = per_member, is_double, spread_path
         # If no event can change the parameters, they are compiled into the kernel, which is faster.
         self._can_change = bool(spread_path or first_physical_event(scene.events))

@@ -18,7 +18,7 @@ from glpend.numerics import FloatArray
 from glpend.physics.kinematics import (
     Kinematics,
     gravitational_energies,
-    kinetic_energies,
+    mechanical_energy,
     potential,
 )
 from glpend.physics.model import Model, ModelStructure
@@ -155,7 +155,7 @@ def _energy_function(structure: ModelStructure) -> tuple[list[str], Any]:
     still = [0.0] * link_count
     hanging = potential(model, Kinematics(still, still))
     upright = [Kinematics(pose, still) for pose in (math.pi * np.eye(link_count)).tolist()]
-    outputs = [total(kinetic_energies(model, moving)) + potential(model, moving)]
+    outputs = [mechanical_energy(model, moving)]
     outputs += [total(gravitational_energies(model, pose)) for pose in upright]
     outputs = [energy - hanging for energy in outputs]
     bind = compile_python(graph, [], [*inputs.values()], [], outputs, on_arrays=True)

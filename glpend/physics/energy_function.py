@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from glpend.codegen.python import Binder, compile_python
-from glpend.codegen.tracer import Graph, total
-from glpend.physics.kinematics import Kinematics, kinetic_energies, potential
+from glpend.codegen.tracer import Graph
+from glpend.physics.kinematics import Kinematics, mechanical_energy
 from glpend.physics.model import LinkModel, Model
 from glpend.physics.springs import SpringModel
 
@@ -34,7 +34,7 @@ def _compiled(are_anchored: tuple[bool, ...], ends: tuple[tuple[int, ...], ...])
     parameters = list(graph.symbols)
     model = Model(tuple(links), new(), tuple(springs))
     now = Kinematics([new() for _ in links], [new() for _ in links])
-    energy = total(kinetic_energies(model, now)) + potential(model, now)
+    energy = mechanical_energy(model, now)
     return compile_python(
         graph, parameters, [*now.angles, *now.velocities], [model.gravity], [energy]
     )

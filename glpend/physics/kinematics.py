@@ -104,3 +104,8 @@ def elastic_energy(model: Model, now: Kinematics) -> Scalar:
 def potential(model: Model, now: Kinematics) -> Scalar:
     """Return the potential energy of gravity and of the springs together, in joules."""
     return total(gravitational_energies(model, now)) + elastic_energy(model, now)
+
+
+def mechanical_energy(model: Model, now: Kinematics) -> Scalar:
+    """Return the kinetic plus the potential energy, in joules."""
+    return total(kinetic_energies(model, now)) + potential(model, now)

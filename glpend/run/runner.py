@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from typing import Self
+from typing import Self, cast
 
 from glpend import limits
 from glpend.errors import Error
@@ -19,7 +19,9 @@ from glpend.run.extents import affects_framing
 from glpend.run.stepping_loop import Batch, Stepper, stepping_error, unstable_step_error
 from glpend.run.timeline import Timeline
 from glpend.scene.events import Event
+from glpend.scene.paths import declaration_of, with_value
 from glpend.scene.scene import Scene
+from glpend.scene.schema import SettingRole, Settings
 from glpend.scene.value_types import Value
 
 _MAX_LINEARISED_SPEED = 1e100  # rad/s; a step that suits linear equations does so at any speed
@@ -65,6 +67,19 @@ class Runner(Timeline):
         self.live_changes |= changes
         live = any(map(affects_framing, changes))
         self.apply_now(Event(self.time, tuple(changes.items()), reset, add, live=live))
+
+    def outcome_of(self, changes: Mapping[str, Value]) -> tuple[list[Settings], State]:
+        """Return the `ramp_ends` and the state that some changes would give, without making them.
+
+        The support's starting position no longer matters, so it is 0 in those settings.
+        """
+        ends, state = [with_value(end, "pivot.x", 0.0) for end in self.ramp_ends], self.state
+        for path, value in changes.items():
+            if declaration_of(path).role is SettingRole.STATE:
+                state = with_state_value(state, path, cast(float, value))
+            else:
+                ends = [with_value(end, path, value) for end in ends]
+        return ends, state
 
     def prepare_for_steering(self, controller: Controller | None = None) -> None:
         """Compile every term of the equations, so that no later value of a quantity needs to.
@@ -191,8 +206,7 @@ class Runner(Timeline):
 
     def _choose_step(self) -> None:
         settings, state, fixed = self.settings, self.state, self.settings.solver.step
-        # The step must suit the settings at both ends of any ramps.
-        ends = [settings, self.schedule.targets] if self.schedule.ramps else [settings]
+        ends = self.ramp_ends  # the step must suit them both
         step = fixed or min(automatic_step(end, state) for end in ends)
         self._clock = Clock(self.time, step)
         self._bind_engine()

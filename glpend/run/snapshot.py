@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from glpend.numerics import FloatArray
 from glpend.run.extents import Extents
+from glpend.scene.pendulums import pendulums_of
 from glpend.scene.schema import Settings
 
 
@@ -100,3 +101,8 @@ class Snapshot(Pose):
     has_measurement: bool  # whether a lab file is being played beside the run
     forces: tuple[Force, ...]  # the free-body diagram, if it is on
     plots: PlotData | None  # None if there are no plots
+
+    @property
+    def pivots(self) -> list[tuple[float, float]]:
+        """The point from which each pendulum hangs, in metres."""
+        return [self.tops[pendulum.start] for pendulum in pendulums_of(self.settings.links)]

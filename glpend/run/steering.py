@@ -3,17 +3,15 @@
 from collections.abc import Mapping
 
 from glpend.errors import Error, SceneError, quoted
-from glpend.physics.state import speed_of, with_state_value
+from glpend.physics.state import speed_of
 from glpend.physics.step_size import can_follow, is_stable
 from glpend.run.extents import USES_THE_TRACK, affects_framing
 from glpend.run.runner import Runner
 from glpend.scene.constraints import CONSTRAINED, check_consistency
 from glpend.scene.events import Event, affects_motion, read_change
 from glpend.scene.paths import declaration_of, flatten, value_at, with_value
-from glpend.scene.schema import SettingRole
+from glpend.scene.schema import MAX_VELOCITY, SettingRole
 from glpend.scene.value_types import Value
-
-_MAX_SPEED = 1e5  # rad/s, which is also the most that a scene can start with
 
 
 def steer(runner: Runner, time: float, values: object) -> None:
@@ -29,9 +27,9 @@ def steer(runner: Runner, time: float, values: object) -> None:
     if not (changes := {path: value for path, value in given if _is_new(runner, path, value)}):
         return
     # Its steps would soon be too short to take. A change that sets a velocity may be the cure.
-    if speed_of(runner.state) > _MAX_SPEED and not any(x.endswith(".velocity") for x in changes):
+    if speed_of(runner.state) > MAX_VELOCITY and not any(x.endswith(".velocity") for x in changes):
         raise Error(
-            f"at {time:g} s, the links turn at over {_MAX_SPEED:,.0f} rad/s, so the feedback is "
+            f"at {time:g} s, the links turn at over {MAX_VELOCITY:,.0f} rad/s, so the feedback is "
             "probably unstable. Check its sign, lower its gain, or apply it more often."
         )
     has_fixed_step = changes.get("solver.step", runner.schedule.targets.solver.step)
@@ -47,15 +45,11 @@ def steer(runner: Runner, time: float, values: object) -> None:
 
 def _check_outcome(runner: Runner, changes: dict[str, Value]) -> None:
     """Raise a SceneError if some changes would leave a run invalid, or its fixed step unstable."""
-    state = runner.state
-    for path, value in changes.items():
-        if isinstance(value, float) and declaration_of(path).role is SettingRole.STATE:
-            state = with_state_value(state, path, value)
-    for end in (runner.settings, runner.schedule.targets)[: 1 + bool(runner.schedule.ramps)]:
-        for path, value in ({"pivot.x": 0.0} | changes).items():
-            end = with_value(end, path, value)
+    ends, state = runner.outcome_of(changes)
+    for end in ends:
         if any(map(CONSTRAINED.fullmatch, changes)):
-            check_consistency(end, runner.pending)
+            moved = with_value(end, "pivot.x", changes.get("pivot.x", 0.0))
+            check_consistency(moved, runner.pending)
         if (step := end.solver.step) and not (
             can_follow(state, step) and is_stable(end, state, step)
         ):

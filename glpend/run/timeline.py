@@ -30,7 +30,6 @@ class Timeline(ABC):
         self.history: list[Event] = []  # the events applied so far, each with the time of its step
         self.pending: deque[Event] = deque()
         self.until = until
-        self._link_count = len(scene.links)
         self._clock = Clock(0.0, 0.0)
 
     @property
@@ -47,6 +46,11 @@ class Timeline(ABC):
     def settings(self) -> Settings:
         """The scene's settings at the run's present time, as events have changed them."""
         return self.schedule.at(self.time) if self.schedule.ramps else self.schedule.targets
+
+    @property
+    def ramp_ends(self) -> list[Settings]:
+        """The present settings and, while any ramp is under way, those at which the ramps end."""
+        return [self.settings, self.schedule.targets] if self.schedule.ramps else [self.settings]
 
     def queue_events(self, events: Iterable[Event]) -> None:
         """Replace the run's planned events with `events`, and apply any that are already due."""

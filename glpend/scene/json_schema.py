@@ -8,6 +8,7 @@ from glpend.scene.events import EVENT_KEYS
 from glpend.scene.parse import FORMAT
 from glpend.scene.paths import settings_by_path
 from glpend.scene.schema import LISTS, SECTIONS, Setting, SettingRole
+from glpend.scene.size_limits import LIST_LENGTHS
 from glpend.scene.value_types import Json
 
 _ANY_NUMBER = r"[1-9][0-9]?"
@@ -17,7 +18,7 @@ def json_schema() -> Json:
     """Return the JSON Schema (draft 7) of a whole scene file."""
     lists = {
         name: {"type": "array", "items": _table(_settings_in(f"{name}.1")), "maxItems": limit}
-        for name, limit in zip(LISTS, (limits.LINKS, limits.SPRINGS), strict=True)
+        for name, (_, limit) in LIST_LENGTHS.items()
     }
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",

@@ -73,6 +73,7 @@ COORDINATE = Number("m", -1e5, 1e5)
 ZOOM = Number("", 0.01, 100)
 PRECISION = Choice(("single", "double"))
 TIME = Number("s", 0, 1e9)
+MAX_VELOCITY = 1e5  # rad/s
 _ANGLE = Number("rad", -1e6, 1e6)
 _FREQUENCY = Number("rad/s", 0, 1e5)
 _SHAKE = Number("m", -1000, 1000)
@@ -98,7 +99,7 @@ class Link:
         meaning="Damping in the link's upper joint; torque = damping × the joint's rate of turning")
     angle: float = _state(0.0, _ANGLE, slider=_TURN,
         meaning="Starting angle, measured counter-clockwise from straight down")
-    velocity: float = _state(0.0, Number("rad/s", -1e5, 1e5), slider=(-3, 3),
+    velocity: float = _state(0.0, Number("rad/s", -MAX_VELOCITY, MAX_VELOCITY), slider=(-3, 3),
         meaning="Starting angular velocity; positive is counter-clockwise")
     torque: float = _physics(0.0, _TORQUE, slider=(-1, 1),
         meaning="Torque of a motor in the link's upper joint; positive is counter-clockwise")

@@ -17,7 +17,7 @@ _STRINGS = (r'""".*?(?:"{3,5}|\Z)', r"'''.*?(?:'{3,5}|\Z)", r'"[^"\n]*"?', r"'[^
 _OUTSIDE_STRINGS = re.compile(rf"([^\"'#]*)(?:{'|'.join(_STRINGS)}|#[^\n]*|\Z)", re.DOTALL)
 _LONG_KEY = re.compile(r"\.[\w \t-]+" * limits.NESTING)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
-_LIST_LENGTHS = {"links": (1, limits.LINKS), "springs": (0, limits.SPRINGS)}
+LIST_LENGTHS = {"links": (1, limits.LINKS), "springs": (0, limits.SPRINGS)}
 _AS_PAIRS = bytes.maketrans(b"[]{}", b"()()")
 
 
@@ -25,7 +25,7 @@ def check_toml_size(text: str) -> None:
     """Raise a SceneError if unparsed TOML has too long a list, or too deep a nesting."""
     unescaped = text.replace("\\\\", "_").replace('\\"', "_") if "\\" in text else text
     bare = "_".join(_OUTSIDE_STRINGS.findall(unescaped))  # with no strings or comments
-    for name in _LIST_LENGTHS:
+    for name in LIST_LENGTHS:
         check_list_length(name, bare.count(f"[[{name}]]"))
     check_event_count(max(bare.count("[[events]]"), bare.count("time =") + bare.count("time=")))
     if _is_too_deep(bare) or _LONG_KEY.search(bare):
@@ -47,7 +47,7 @@ def _is_too_deep(bare: str) -> bool:
 
 def check_list_length(name: str, count: int) -> None:
     """Raise a SceneError if a scene has more "links" or "springs" than the limit."""
-    low, high = _LIST_LENGTHS[name]
+    low, high = LIST_LENGTHS[name]
     if count > high:
         raise SceneError(f"there are {count:,} {name}; a scene has {low} to {high}. Remove some.")
 

@@ -9,12 +9,12 @@ from typing import cast
 from glpend import limits
 from glpend.codegen.tracer import as_float
 from glpend.errors import SceneError
-from glpend.physics.state import Variables, with_state_value
+from glpend.physics.state import Variables
 from glpend.physics.step_size import automatic_step
 from glpend.run.runner import Runner
 from glpend.scene.constraints import check_consistency
-from glpend.scene.paths import declaration_of, with_value
-from glpend.scene.schema import SettingRole, clamp_to_track
+from glpend.scene.events import affects_motion
+from glpend.scene.schema import clamp_to_track
 from glpend.scene.value_types import Value
 
 _MIN_STEP = 1e-6  # s; with a shorter step, the window would seem to have stopped
@@ -31,30 +31,20 @@ def validate_edit(runner: Runner, changes: Mapping[str, Value]) -> dict[str, Val
 
     Raise a SceneError if the new settings are invalid, or need an impractically short time step.
     """
-    changes, state = dict(changes), runner.state
-    roles = {path: declaration_of(path).role for path in changes}
-    if all(role is SettingRole.PICTURE for role in roles.values()):
+    changes = dict(changes)
+    if not affects_motion(changes):
         return changes
     if length := cast(float, changes.get("pivot.track_length")):
-        position = as_float(Variables.of(state).track.position)
+        position = as_float(Variables.of(runner.state).track.position)
         if abs(position) > length / 2:  # the buffer at the track's end would fling the support
-            changes["pivot.x"], roles["pivot.x"] = (
-                clamp_to_track(position, length),
-                SettingRole.STATE,
-            )
+            changes["pivot.x"] = clamp_to_track(position, length)
 
-    # The settings must be valid at both ends of any ramp that is under way.
-    ends = {with_value(end, "pivot.x", 0.0) for end in (runner.settings, runner.schedule.targets)}
-    for path, value in changes.items():
-        if roles[path] is SettingRole.STATE:
-            state = with_state_value(state, path, cast(float, value))
-        else:
-            ends = {with_value(end, path, value) for end in ends}
+    ends, state = runner.outcome_of(changes)
     events = () if all(path.startswith("hand.") for path in changes) else runner.pending
     for end in ends:
         check_consistency(end, events)
 
-    needed, end = min(automatic_step(end, state) for end in ends), ends.pop()
+    needed, end = min(automatic_step(end, state) for end in ends), ends[-1]
     ratio = _MAX_STEP_RATIO_WITH_HAND if end.hand.link or end.hand.support else _MAX_STEP_RATIO
     step, longest = end.solver.step or needed, needed * ratio
     if step > longest:

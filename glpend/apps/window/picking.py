@@ -3,7 +3,6 @@
 from glpend.draw.layout import Point
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.pendulum.sizes import CARRIAGE
-from glpend.scene.pendulums import pendulums_of
 from glpend.scene.schema import is_rigid
 
 SUPPORT = 0  # stands for the support where a link's number is expected
@@ -18,9 +17,7 @@ def part_at(frame: FrameLayout, pixel: Point) -> tuple[int, Point] | None:
     snapshot, sizes, mouse = frame.snapshot, frame.sizes, complex(*frame.camera.position(pixel))
     width, height = (fraction * sizes.length for fraction in CARRIAGE)
     carriage, side = complex(snapshot.support_x), snapshot.track_visibility * (width - height) / 2
-    to_pivot = min(
-        abs(mouse - complex(*snapshot.tops[x.start])) for x in pendulums_of(snapshot.start.links)
-    )
+    to_pivot = min(abs(mouse - complex(*pivot)) for pivot in snapshot.pivots)
     to_support = min(_distance(mouse, carriage - side, carriage + side), to_pivot)
     # Each part has its distance from the mouse, its radius, its number and its grip point.
     parts = [(to_support, height / 2, SUPPORT, (snapshot.support_x, 0.0))]

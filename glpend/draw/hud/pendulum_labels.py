@@ -9,7 +9,7 @@ from glpend.draw.layout import Box, Point
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.theme import Palette
 from glpend.run.snapshot import Snapshot
-from glpend.scene.pendulums import pendulum_names, pendulums_of
+from glpend.scene.pendulums import pendulum_names
 
 _FEW = 5  # more pendulums are listed in smaller text, and without their amplitudes
 _MAX_ROWS = 16
@@ -59,9 +59,7 @@ def draw_period_table(
 def draw_pendulum_names(gui: Gui, frame: FrameLayout) -> None:
     """Write each pendulum's name above its pivot, unless the names would run into each other."""
     snapshot, em = frame.snapshot, frame.em
-    pivots = [
-        frame.camera.pixel(snapshot.tops[x.start]) for x in pendulums_of(snapshot.start.links)
-    ]
+    pivots = list(map(frame.camera.pixel, snapshot.pivots))
     if len(pivots) == 1:
         return
     names, across = pendulum_names(snapshot.settings), sorted(x for x, _ in pivots)

@@ -3,7 +3,6 @@
 from glpend.draw.layout import Point
 from glpend.draw.pendulum.sizes import PartSizes
 from glpend.run.snapshot import Snapshot
-from glpend.scene.pendulums import pendulums_of
 
 
 def beam_segments(snapshot: Snapshot, sizes: PartSizes) -> list[tuple[Point, Point]]:
@@ -11,7 +10,7 @@ def beam_segments(snapshot: Snapshot, sizes: PartSizes) -> list[tuple[Point, Poi
 
     If the track is shown, the beam reaches its cart too. A single pivot needs no beam.
     """
-    points = {snapshot.tops[pendulum.start] for pendulum in pendulums_of(snapshot.settings.links)}
+    points = set(snapshot.pivots)
     if snapshot.track_visibility:
         points.add(snapshot.pivot)
     if len(points) == 1:

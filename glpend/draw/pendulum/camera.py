@@ -84,8 +84,8 @@ def _fit_rectangle(
     """Fit a rectangle in metres into a picture, and return the scale and the origin's pixel.
 
     The rectangle goes to the right of some blocks of text and below the others, whichever makes it
-    largest. It is then centred in the height that is left, and as near to the
-    picture's middle as the text allows.
+    largest. It is then centred in the height that is left, and as near to the picture's middle as
+    the text allows.
     """
     width, height, fits = bounds.right - bounds.left, bounds.top - bounds.bottom, []
     for left in {margin, *(max(x, margin) for x, _ in corners)}:

@@ -22,7 +22,7 @@ _RAIL_WIDTH, _HAND_RADIUS, _HAND_LINE = 0.018, 0.04, 0.011  # fractions of the c
 def draw_pivots(shapes: Shapes, frame: FrameLayout) -> None:
     """Draw each pendulum's pivot as a disc with an axle hole."""
     snapshot, detail, colors = frame.snapshot, frame.sizes.detail, frame.colors
-    for pivot in {snapshot.tops[x.start] for x in pendulums_of(snapshot.settings.links)}:
+    for pivot in set(snapshot.pivots):
         for size, color in ((_PIVOT_RADIUS, colors.rod), (_AXLE_RADIUS, colors.background)):
             shapes.disc.draw(moved(ORIGIN, *pivot), size * detail, size * detail, color)
 

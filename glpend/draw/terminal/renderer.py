@@ -14,7 +14,7 @@ from glpend.draw.terminal.hud import MIN_SIZE, write_hud, write_overlay, write_t
 from glpend.draw.theme import Palette, scene_palette
 from glpend.numerics import FloatArray
 from glpend.run.snapshot import Pose, Snapshot
-from glpend.scene.pendulums import driven_links, pendulums_of
+from glpend.scene.pendulums import driven_links
 from glpend.scene.schema import extent_of, is_rigid
 
 _TRAIL_POINTS = 2000  # shared by all the trails; cells are too coarse to show more
@@ -77,8 +77,8 @@ class _TerminalStage:
         styles = [CellStyle(color) for color in colors.links]
         self._draw_springs(snapshot, DIM)
         self._draw_rods(snapshot, styles, rod_styles)
-        for pendulum in pendulums_of(snapshot.settings.links):
-            self.cells.disc(self.camera.pixel(snapshot.tops[pendulum.start]), 0.6, CellStyle(), "+")
+        for pivot in snapshot.pivots:
+            self.cells.disc(self.camera.pixel(pivot), 0.6, CellStyle(), "+")
         for index, force in enumerate(snapshot.driving_forces):
             labels = force_label(snapshot) if index == driven_links(snapshot.settings)[0] else None
             if force or labels:

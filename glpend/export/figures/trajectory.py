@@ -32,7 +32,7 @@ def run_figure(run: Trajectory, settings: Settings) -> Figure:
     with figure_style(colors):
         figure = Figure(figsize=(9, 5.6), dpi=100, layout="constrained")
         (motion, phase), (energy, balance) = figure.subplots(2, 2, width_ratios=[3, 2])
-        plot_angles(motion, colors, run, settings, is_users=False)
+        plot_angles(motion, colors, run, settings, on_users_axes=False)
         for (*_, last), color in zip(pendulums, colors.pendulums, strict=True):
             phase.plot(
                 *_wrapped_degrees(run.angles[_ROWS, last], run.velocities[_ROWS, last]), color=color
@@ -55,7 +55,7 @@ def run_figure(run: Trajectory, settings: Settings) -> Figure:
 
 
 def plot_angles(
-    plot: Axes, colors: Palette, run: Trajectory, settings: Settings, is_users: bool = True
+    plot: Axes, colors: Palette, run: Trajectory, settings: Settings, on_users_axes: bool = True
 ) -> None:
     """Plot the angle of each pendulum's last link against time, and of a lone chain's first link.
 
@@ -68,7 +68,7 @@ def plot_angles(
     if len(curves) == 1 < len(links):
         curves = [(0, "link 1", colors.muted), (ends[0], f"link {len(links)}", colors.bob)]
     is_plain = len(links) == 1 and not links[0].name
-    uses_cycle = is_users and len(links) == 1 and not links[0].color
+    uses_cycle = on_users_axes and len(links) == 1 and not links[0].color
     for index, name, color in curves:
         angle, when = _wrapped_degrees(run.angles[_ROWS, index], run.time[_ROWS])
         plot.plot(
@@ -77,7 +77,7 @@ def plot_angles(
     shown = f", for the first {limits.FIGURE_ROWS:,} of {len(run.time):,} rows"
     plot.set(xlabel="time (s)" + shown * (len(run.time) > limits.FIGURE_ROWS), ylabel="angle (°)")
     if not is_plain and len(curves) <= _MAX_LEGEND:
-        _add_legend(plot, is_inside=is_users)
+        _add_legend(plot, is_inside=on_users_axes)
 
 
 def _add_legend(plot: Axes, is_inside: bool = False) -> None:

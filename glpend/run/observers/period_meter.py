@@ -30,9 +30,7 @@ class PeriodMeter:
         self._period: Period | None = None
         self._earlier: deque[float] = deque(maxlen=2)  # the last two durations, one a side
         self._recorded_at = 0.0
-        self._drift = (
-            math.inf
-        )  # the largest relative difference of the last duration from those two
+        self._drift = math.inf  # the last duration's largest relative difference from those two
 
     def reading(self, time: float, max_drift: float) -> Period | None:
         """Return the pendulum's period, or None if it has none that is recent at `time`.
