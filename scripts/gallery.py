@@ -1,4 +1,4 @@
-"""Makes the table and the pictures of the manual's gallery of presets, for `update_docs.py`."""
+"""Makes the presets' pictures for the window and the manual, and the manual's table of them."""
 
 from pathlib import Path
 
@@ -52,7 +52,7 @@ def rows() -> list[list[str]]:
     """Return the picture, the command and the summary of each preset, as Markdown cells."""
     return [
         [
-            f"![The preset {name}](../images/gallery/{name}.png)",
+            f"![The preset {name}](../../resources/gallery/{name}.png)",
             f"`glpend {'term' if name in IN_THE_TERMINAL else 'view'} {name}`",
             preset_summary(file),
         ]
@@ -66,6 +66,7 @@ def draw_pictures(folder: Path) -> None:
         time, events = _SHOTS.get(name, (2.0, []))
         scene = glpend.Scene.load(name)
         scene = scene.with_values({"duration": time, "events": [*scene.events, *events]})
+        scene = scene.with_values({"view.hud": name in IN_THE_TERMINAL})  # it would be too small
         path = folder / f"{name}.png"
         if name in IN_THE_TERMINAL:
             _terminal_picture(scene).save(path)

@@ -52,6 +52,7 @@ def limit_rows() -> list[list[str]]:
         "Calls of a controller in a run": f"{limits.CONTROL_CALLS:,}",
         "Pendulums on screen when you add copies with G": f"{limits.PENDULUMS}, "
         "including the original",
+        "Exports that the window writes at one time": f"{limits.EXPORTS}",
         "Time steps in a run": f"{limits.STEPS:,}. This is checked again whenever an event "
         "changes the step. Each part of a divided step counts too.",
         "Parts into which one step is divided": f"{limits.STEP_PARTS:,}. "
@@ -87,6 +88,8 @@ def cap_rows() -> list[list[str]]:
         f"Poincaré section keeps its newest {limits.SECTION_POINTS:,} points.",
         "Trail": f"A trail keeps {limits.TRAIL_POINTS:,} points, so the trail of a very fast "
         "pendulum is shorter.",
+        "Timeline": f"The window can go back {limits.REWIND_SECONDS // 3600} hours of simulated "
+        f"time, or over {limits.CHECKPOINTS:,} checkpoints if that is less.",
         "Small pictures": "Text and plots are left out of a picture that is less than "
         f"{limits.TEXT_SIDE} pixels wide or high.",
         "Fit": f"A fit uses at most {limits.FIT_ROWS:,} rows, spread evenly through the data.",
@@ -154,7 +157,7 @@ def draw_pictures() -> None:
     glpend.flip_map(equal_bobs.with_values({"links": [{}, {}]}), size=(720, 720), duration=20).save(
         IMAGES / "flip.png"
     )
-    gallery.draw_pictures(IMAGES / "gallery")
+    gallery.draw_pictures(DOCS.parent / "resources" / "gallery")
     draw_studies(IMAGES / "chaos")
     example_fit().save(IMAGES / "fit.png")
     shrink(IMAGES / "fit.png")

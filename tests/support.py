@@ -35,6 +35,7 @@ PURE_COLORS = {
     "view.rod_color": "#0000ff",
     "view.hud": False,
     "view.trail": 0,
+    "view.framing": "reach",  # so that the pivot is at the centre
 }
 GL_4_1 = {"MESA_GL_VERSION_OVERRIDE": "4.1", "MESA_GLSL_VERSION_OVERRIDE": "410"}
 NO_DOUBLES = {"MESA_EXTENSION_OVERRIDE": "-GL_ARB_gpu_shader_fp64"} | {

@@ -18,15 +18,19 @@ LAB_FILE = ROOT / "docs" / "simulated-swing.csv"
 # Each result, and the labels of its main plot's axes.
 RESULTS = {
     "run": (lambda: glpend.simulate("coupled", duration=2), "time (s)", "angle (°)"),
-    "section": (lambda: glpend.poincare("hubbard", points=5), "angle (rad)", "velocity (rad/s)"),
+    "section": (
+        lambda: glpend.poincare("hubbard", points=5),
+        "angle (rad)",
+        "angular velocity (rad/s)",
+    ),
     "diagram": (
         lambda: glpend.bifurcation("hubbard", "drive.amplitude=0.1:0.2:3", skip=2, points=2),
-        "drive.amplitude (N m)",
+        "drive amplitude (N m)",
         "angle (rad)",
     ),
     "response": (
         lambda: glpend.resonance("resonance", "drive.frequency=2:3:3"),
-        "drive.frequency (rad/s)",
+        "drive frequency (rad/s)",
         "amplitude (rad)",
     ),
     "spectrum": (
@@ -37,8 +41,8 @@ RESULTS = {
     "fit": (lambda: glpend.fit(LAB_FILE), "time (s)", "angle (°)"),
     "map": (
         lambda: glpend.flip_map("simple", size=(6, 4), duration=2),
-        "links.1.angle (rad)",
-        "links.1.velocity (rad/s)",
+        "initial angle (rad)",
+        "initial velocity (rad/s)",
     ),
     "rendering": (lambda: glpend.render("simple", "a.mp4", duration=0.1, size=(64, 48)), "", ""),
 }

@@ -55,6 +55,7 @@ class _SweepPoint(NamedTuple):
     amplitude: float
     lag: float
     is_steady: bool
+    motion: FloatArray  # the angles and angular velocities as a period of the forcing begins
     error: float = 0.0  # relative, by comparison with half the time step
 
 
@@ -96,7 +97,7 @@ class Resonance:
         sweep, count, self._halvings = self._sweep, len(self._sweep.values), halvings
         values = np.concatenate([sweep.values, sweep.values[::-1]])
         points = self._follow(values, report)
-        amplitude, lag, steady, errors = map(np.array, zip(*points, strict=True))
+        amplitude, lag, steady, motion, errors = map(np.array, zip(*points, strict=True))
         up, down = slice(count), slice(None, count - 1, -1)  # each in ascending order
         agrees = np.isclose(amplitude[up], amplitude[down], _HYSTERESIS_TOLERANCE, MIN_AMPLITUDE)
         hysteresis = _ranges_where(sweep.values, ~agrees & steady[up] & steady[down])
@@ -114,6 +115,7 @@ class Resonance:
             steady=steady,
             hysteresis=hysteresis,
             linear=self._linear_theory(),
+            _motion=motion,
         )
         return curve, Check.of("the steady oscillation", errors.max(), _HALF_STEP_TOLERANCE)
 
@@ -194,7 +196,8 @@ class Resonance:
         amplitude = min(float(np.ptp(angles)) / 2, math.pi)
         if is_steady:
             amplitude = (_peak(angles) + _peak(-angles)) / 2
-        return _SweepPoint(amplitude, self._lag(settings, phasor), is_steady)
+        motion = path[0, state_layout(len(settings.links)).motion]
+        return _SweepPoint(amplitude, self._lag(settings, phasor), is_steady, motion)
 
     def _linear_theory(self) -> Curve:
         """Return the small-angle theory's resonance curve, at and between a sweep's values."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from glpend.numerics import FloatArray
 from glpend.run.output.trajectory import Trajectory
+from glpend.scene.pendulums import driven_links, pendulum_with
 from glpend.scene.scene import Scene
 from glpend.scene.schema import Settings, center_of
 
@@ -98,6 +99,7 @@ class ResonanceData(StudyResult):
     steady: NDArray[np.bool_]
     hysteresis: tuple[tuple[float, float], ...]  # the ranges in which the two directions differ
     linear: Curve  # the small-angle theory, ascending, at the sweep's values and between them
+    _motion: FloatArray  # (values, 2N): the angles and velocities as a period of the forcing begins
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -113,6 +115,19 @@ class SpectrumData(StudyResult):
     duration: float  # s
     times: FloatArray  # s; the lengths of run that `estimates` are for
     estimates: FloatArray  # (times, exponents): what a run of each length gives
+
+
+def diagram_column(diagram: BifurcationData) -> str:
+    """Choose the quantity that a bifurcation diagram shows, such as "angle1".
+
+    It is the angle of the driven pendulum's last link or, if that spans π or more or is constant,
+    the link's angular velocity. An angle that wraps would tear the branches.
+    """
+    import numpy as np
+
+    link = pendulum_with(diagram.scene, driven_links(diagram.scene)[-1])[-1]
+    span = np.nanmax(diagram.angles[..., link]) - np.nanmin(diagram.angles[..., link])
+    return f"{'angle' if 1e-6 < span < np.pi else 'velocity'}{link + 1}"
 
 
 def gravity_torque(settings: Settings, path: str) -> float | None:

@@ -1,6 +1,7 @@
 """Builds the parser for all the commands, and explains a command line that it cannot accept."""
 
 import argparse
+import os
 import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -9,12 +10,14 @@ from glpend.cli.commands import doctor, fit, info, render, scenes, simulate, stu
 from glpend.cli.commands import map as map_command
 from glpend.cli.flags import Command
 from glpend.errors import InputError, closest, printable
+from glpend.files import expanded
 from glpend.scene.paths import settings_by_path
 from glpend.scene.toml_reader import presets
 from glpend.version import VERSION
 
 _EXAMPLES = """examples:
-  glpend                                 open the window; H shows the keys
+  glpend                                 open the window
+  glpend mine.toml                       open a scene, or a lab file, in the window
   glpend term double                     watch in the terminal; G adds a pendulum
   glpend render -o pendulum.mp4          make a video; no display is needed
   glpend simulate simple --set links.1.angle=90deg -o swing.csv
@@ -45,7 +48,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         arguments = [*arguments[1:], "--help"]
     first = arguments[0] if arguments else "--"
     if first not in (*subparsers, "-h", "--help", "--version"):
-        if not (first.startswith("-") or first in presets() or first.lower().endswith(".toml")):
+        is_file = first.lower().endswith(".toml") or os.path.isfile(expanded(first))  # noqa: PTH113
+        if not (first.startswith("-") or first in presets() or is_file):
+            if re.search(r"[./\\]", first):
+                raise InputError(f"{printable(first)}: there is no such file. Check its name.")
             guess = closest(first, [*subparsers, *presets()])
             advice = f"Did you mean {guess}?" if guess else f"Choose from {', '.join(subparsers)}."
             raise InputError(f"{printable(first)} is not a command. {advice}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import moderngl
 
@@ -15,8 +16,10 @@ from glpend.draw.hud.hud import draw_force_label, draw_readouts
 from glpend.draw.hud.pendulum_labels import draw_pendulum_names
 from glpend.draw.hud.readouts import Overlay
 from glpend.draw.layout import Box, Layout, Point, arrange
-from glpend.draw.pendulum.camera import FrameLayout, fit_camera
+from glpend.draw.pendulum.camera import Camera, FrameLayout, fit_camera
 from glpend.draw.pendulum.ensemble import MAX_RODS, MAX_RODS_LOW_DETAIL, EnsembleRenderer
+from glpend.draw.pendulum.motion_arrows import draw_motion_labels
+from glpend.draw.pendulum.protractor import draw_protractor_numbers
 from glpend.draw.pendulum.sizes import part_sizes
 from glpend.draw.plots.panels import PLOTS
 from glpend.draw.plots.phase_plane import draw_phase_dots, draw_phase_grid, phase_box
@@ -25,6 +28,14 @@ from glpend.draw.stage import Stage
 from glpend.draw.theme import Palette, scene_palette
 from glpend.gpu.pose_buffers import PoseBuffers
 from glpend.run.snapshot import Snapshot
+
+
+class Surround(NamedTuple):
+    """What a window adds to the picture of a run."""
+
+    size: Size  # of the picture, which is at the window's top left
+    draw: Callable[[FrameLayout], None]  # draws the toolbar and the panels
+    steady: Callable[[Camera], Camera]  # returns the camera to use, given that of a video
 
 
 class Renderer(CanvasRenderer):
@@ -47,38 +58,38 @@ class Renderer(CanvasRenderer):
         self._transparent = transparent
         self._lines = LineBatch(self._resources)
         self._stage = Stage(self._resources, self._lines, transparent)
+        self.plots: dict[str, PlotArea] = {}  # in the last frame, by name; one may be the "stage"
 
     def draw(
         self,
         snapshot: Snapshot,
         overlay: Overlay | None = None,
-        controls: Callable[[Palette], None] | None = None,
-        controls_width: int = 0,
         ensemble: PoseBuffers | None = None,
+        surround: Surround | None = None,
     ) -> FrameLayout:
         """Draw one frame of the simulation off screen, and return the layout that was used.
 
         The layout has the camera and the sizes of the pendulum's parts, so the caller can tell
-        which part the mouse points at. `controls` is a function that draws the window's widgets. A
-        strip `controls_width` pixels wide is left free for them on the right.
+        which part the mouse points at. `surround` is what a window adds around the picture.
         """
-        view, (width, height) = snapshot.settings.view, self.canvas.size
-        size = (max(width - controls_width, 1), height)
-        colors, layout = scene_palette(snapshot.settings), arrange(size, len(view.panels))
-        self._clear(layout, colors)
+        view, size = snapshot.settings.view, surround.size if surround else self.canvas.size
+        colors = scene_palette(snapshot.settings)
+        layout = arrange(size, len(view.panels), view.plot_fraction)
+        self._clear(layout, colors, size)
+        self.plots = {}
         with self.gui.frame(self.canvas.size):
             with self.gui.clipped_to(layout.stage):
                 speed = overlay.speed if overlay else view.speed
-                frame = self._draw_stage(snapshot, ensemble, speed, layout, colors)
+                frame = self._draw_stage(snapshot, ensemble, speed, layout, colors, surround)
             if snapshot.plots and layout.plots:
                 for name, box in zip(view.panels, layout.plots, strict=True):
-                    plot = PlotArea(self.gui, self._lines, box, layout.em, colors)
-                    PLOTS[name](plot, snapshot.plots, len(snapshot.angles))
+                    self.plots[name] = PlotArea(self.gui, self._lines, box, layout.em, colors)
+                    PLOTS[name](self.plots[name], snapshot.plots, len(snapshot.angles))
                 self._lines.draw()
+            if surround:
+                surround.draw(frame)
             if overlay and layout.em:
                 draw_overlay(self.gui, overlay, size, colors)
-            if controls:
-                controls(colors)
         return frame
 
     def picture(self, snapshot: Snapshot, ensemble: PoseBuffers | None = None) -> Pixels:
@@ -91,15 +102,23 @@ class Renderer(CanvasRenderer):
     def _ensemble_renderer(self) -> EnsembleRenderer:
         return EnsembleRenderer(self._resources, self._max_rods)
 
-    def _clear(self, layout: Layout, colors: Palette) -> None:
+    def _clear(self, layout: Layout, colors: Palette, size: Size) -> None:
+        """Fill the backgrounds of the picture, which has this size, and of what surrounds it."""
         framebuffer = self.canvas.framebuffer
         framebuffer.use()
         if self._transparent:
             framebuffer.clear(0.0, 0.0, 0.0, 0.0)
             return
         framebuffer.clear(*colors.background, 1.0)
-        if board := layout.board:
-            framebuffer.clear(*colors.board, 1.0, viewport=(*board[:2], board.width, board.height))
+        width, height = self.canvas.size
+        right, below = Box(size[0], 0, width, size[1]), Box(0, size[1], width, height)
+        for box, color in (
+            (layout.board, colors.board),
+            (right, colors.panel),
+            (below, colors.panel),
+        ):
+            if box and box.width and box.height:
+                framebuffer.clear(*color, 1.0, viewport=(*box[:2], box.width, box.height))
 
     def _draw_stage(
         self,
@@ -108,6 +127,7 @@ class Renderer(CanvasRenderer):
         speed: float,
         layout: Layout,
         colors: Palette,
+        surround: Surround | None,
     ) -> FrameLayout:
         """Draw the title and readouts at the top left, and the pendulum in the remaining space.
 
@@ -118,12 +138,10 @@ class Renderer(CanvasRenderer):
         sizes = part_sizes(snapshot, free_body=view.forces)
         has_hud = view.hud and em > 0
         corners = draw_readouts(gui, snapshot, speed, layout, colors) if has_hud else ()
-        # The margins hold the drive's label and the key hints. The free-body diagram needs less,
-        # because its labels move to stay inside the stage.
-        margins = ((0.5 if view.forces else 2.6) * em + 2, 1.6 * em + 2)
         below = legend_height(len(snapshot.angles), em) + em if has_hud and view.forces else 0
         room = (stage.width, stage.height - below)
-        camera = fit_camera(snapshot, sizes, room, margins, corners)
+        camera = fit_camera(snapshot, sizes, room, _margins(snapshot, em), corners)
+        camera = (surround.steady(camera) if surround else camera).zoomed(view)
         frame = FrameLayout(snapshot, sizes, camera, stage, em, colors)
         if view.stage == "phase":
             self._draw_phase_plane(frame, ensemble, corners)
@@ -140,6 +158,9 @@ class Renderer(CanvasRenderer):
         elif has_hud:
             draw_pendulum_names(gui, frame)
             draw_force_label(gui, frame)
+        if has_hud:
+            draw_motion_labels(gui, frame)
+            draw_protractor_numbers(gui, frame)
         return frame
 
     def _draw_phase_plane(
@@ -151,9 +172,22 @@ class Renderer(CanvasRenderer):
         """
         box = phase_box(frame.stage, corners, frame.em) if corners else frame.stage
         plot = PlotArea(self.gui, self._lines, box, round(1.2 * frame.em), frame.colors)
+        self.plots["stage"] = plot
         max_speed = draw_phase_grid(plot, frame.snapshot, has_axes=bool(corners))
         self._lines.draw()
         if ensemble:
             self._ensemble_renderer.draw_points(ensemble, plot.data_box, max_speed, frame.colors)
         draw_phase_dots(plot, frame.snapshot)
         self._lines.draw()
+
+
+def _margins(snapshot: Snapshot, em: int) -> Point:
+    """Return the pixels to leave free at the stage's sides, and at its top and bottom.
+
+    They hold the drive's label and the pendulums' names. The free-body diagram needs less, because
+    its labels move to stay inside the stage.
+    """
+    has_forces, is_reach = snapshot.settings.view.forces, snapshot.framing == "reach"
+    has_label = is_reach or (snapshot.start.drive.amplitude and not has_forces)
+    sides = 0.5 if has_forces else 2.6 if has_label else 1.0
+    return sides * em + 2, (1.6 if has_label or len(snapshot.periods) > 1 else 0.8) * em + 2

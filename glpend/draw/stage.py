@@ -9,10 +9,11 @@ from glpend.draw.gl.line_batch import LineBatch
 from glpend.draw.gl.meshes import ORIGIN, Shapes, moved
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.pendulum.links import draw_bobs, draw_ghost, draw_rods, link_transforms
+from glpend.draw.pendulum.motion_arrows import draw_motion_arrows
+from glpend.draw.pendulum.protractor import draw_protractors
 from glpend.draw.pendulum.springs import spring_zigzags
 from glpend.draw.pendulum.support import (
     draw_beam,
-    draw_dial,
     draw_hand,
     draw_pivots,
     draw_shake,
@@ -46,8 +47,7 @@ class Stage:
         shapes, snapshot, sizes, colors = self._shapes, frame.snapshot, frame.sizes, frame.colors
         shapes.set_view(frame.camera.view)
         self._trails.draw(frame)
-        if snapshot.settings.view.hud:
-            draw_dial(shapes, frame)
+        draw_protractors(shapes, frame)
         draw_track(shapes, frame)
         draw_shake(shapes, frame)
         draw_beam(shapes, frame)
@@ -71,6 +71,8 @@ class Stage:
                 tangent = moved(bob, 0, angle=math.copysign(math.pi / 2, force))
                 radius, (length, is_broken) = sizes.radii[index], sizes.arrow(force)
                 shapes.arrow(tangent, radius, length, sizes.length, colors.force, is_broken)
+        if snapshot.end_velocities:
+            draw_motion_arrows(shapes, frame)
         draw_bobs(shapes, frame, transforms, colors.links)
         if snapshot.ghost:
             draw_ghost(shapes, frame, link_transforms(snapshot.ghost), colors.muted)

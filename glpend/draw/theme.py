@@ -48,6 +48,11 @@ class Palette:
         return mix(self.background, self.text, 0.035)
 
     @property
+    def panel(self) -> Color:
+        """The tint of the area behind the window's toolbar and panels."""
+        return mix(self.background, self.text, 0.075)
+
+    @property
     def measured(self) -> Color:
         """The colour in which motion that was measured in a lab is drawn beside the simulation."""
         return self.tension

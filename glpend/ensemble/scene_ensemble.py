@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 import moderngl
 import numpy as np
 
+from glpend import limits
 from glpend.ensemble.precision import choose_precision
 from glpend.ensemble.runner import EnsembleRunner
 from glpend.ensemble.step_kernel import KernelSpec, StepKernelBuilder
@@ -94,13 +95,21 @@ class SceneEnsemble:
             for block in self._runner.members.blocks
         ]
 
-    def catch_up(self) -> None:
-        """Advance an ensemble to the time of its first pendulum, applying that one's events."""
+    @property
+    def time(self) -> float:
+        """The simulated time that the members have reached, in seconds."""
+        return self._runner.time
+
+    def catch_up(self, max_steps: int = limits.STEPS) -> bool:
+        """Advance an ensemble to the time of its first pendulum, applying that one's events.
+
+        Return True on getting there, or False on stopping early after `max_steps` steps.
+        """
         runner, history = self._runner, self._leader.history
         if new_events := history[self._events_seen :]:
             self._events_seen = len(history)
             runner.queue_events([*runner.pending, *new_events])
-        runner.advance(self._leader.time)
+        is_level = runner.advance(self._leader.time, max_steps)
         # The members cannot divide their steps. If the leader must, theirs are too coarse.
         stepper = self._leader.stepper
         needed = stepper.step * stepper.shortest_part
@@ -111,6 +120,7 @@ class SceneEnsemble:
                 f"a step of {runner.step:g} s is too coarse for the ensemble's members, which "
                 f"cannot divide it. Set solver.step to {round_down(4 * needed):g} or less."
             )
+        return is_level
 
     def poses_at(self, time: float) -> PoseBuffers:
         """Return GPU buffers with the points at which to draw an ensemble's pendulums at `time`.

@@ -87,6 +87,9 @@ class Engine:
         self._values = list(map(parameters, self._trace.names))
         self._functions: dict[Binder, Callable[[State], tuple[float, ...]]] = {}
 
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self  # a copy of a run shares its equations
+
     @classmethod
     def of(
         cls,

@@ -38,6 +38,15 @@ def prepare_output(stream: io.TextIOWrapper) -> None:
             stream.reconfigure(encoding="utf-8")
 
 
+def lower_priority() -> None:
+    """Let other processes, such as a window that is playing, have the CPU before this one."""
+    if sys.platform == "win32":
+        this_process, below_normal = ctypes.c_void_p(-1), 0x4000
+        ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
+    else:
+        os.nice(10)
+
+
 def is_closed_pipe(error: OSError) -> bool:
     """Return whether a write failed because the pipe's reader has gone, as after `| head`."""
     is_invalid = WINDOWS and error.errno == errno.EINVAL and not error.filename

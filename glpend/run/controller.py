@@ -1,5 +1,6 @@
 """Times the calls of a function that steers a run."""
 
+import math
 from collections.abc import Callable
 
 from glpend.numerics import round_decimal
@@ -15,6 +16,11 @@ class Controller:
     def is_due(self, time: float) -> bool:
         """Return whether a call must be made before the run can be shown at `time`."""
         return self.next_time <= time and (self._until is None or self.next_time < self._until)
+
+    def go_back_to(self, time: float) -> None:
+        """Make the next call the first one that is due after `time`."""
+        self._count = math.floor(round_decimal(time / self._every)) + 1
+        self.next_time = round_decimal(self._count * self._every)
 
     def call(self) -> None:
         """Make the call that is due."""

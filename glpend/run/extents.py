@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from glpend.numerics import FloatArray
 from glpend.scene.events import Event
 from glpend.scene.paths import with_value
 from glpend.scene.pendulums import largest_total
@@ -26,7 +23,6 @@ class Extents:
     is_pushed: bool  # whether the support uses the track at any time while view.track is "auto"
     planned_length: float  # m, the longest pendulum's greatest length if there are no live events
     title: str  # the longest title
-    visited: tuple[float, ...] = ()  # m, the least x and y and the greatest that a link has reached
 
     def enlarged_for(self, settings: Settings) -> "Extents":
         """Return a copy of these sizes for framing the view, enlarged where `settings` needs more.
@@ -38,11 +34,6 @@ class Extents:
         x, y, track, *links = map(max, sizes, _sizes(settings))
         title = max(self.title, settings.title, key=len)
         return replace(self, links=tuple(links), shake=(x, y), track_length=track, title=title)
-
-    def including(self, points: FloatArray) -> "Extents":
-        """Return a copy whose visited rectangle also holds some points, of shape (count, 2)."""
-        points = np.vstack([points, np.reshape(self.visited, (-1, 2))])
-        return replace(self, visited=(*points.min(axis=0).tolist(), *points.max(axis=0).tolist()))
 
 
 def affects_framing(path: str) -> bool:

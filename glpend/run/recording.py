@@ -12,6 +12,7 @@ from glpend import files, limits
 from glpend.errors import Error
 from glpend.run.runner import Runner
 from glpend.scene.events import Event
+from glpend.scene.framing import framed_like
 from glpend.scene.scene import Scene, settings_of
 from glpend.scene.toml_writer import event_text, toml_text
 from glpend.version import VERSION
@@ -93,11 +94,11 @@ class RecordingFile:
         """Return the text of the recording before its events, and a copy of the list of events.
 
         The text starts with a comment that gives the run's final angles and velocities, unless the
-        recording was cut short.
+        recording was cut short or the user has gone back from its end.
         """
         runner, layout = self._runner, self._runner.engine.layout
         header = f"# Recorded with glpend {VERSION}.\n"
-        if is_within_event_limit(runner):
+        if is_within_event_limit(runner) and runner.time == runner.end:
             header += f"# last angles = {list(runner.state[layout.angles])}\n"
             header += f"# last velocities = {list(runner.state[layout.velocities])}\n"
         duration, events = _duration_and_events(runner)
@@ -138,7 +139,7 @@ class RecordingFile:
 def recording_of(runner: Runner, scene: Scene, end: float = 0.0) -> Scene:
     """Return a scene that replays a run with all its events, up to its last step or to `end`."""
     duration, events = _duration_and_events(runner, end)
-    return scene.with_values({"duration": duration, "events": events})
+    return framed_like(scene.with_values({"duration": duration, "events": events}), scene)
 
 
 def is_within_event_limit(runner: Runner) -> bool:
@@ -152,7 +153,7 @@ def _duration_and_events(runner: Runner, end: float = 0.0) -> tuple[float, list[
     A scene can hold only so many events, so a run with more is cut short at that limit.
     """
     events = [*runner.history, *runner.pending]
-    duration = max(runner.time, end)
+    duration = max(runner.end, end)
     if len(events) > limits.EVENTS:
         duration = min(duration, events[limits.EVENTS].time)
     return duration, events[: limits.EVENTS]

@@ -30,6 +30,10 @@ _INPUTS = (".torque", "drive.amplitude", "drive.frequency", "pivot.push")
 _STEPS_PER_CHECK = 50  # at least, between checks of the energy balance
 
 
+class _UserEvent(Event):
+    """An event that a user made during the run, and that the scene did not plan."""
+
+
 class Runner(Timeline):
     """A running simulation of one scene, whose `state` is always at the end of a time step.
 
@@ -64,9 +68,8 @@ class Runner(Timeline):
         `reset`, the motion restarts. With `add`, a slightly perturbed copy of the pendulum is added
         after the changes.
         """
-        self.live_changes |= changes
         live = any(map(affects_framing, changes))
-        self.apply_now(Event(self.time, tuple(changes.items()), reset, add, live=live))
+        self.apply_now(_UserEvent(self.time, tuple(changes.items()), reset, add, live=live))
 
     def outcome_of(self, changes: Mapping[str, Value]) -> tuple[list[Settings], State]:
         """Return the `ramp_ends` and the state that some changes would give, without making them.
@@ -91,10 +94,14 @@ class Runner(Timeline):
 
     def fork(self) -> Self:
         """Return a copy of the run that goes on by itself, with no controller."""
-        unchanging = self.engine, self.start, self.schedule.targets, *self.pending
-        memo: dict[int, object] = {id(x): x for x in unchanging}
+        memo: dict[int, object] = {id(x): x for x in self.pending}
         memo |= {id(self.history): list(self.history), id(self._controller): None}
         return deepcopy(self, memo)
+
+    @property
+    def end(self) -> float:
+        """The latest time that the run has reached, in seconds."""
+        return self.time
 
     @property
     def is_controlled(self) -> bool:
@@ -159,6 +166,8 @@ class Runner(Timeline):
 
     def _apply_event(self, event: Event, is_physical: bool) -> None:
         before, old = self.settings, (self.engine, self.state)
+        if isinstance(event, _UserEvent):
+            self.live_changes |= dict(event.changes)
         sets_inputs = not event.reset and all(path.endswith(_INPUTS) for path, _ in event.changes)
         # Under a ramp, new equations round differently, so they are never skipped.
         affects_energy = is_physical and (not sets_inputs or bool(self.schedule.ramps))

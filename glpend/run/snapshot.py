@@ -1,7 +1,8 @@
 """One moment of a run, described so that it can be drawn without knowing the equations."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from glpend.numerics import FloatArray
 from glpend.run.extents import Extents
@@ -35,6 +36,19 @@ class Period(NamedTuple):
     repeats: bool  # whether the motion repeats, so that the duration is a true period
 
 
+class Flow(Hashable, Protocol):
+    """The vector field of a single pendulum in its phase plane."""
+
+    natural_frequency: float  # rad/s
+
+    @property
+    def separatrix(self) -> list[FloatArray]:
+        """The branches of the separatrix, each as rows of angle and angular velocity."""
+
+    def acceleration(self, angle: float, velocity: float) -> float:
+        """Return the angular acceleration in rad/s² at a point of the phase plane."""
+
+
 class PlotData(NamedTuple):
     """Everything that the plots beside the pendulum show at one instant."""
 
@@ -50,6 +64,7 @@ class PlotData(NamedTuple):
     min_amplitude: float  # rad, roughly the smallest amplitude that the drive will give
     inertia: float  # kg m², roughly the chain's moment of inertia about the pivot
     measured: FloatArray | None = None  # a lab file's angle at each sample; NaN where it has none
+    flow: Flow | None = None  # if the phase portrait is shown, and has one
 
 
 class Force(NamedTuple):
@@ -85,11 +100,16 @@ class Snapshot(Pose):
     start: Settings  # as the run began; the picture's scales come from these and so hold still
     settings: Settings
     extents: Extents
+    framing: str  # "motion" or "reach"
+    framed_amplitudes: tuple[float, ...]  # rad, for which each pendulum is given room
     # N, counter-clockwise: the force at each link's end that equals its drive and motor together
     driving_forces: list[float]
     motors: list[int]  # the indices of the links whose motors have been switched on so far
     periods: list[Period | None]  # of each pendulum
     last_swings: list[Period | None]  # the same, even where the motion has no period
+    # The number of periods of the forcing after which the motion repeats, or 0 if it has not yet.
+    # It is None if there is no periodic forcing, or if the period timer is off.
+    cycle_length: int | None
     pivot: tuple[float, float]  # m, the support's position, from which anchors are measured
     max_speed: float  # rad/s, roughly the most that the last link reaches in any ensemble member
     support_x: float  # m, the support's position on the track, to which the shake is added
@@ -100,6 +120,9 @@ class Snapshot(Pose):
     measured: float | None  # rad, the angle of a lab file's pendulum, if it has one for this time
     has_measurement: bool  # whether a lab file is being played beside the run
     forces: tuple[Force, ...]  # the free-body diagram, if it is on
+    # The (x, y) velocity and acceleration of each link's end, if the arrows of either are on.
+    end_velocities: list[tuple[float, float]]
+    end_accelerations: list[tuple[float, float]]
     plots: PlotData | None  # None if there are no plots
 
     @property

@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass, field, is_dataclass
 from enum import Enum, auto
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from glpend import limits
 from glpend.scene.value_types import (
@@ -67,7 +67,8 @@ _state = partial(_setting, role=SettingRole.STATE)
 _picture = partial(_setting, role=SettingRole.PICTURE)
 _fixed = partial(_setting, role=SettingRole.FIXED)
 
-PANELS = ("angle", "phase", "energy", "poincare")
+PANELS = ("angle", "phase", "energy", "poincare", "energy-bars")
+MAIN_PANELS = PANELS[:4]  # what "all" stands for
 _TURN = (-math.pi, math.pi)
 COORDINATE = Number("m", -1e5, 1e5)
 ZOOM = Number("", 0.01, 100)
@@ -95,7 +96,7 @@ class Link:
         meaning="Distance from the joint above to the centre of mass; auto puts it at the end")
     inertia: float = _physics(0.0, Number("kg m²", 0, 1e12), slider=(0, 0.5),
         meaning="Moment of inertia about the centre of mass; 0 is a point mass")
-    damping: float = _physics(0.0, Number("N m s/rad", 0, 1e12), slider=(0, 1),
+    damping: float = _physics(0.0, Number("N m s/rad", 0, 1e12), slider=(0, 3),
         meaning="Damping in the link's upper joint; torque = damping × the joint's rate of turning")
     angle: float = _state(0.0, _ANGLE, slider=_TURN,
         meaning="Starting angle, measured counter-clockwise from straight down")
@@ -211,27 +212,40 @@ class View:
     speed: float = _fixed(1.0, Number("", 0.001, 1000),
         meaning="Playback speed; 0.25 is slow motion, and makes a video four times as long")
     hud: bool = _picture(True, Boolean(),
-        meaning="Show the text, and the ring of angle marks around the pivot")
+        meaning="Show the text, the protractor and the window's toolbar")
+    dial: bool = _picture(True, Boolean(),
+        meaning="Show the protractor around the pivot")
     readouts: bool = _picture(True, Boolean(),
         meaning="Include the clock and the drive's values in the text on the picture")
+    period_timer: bool | None = _picture(None, OrAuto(Boolean()),
+        meaning="Show the measured period and amplitude; auto shows them for several pendulums")
     trail: float = _picture(2.0, Number("s", 0, 60), slider=(0, 30),
         meaning="Time that the trail behind each pendulum's last bob takes to fade; 0 hides it")
-    panels: tuple[str, ...] = _picture((), Choices(PANELS),
+    panels: tuple[str, ...] = _picture((), Choices(PANELS, MAIN_PANELS),
         meaning="Plots to show beside the pendulum")
+    plot_fraction: float | None = _picture(None, OrAuto(Number("", 0.2, 0.8)), slider=(0.2, 0.8),
+        meaning="Fraction of the picture that the plots take; auto is about half")
     stage: str = _picture("room", Choice(("room", "phase")),
         meaning='What to draw: "room" for the pendulum, or "phase" for its velocity against angle')
     span: float | None = _picture(None, OrAuto(Number("s", 0.001, 10_000)),
         meaning="Length of time that the plots show; auto is a few periods")
     forces: bool = _picture(False, Boolean(),
         meaning="Show the free-body diagram, with an arrow for every force")
+    velocity: bool = _picture(False, Boolean(),
+        meaning="Show an arrow for the velocity of each link's end")
+    acceleration: bool = _picture(False, Boolean(),
+        meaning="Show an arrow for the acceleration of each link's end")
     linearised: bool = _picture(False, Boolean(),
         meaning="Show a faint second pendulum, the ghost, that obeys the small-angle approximation")
     track: bool | None = _picture(None, OrAuto(Boolean()),
         meaning="Show the whole track; auto shows it if the scene moves the support along it")
+    framing: str | None = _picture(None, OrAuto(Choice(("motion", "reach"))),
+        meaning="Fit the expected motion or the links' whole reach; auto is motion, unless zoomed "
+        "or panned")
     zoom: float = _picture(1.0, ZOOM, slider=(0.25, 4),
-        meaning="Magnification; at 1, the picture holds every point that the pendulum can reach")
+        meaning="Magnification; at 1, the picture holds what framing says")
     center: tuple[float, float] = _picture((0.0, 0.0), Pair(COORDINATE),
-        meaning="Point at the centre of the picture, measured from the track's middle")
+        meaning="Shift of the camera, to the right and upward")
     force_scale: float | None = _picture(None, OrAuto(Number("m/N", 1e-15, 1e15)),
         meaning="Length of a force's arrow per newton; auto chooses a readable length")
     background: str | None = _picture(None, _COLOR,
@@ -266,6 +280,9 @@ class Settings:
     solver: Solver = field(default_factory=Solver)
     ensemble: Ensemble = field(default_factory=Ensemble)
     view: View = field(default_factory=View)
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self  # it is immutable
 # fmt: on
 
 

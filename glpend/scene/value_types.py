@@ -139,18 +139,20 @@ class Choice(ValueType):
 class Choices(ValueType):
     """A type of setting whose value is any number of words from a fixed list of options.
 
-    The words are given as a list, or as text with commas between them.
+    The words are given as a list, or as text with commas between them. The word "all" stands for
+    those in `usual`.
     """
 
-    def __init__(self, options: tuple[str, ...]) -> None:
+    def __init__(self, options: tuple[str, ...], usual: tuple[str, ...]) -> None:
+        self._usual = usual
         self.options, listed = options, ", ".join(f'"{option}"' for option in options)
-        self.allowed = f'a list with any of {listed}; or "all"'
+        self.allowed = f'a list with any of {listed}; or "all" for the first {len(usual)}'
         self.json_schema = {"type": ["array", "string"], "items": Choice(options).json_schema}
 
     def read(self, raw: object) -> tuple[str, ...]:
         if isinstance(raw, str):
             words = re.findall(r"[^\s,\[\]]+", raw.lower())
-            raw = self.options if words == ["all"] else words
+            raw = self._usual if words == ["all"] else words
         with suppress(ValueError):
             if isinstance(raw, list | tuple):  # keep the order given, and drop repeats
                 return tuple(dict.fromkeys(map(Choice(self.options).read, raw)))

@@ -90,7 +90,7 @@ def test_a_reset_starts_it_again():
 @sends_input
 def test_the_window_shows_it(desktop):
     write("t,angle", TIME, ANGLE)
-    still = ["--set", "links.1.angle=0", "--set", "view.hud=false"]
+    still = ["--set", "links.1.angle=0", "--set", "view.hud=false", "--set", "view.framing=reach"]
     with window("simple", "--data", "lab.csv", *still, size="400x400") as (process, _):
         xdotool("key", "space", "r")
         assert ghost_angle(screenshot()) == pytest.approx(math.radians(50), abs=0.02)

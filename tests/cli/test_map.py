@@ -55,7 +55,7 @@ def test_figures_for_print_and_notebooks_keep_a_title_as_text():
 
 
 def test_a_deep_zooms_axis_counts_from_a_round_value():
-    name, fractions, labels = setting_ticks("gravity", 9.81 + 1e-9, 9.81 + 9e-9, 4)
+    name, fractions, labels = setting_ticks("gravity", 9.81 + 1e-9, 9.81 + 9e-9, 4, 1)
     assert name.startswith("gravity − 9.81") and name.endswith("(10⁻⁹ m/s²)") and len(labels) > 2
     origin = float(name.split()[2])
     values = origin + 1e-9 * np.array([float(label.replace("−", "-")) for label in labels])

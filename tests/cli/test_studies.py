@@ -61,8 +61,8 @@ def test_lyapunov_gives_words_or_json(capsys):
     ("name", "labels"),
     [
         ("poincare", ["angle (rad)", "velocity (rad/s)", "period 1"]),
-        ("bifurcation", ["drive.amplitude (N m)", "angle (rad)"]),
-        ("resonance", ["drive.frequency (rad/s)", "amplitude (rad)", "lag (rad)", "linear theory"]),
+        ("bifurcation", ["drive amplitude (N m)", "angle (rad)"]),
+        ("resonance", ["drive frequency (rad/s)", "amplitude (rad)", "lag (rad)", "linear theory"]),
         ("lyapunov", ["exponent (1/s)", "length of the run (s)", "λ₂ = −0.0"]),
     ],
 )
@@ -70,8 +70,9 @@ def test_a_figure_has_units_the_scenes_values_and_its_title_as_text(name, labels
     title = r"$\frac{ <b> 日本 $"
     assert main([*QUICK[name].split(), "--set", f"title={title}", "-o", "figure.svg"]) == 0
     text = Path("figure.svg").read_text("utf-8").replace("\u00a0", " ")
-    for words in (*labels, "links.1.damping 0.1 N m s/rad", title.replace("<b>", "&lt;b&gt;")):
+    for words in (*labels, "damping 0.1 N m s/rad", title.replace("<b>", "&lt;b&gt;")):
         assert words in text
+    assert not re.search(r"\b(links|drive)\.\w", text)
 
 
 def test_the_density_picture_has_ink_where_the_points_are():

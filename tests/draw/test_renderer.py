@@ -78,7 +78,7 @@ def test_no_buffer_is_created_once_frames_are_running(gl, monkeypatch):
     for name in ("buffer", "vertex_array", "program", "framebuffer", "renderbuffer"):
         watch(moderngl.Context, name)
     watch(moderngl.Buffer, "orphan")
-    overlay = Overlay(1, hint_rows(True), "Paused", help_rows(True))
+    overlay = Overlay(1, hint_rows(), "Paused", help_rows(True))
     changes = {"drive.amplitude": 90, "view.trail": 60, "view.linearised": True, "pivot.push": 1}
     events = [{"time": 1, "set": changes, "add": True}]
     scene = Scene.load("forced").with_values({"events": events, "solver.step": 0.005})

@@ -102,5 +102,5 @@ def test_the_terminal_shows_the_names_the_periods_the_bobs_and_the_spring():
     cells = BrailleCanvas(100, 30, 2.0, ascii_only=True)
     draw_in_terminal(cells, ObservedRunner(Scene.load("coupled")).snapshot_at(6.5), Overlay(1))
     text = "".join(character for _, (character, _) in sorted(cells.filled.items()))
-    assert re.search(r"periodleft1\.\d{3} sright1\.\d{3} s", text) and text.count("w") > 15
+    assert re.search(r"periodleft1\.\d{3} s[-+]*right1\.\d{3} s", text) and text.count("w") > 15
     assert len({style.color for character, style in cells.filled.values() if character == "@"}) == 2

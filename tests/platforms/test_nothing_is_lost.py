@@ -136,14 +136,16 @@ def test_each_periodic_save_is_the_whole_recording_so_far(take):
     for _ in range(3):
         live.save()
         runner = live.recorder.player.runner
-        assert Scene.load("take.toml") == recording.recording_of(runner, live.recorder.player.scene)
+        assert Scene.load("take.toml") == live.recorder.take().with_values(
+            {"view.framing": "motion"}
+        )
     assert simulate("take.toml").angles[-1, 0] == runner.state[0] and files_here() == ["take.toml"]
 
 
 def test_a_new_take_moves_the_last_one_aside_and_leaves_no_copy(take):
     live = take()
     live.save()
-    live.recorder.load_preset("double")
+    live.recorder.load(Scene.load("double"), "double")
     live.save()
     live.recorder.finish()
     titles = {name: Scene.load(name).title for name in files_here()}

@@ -74,7 +74,8 @@ class Explorer:
         """
         self._display, self._map, self._method = display, image, image.method
         colors = palette_of(self._method.scene.view)
-        self._view = stack.enter_context(closing(MapView(display.context, display.size, colors)))
+        view = MapView(display.context, display.size, colors, len(self._method.scene.links))
+        self._view = stack.enter_context(closing(view))
         self._preview = stack.enter_context(closing(PixelPreview(display.context, log)))
         self._painter = Painter(self._method.kind, self._method.duration, colors)
         self._home = self._wanted = self._method.grid  # the first grid, and the one to move to
@@ -176,6 +177,8 @@ class Explorer:
         """
         if name == "H" or (name == "ESCAPE" and self._shows_help):
             self._shows_help = not self._shows_help
+        elif name == "ESCAPE" and self._display.is_full_screen:
+            self._display.toggle_full_screen()
         elif name in ("Q", "ESCAPE"):
             self._is_over = True
         elif name in _PANS:

@@ -85,7 +85,8 @@ class PixelPreview:
             return []
         clock = f"time {self._time:.2f} s"
         clock += f",  {player.speed:.4g}× speed" * (player.speed != 1) + ",  paused" * player.paused
-        return [*(format_setting(*pair, digits) for pair in self.values.items()), clock]
+        count = len(player.scene.links)
+        return [*(format_setting(*pair, count, digits) for pair in self.values.items()), clock]
 
     def close(self) -> None:
         self._renderer.close()

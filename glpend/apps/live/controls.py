@@ -14,14 +14,14 @@ class Controls:
     """Passes key presses to a running simulation, and supplies the hints, help and status line."""
 
     def __init__(self, player: Player, *, in_window: bool) -> None:
-        self._player, self._help, self._hints = player, help_rows(in_window), hint_rows(in_window)
+        self._player, self._help, self._in_window = player, help_rows(in_window), in_window
         self.actions, self.notice = actions(in_window), Notice()
-        self._quitting = self.shows_help = self._limit_announced = self._is_inaccurate = False
+        self.is_quitting = self.shows_help = self._limit_announced = self._is_inaccurate = False
 
     @property
     def is_over(self) -> bool:
         """Whether the user has quit, or the simulation has reached its end time."""
-        return self._quitting or self._player.finished
+        return self.is_quitting or self._player.finished
 
     def key_down(self, name: str, shift: bool) -> None:
         """Act on a press of the named key: toggle the help, quit, or control the simulation.
@@ -32,7 +32,7 @@ class Controls:
         if action is Action.HELP or (self.shows_help and name == "ESCAPE"):
             self.shows_help = not self.shows_help
         elif action is Action.QUIT:
-            self._quitting = True
+            self.is_quitting = True
         elif action is Action.ADD and not self._player.can_add():
             self.notice.announce(f"The limit is {limits.PENDULUMS} pendulums; R goes back to one")
         elif action:
@@ -50,7 +50,7 @@ class Controls:
 
     def overlay(self) -> Overlay:
         """Return the text to draw over a frame: playback speed, key hints, status and help."""
-        hints = self._hints if self._player.runner.settings.view.hud else ()
+        hints = hint_rows() if self._player.runner.settings.view.hud and not self._in_window else ()
         return Overlay(self._player.speed, hints, self._status(), self._help * self.shows_help)
 
     def _status(self) -> str:
@@ -66,4 +66,5 @@ class Controls:
             self.notice.announce(capitalised(caution), _CAUTION_SECONDS)
         self._is_inaccurate = bool(caution)
         lag = "The computer cannot keep up" if self._player.lagging else ""
-        return self.notice.current() or ("Paused" if self._player.paused else lag)
+        paused = "" if self._in_window else "Paused"  # the window's toolbar shows it
+        return self.notice.current() or (paused if self._player.paused else lag)

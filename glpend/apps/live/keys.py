@@ -22,6 +22,7 @@ class Action(Enum):
     ADD = "G"
     PAUSE = "SPACE"
     STEP = "."
+    BACK = ","
     SLOWER = "["
     FASTER = "]"
     RESET = "R"
@@ -29,6 +30,7 @@ class Action(Enum):
     LINEARISED = "L"
     PANELS = "P"
     FORCES = "F"
+    THEME = "M"
     CONTROLS = "C"
     RESET_VIEW = "Z"
     SCREENSHOT = "S"
@@ -53,14 +55,17 @@ BINDINGS = (
     Binding("G", "Add a slightly perturbed pendulum", "add"),
     Binding("Space", "Pause or resume", "pause"),
     Binding(". (dot)", "Pause, and advance one frame"),
+    Binding(", (comma)", "Pause, and go back one second"),
     Binding("[ ]", "Play slower or faster"),
     Binding("R", "Reset the motion, and keep the drive", "reset"),
     Binding("Shift R", "Start the whole scene over"),
     Binding("T", "Show or hide the trail"),
-    Binding("P", "Show or hide the plots", "plots", window_only=True),
-    Binding("F", "Show or hide all the forces", "forces", window_only=True),
+    Binding("P", "Show or hide the plots", window_only=True),
+    Binding("F", "Show or hide all the forces", window_only=True),
     Binding("L", "Show or hide the linearised model"),
-    Binding("C", "Show or hide the control panel", window_only=True),
+    Binding("M", "Change between dark and light", window_only=True),
+    Binding("F11", "Enter or leave full screen", window_only=True),
+    Binding("C", "Show or hide the settings", window_only=True),
     Binding("Drag", "Throw a bob, move the support, or pan", window_only=True),
     Binding("Wheel", "Zoom", window_only=True),
     Binding("Z", "Undo the zoom and the pan", window_only=True),
@@ -97,12 +102,9 @@ def help_rows(in_window: bool) -> list[tuple[str, str]]:
     return [(row.label, row.meaning) for row in BINDINGS if in_window or not row.window_only]
 
 
-def hint_rows(in_window: bool) -> list[tuple[str, str]]:
-    """Return the keyboard hints for the bottom of the screen, as pairs such as ("H", "help").
+def hint_rows() -> list[tuple[str, str]]:
+    """Return the keyboard hints for the bottom of a terminal, as pairs such as ("H", "help").
 
-    The most important come first, because a narrow screen drops hints from the end. The hints for
-    a terminal include Q to quit, because a terminal has no close button.
+    The most important come first, because a narrow terminal drops hints from the end.
     """
-    first = [("H", "help")] if in_window else [("H", "help"), ("Q", "quit")]
-    rows = (row for row in BINDINGS if in_window or not row.window_only)
-    return first + [(row.label, row.hint) for row in rows if row.hint]
+    return [("H", "help"), ("Q", "quit"), *((x.label, x.hint) for x in BINDINGS if x.hint)]

@@ -12,12 +12,13 @@ from glpend.apps.live.drive_keys import DRIVE_CHANGES, DriveKeys
 from glpend.apps.live.frame_timer import FRAME
 from glpend.apps.live.keys import Action
 from glpend.apps.live.push_keys import PUSH_SIGNS, PushKeys
+from glpend.apps.live.validate_edit import validate_edit
 from glpend.run.observers.measured_motion import MeasuredMotion
-from glpend.run.observers.observed_runner import ObservedRunner
+from glpend.run.observers.rewindable_runner import RewindableRunner
 from glpend.run.snapshot import Snapshot
 from glpend.scene.paths import declarations_for, value_at
 from glpend.scene.scene import Scene
-from glpend.scene.schema import PANELS, View
+from glpend.scene.schema import MAIN_PANELS, SettingRole, Settings, View
 from glpend.scene.value_types import Value
 
 # Once the user has chosen these, they survive Shift R and a change of preset.
@@ -35,7 +36,7 @@ class Follower(Protocol):
 
     steps_per_check: int
 
-    def catch_up(self) -> None:
+    def catch_up(self) -> bool:
         """Advance a secondary simulation until its time matches that of the main simulation."""
 
 
@@ -48,7 +49,7 @@ class Player:
     def __init__(
         self, scene: Scene, until: float | None = None, measured: MeasuredMotion | None = None
     ) -> None:
-        self.scene, self.runner = scene, ObservedRunner(scene, until=until, measured=measured)
+        self.scene, self.runner = scene, RewindableRunner(scene, until=until, measured=measured)
         self._drive_keys, self._push_keys = DriveKeys(self.runner), PushKeys(self.runner)
         self.speed = scene.view.speed
         self.paused = self.lagging = False
@@ -58,7 +59,7 @@ class Player:
         self._until = math.inf if until is None else until
         self.time = 0.0  # the picture's time in s, which is usually between two steps
         self._trail = scene.view.trail or View().trail  # what T and P bring back
-        self._panels = scene.view.panels or PANELS
+        self._panels = scene.view.panels or MAIN_PANELS
 
     @property
     def finished(self) -> bool:
@@ -92,6 +93,10 @@ class Player:
         elif action is Action.STEP:
             self.paused = True
             self._play(FRAME)
+        elif action is Action.BACK:
+            self.go_to(self.runner.time - 1.0)
+        elif action is Action.THEME:
+            apply({"view.theme": "light" if view.theme == "dark" else "dark"})
         elif action in (Action.SLOWER, Action.FASTER):
             speed = self.speed * (2 if action is Action.FASTER else 0.5)
             self.speed = speed if _MIN_SPEED <= speed <= _MAX_SPEED else self.speed
@@ -130,6 +135,12 @@ class Player:
         before_reset = takewhile(lambda event: not event.reset, self.runner.pending)
         return count + sum(event.add for event in before_reset) < limits.PENDULUMS
 
+    def go_to(self, time: float) -> None:
+        """Pause at a moment that the run has already reached."""
+        self.release_all()
+        self.runner.go_to(time)
+        self.paused, self.pose, self.time = True, {}, self.runner.time
+
     def set_pose(self, pose: dict[str, Value]) -> None:
         """Move the paused pendulum to new angles, angular velocities or a new support position.
 
@@ -145,6 +156,19 @@ class Player:
         self.runner.apply({**self.starts, **changes}, reset=True)
         self.pose, self.time = {}, self.runner.time
 
+    def start_from(self, settings: Settings) -> None:
+        """Restart with the physics and the initial conditions of `settings`, and with no events."""
+        self._push_keys.stop()
+        differences = self._differences(settings)
+        changes = {
+            path: value_at(settings, path)
+            for path, setting in declarations_for(settings).items()
+            if setting.role is SettingRole.STATE
+            or (setting.role is SettingRole.PHYSICS and path in differences)
+        }
+        self.reset(validate_edit(self.runner, changes))
+        self.runner.plan(())
+
     def _start_over(self) -> None:
         """Replay the scene from its beginning, with its original settings and scheduled events.
 
@@ -152,16 +176,20 @@ class Player:
         """
         self._push_keys.stop()  # this comes first, because it changes a setting
         runner, self.starts = self.runner, {}
-        start, now, steered = runner.start, runner.settings, runner.live_changes
+        steered = runner.live_changes
         kept = {path: steered[path] for path in STICKY_VIEW_SETTINGS if path in steered}
-        restored = {
-            path: value_at(start, path)
-            for path in declarations_for(start)
-            if path in runner.schedule.ramps or value_at(start, path) != value_at(now, path)
-        }
-        self.reset(restored | kept)
+        self.reset(self._differences(runner.start) | kept)
         runner.live_changes = kept
-        runner.queue_events(replace(e, time=e.time + runner.time) for e in self.scene.events)
+        runner.plan(replace(e, time=e.time + runner.time) for e in self.scene.events)
+
+    def _differences(self, wanted: Settings) -> dict[str, Value]:
+        """Return those of the wanted settings that the run does not have now, or is ramping."""
+        now, ramps = self.runner.settings, self.runner.schedule.ramps
+        return {
+            path: value_at(wanted, path)
+            for path in declarations_for(wanted)
+            if path in ramps or value_at(wanted, path) != value_at(now, path)
+        }
 
     def _play(self, seconds: float) -> None:
         """Advance the simulation by `seconds` of real time, multiplied by the playback speed.

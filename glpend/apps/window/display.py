@@ -65,6 +65,16 @@ class Display:
         return bool(self._window.is_closing) or self._destroyed
 
     @property
+    def is_destroyed(self) -> bool:
+        """Whether another program has destroyed the window, so that it cannot stay open."""
+        return self._destroyed
+
+    @property
+    def is_full_screen(self) -> bool:
+        """Whether the window fills its monitor."""
+        return self._placement.is_full_screen
+
+    @property
     def shift(self) -> bool:
         """Whether a Shift key is down."""
         return self._keyboard.shift
@@ -73,6 +83,14 @@ class Display:
     def scaling(self) -> float:
         """The desktop's scaling on the window's monitor, such as 1.5 for 150%."""
         return float(glfw.get_window_content_scale(self._native)[0])
+
+    def toggle_full_screen(self) -> None:
+        """Fill the monitor that the window is on, or return from that."""
+        self._placement.toggle_full_screen()
+
+    def stay_open(self) -> None:
+        """Take back a request to close the window."""
+        self._window.is_closing = False
 
     def show_title(self, title: str) -> None:
         """Set the text in the window's title bar."""
@@ -155,6 +173,10 @@ class Display:
             else:
                 deliver(input_events.FocusLost())
 
+        def on_drop(_window: Any, paths: list[str]) -> None:
+            deliver(input_events.FilesDropped(paths))
+
+        glfw.set_drop_callback(self._native, on_drop)
         self._keyboard = Keyboard(self._native, on_key)
         glfw.set_cursor_pos_callback(self._native, on_motion)
         glfw.set_mouse_button_callback(self._native, on_button)

@@ -39,8 +39,14 @@ class Wheel(NamedTuple):
     notches: float
 
 
+class FilesDropped(NamedTuple):
+    """The user has dropped some files on the window."""
+
+    paths: list[str]
+
+
 class FocusLost:
     """Another window has taken the keyboard focus, and will get any key or button releases."""
 
 
-InputEvent = KeyChange | TypedText | MouseMove | MouseButton | Wheel | FocusLost
+InputEvent = KeyChange | TypedText | MouseMove | MouseButton | Wheel | FilesDropped | FocusLost

@@ -18,6 +18,10 @@ class Placement:
         if monitor := glfw.get_primary_monitor():
             self._fit(monitor, size, centre=True)
 
+    @property
+    def is_full_screen(self) -> bool:
+        return self._windowed is not None
+
     def update(self) -> None:
         """Shrink the window if it has come to a monitor, or a resolution, that is too small."""
         if not self._windowed and (monitor := self._monitor()):

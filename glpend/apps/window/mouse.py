@@ -13,7 +13,7 @@ from glpend.draw.layout import Point
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.errors import SceneError
 from glpend.scene.paths import value_at
-from glpend.scene.pendulums import pendulum_with
+from glpend.scene.pendulums import pendulum_with, pendulums_of
 from glpend.scene.schema import COORDINATE, ZOOM, clamp_to_track
 from glpend.scene.value_types import Value
 
@@ -41,6 +41,11 @@ class Mouse:
         self._drag: _Drag | None = None
         self._hand_is_on = False
         self._notches = 0.0  # turns of the wheel that have yet to be acted on
+
+    @property
+    def held_link(self) -> int:
+        """The number of the link that is being dragged, or 0."""
+        return (self._drag and self._drag.part) or 0
 
     def is_on_a_part(self, frame: FrameLayout) -> bool:
         """Say whether the mouse is over, or is dragging, a link of the pendulum or its support."""
@@ -130,6 +135,18 @@ class Mouse:
             angles += [math.remainder(x, math.tau) for x in snapshot.angles[part : links.stop]]
             pose |= {f"links.{n}.angle": angle for n, angle in enumerate(angles, links.start + 1)}
         if changes := self._validated(pose):
+            self._player.set_pose(changes)
+            if part != SUPPORT:
+                degrees = f"{math.degrees(angles[part - 1 - links.start]):z.0f}".replace("-", "−")
+                self._announce(f"At {degrees}°. Press Play to release it")
+
+    def move_to_phase_point(self, degrees: float, velocity: float) -> None:
+        """Give each pendulum's last link an angle and an angular velocity in rad/s."""
+        state: dict[str, Value] = {}
+        for pendulum in pendulums_of(self._runner.start.links):
+            state[f"links.{pendulum.stop}.angle"] = math.radians(round(degrees, 2))
+            state[f"links.{pendulum.stop}.velocity"] = float(f"{velocity:.4g}")
+        if changes := self._validated(state):
             self._player.set_pose(changes)
 
     def _zoom(self, frame: FrameLayout) -> None:

@@ -3,23 +3,25 @@
 Choosing a preset, or adding or removing a part, starts a new simulation with a new recording.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import cast
 
 from glpend.apps.live.controls import Controls
-from glpend.apps.live.notices import Log
+from glpend.apps.live.notices import Log, as_sentence
 from glpend.apps.live.player import STICKY_VIEW_SETTINGS, Player
 from glpend.apps.live.validate_edit import validate_edit
 from glpend.apps.window.mouse import Mouse
 from glpend.errors import Error
-from glpend.files import PathLike, check_output, write_keeping_older
+from glpend.files import PathLike
 from glpend.run.observers.measured_motion import MeasuredMotion
-from glpend.run.recording import RecordingFile
+from glpend.run.recording import RecordingFile, recording_of
 from glpend.run.runner import Runner
-from glpend.scene.paths import declaration_of, value_at
+from glpend.scene.framing import framed_like, framing_of
+from glpend.scene.paths import declaration_of, declarations_for, value_at, with_value
+from glpend.scene.preset_topics import preset_with_title
 from glpend.scene.scene import Scene
 from glpend.scene.schema import SettingRole, clamp_to_track
-from glpend.scene.toml_writer import toml_text
 from glpend.scene.value_types import Value
 
 _MOMENTARY = ("hand.", "pivot.push")  # these settings last only while a button is down
@@ -38,7 +40,9 @@ class Recorder:
         attach_controller: Callable[[Scene, Runner], None] | None = None,
     ) -> None:
         self._attach_controller = attach_controller
-        self._until, self._record, self.log, self._measured = until, record, log, measured
+        self._until, self._record, self.log, self.measured = until, record, log, measured
+        self._chosen_view: dict[str, Value] = {}
+        self.name = preset_with_title(scene.title) or "pendulum"  # for the files that it saves
         self._begin(scene)
 
     def finish(self) -> Scene:
@@ -51,6 +55,18 @@ class Recorder:
     def save_if_due(self) -> None:
         """Save the recording so far every few seconds, if the user asked to record to a file."""
         self._file.save_if_due(self.controls.notice.announce)
+
+    def announce(self, message: str) -> None:
+        """Show a message in the window for long enough to read it."""
+        self.controls.notice.announce(message)
+
+    @contextmanager
+    def announcing_errors(self) -> Iterator[None]:
+        """Catch any Error in a `with` block, and show its message, so that the run goes on."""
+        try:
+            yield
+        except Error as error:
+            self.announce(as_sentence(error))
 
     def value(self, path: str) -> Value:
         """Return the present value of a setting, given its dotted name, such as drive.amplitude.
@@ -93,24 +109,32 @@ class Recorder:
         edits = steered | player.starts | player.pose
         position = cast(float, edits.get("pivot.x", player.scene.pivot.x))
         track = cast(float, edits.get("pivot.track_length", player.scene.pivot.track_length))
-        return player.scene.with_values(edits | {"pivot.x": clamp_to_track(position, track)})
+        edited = player.scene.with_values(edits | {"pivot.x": clamp_to_track(position, track)})
+        return framed_like(edited, player.scene)
 
-    def save(self, name: str) -> str:
-        """Save the scene, with the user's edits, as a TOML file, and return a message to show."""
-        path = check_output(name if name.lower().endswith(".toml") else f"{name}.toml", [".toml"])
-        scene = self.edited_scene()
-        older = write_keeping_older(path, toml_text(scene, scene.events))
-        return f"Saved {path}" + (f"; the older file is now {older}" if older else "")
+    def present_scene(self) -> Scene:
+        """Return a scene with no events, the present physics and the user's initial conditions."""
+        scene, now = self.edited_scene(), self.player.runner.settings
+        physics = {
+            path: setting.default if path.startswith(_MOMENTARY) else value_at(now, path)
+            for path, setting in declarations_for(now).items()
+            if setting.role is SettingRole.PHYSICS
+        }
+        position = clamp_to_track(scene.pivot.x, now.pivot.track_length)
+        return scene.with_values(physics | {"pivot.x": position, "events": ()})
 
-    def load_preset(self, name: str) -> None:
-        """Start a new simulation of the named preset scene.
+    def take(self) -> Scene:
+        """Return a scene that replays the run so far, without saving it."""
+        return recording_of(self.player.runner, self.player.scene)
 
-        The present choices of colour theme, plots and force arrows carry over to it. A controller
+    def load(self, scene: Scene, name: str, measured: MeasuredMotion | None = None) -> None:
+        """Start a new simulation of another scene, which has the name of its preset or its file.
+
+        The user's choices of colour theme, plots and force arrows carry over to it. A controller
         does not, because it was written for another scene.
         """
-        self._attach_controller = None
-        kept = {path: self.value(path) for path in STICKY_VIEW_SETTINGS}
-        self._next_take(Scene.load(name).with_values(kept))
+        self._attach_controller, self.measured, self.name = None, measured, name
+        self._next_take(scene.with_values(self._view_choices()))
 
     def restart_with(self, edit: Callable[[Scene], Scene]) -> None:
         """Restart the simulation with a change that a run cannot make, such as a new link.
@@ -121,12 +145,18 @@ class Recorder:
         self._next_take(edit(self.edited_scene()))
         self.player.paused = was_paused
 
+    def _view_choices(self) -> dict[str, Value]:
+        """Return the theme, plots and forces that the user has chosen, in this run or earlier."""
+        chosen = self._chosen_view | self.player.runner.live_changes
+        return {path: chosen[path] for path in STICKY_VIEW_SETTINGS if path in chosen}
+
     def _next_take(self, scene: Scene) -> None:
         """Replace the running simulation with a new one of `scene`.
 
         If the user is recording to NAME.toml, the old simulation's recording is saved under a
         numbered name, such as NAME.1.toml, so that the new recording does not overwrite it.
         """
+        self._chosen_view = self._view_choices()
         previous = self._file  # a "take" is one simulation together with its recording
         self._begin(scene)
         try:
@@ -138,9 +168,10 @@ class Recorder:
 
     def _begin(self, scene: Scene) -> None:
         """Set up a new simulation of `scene`, with its recording and its key and mouse handlers."""
-        player = Player(scene, self._until, self._measured)
+        player = Player(scene, self._until, self.measured)
         if self._attach_controller:
             self._attach_controller(scene, player.runner)
-        self._file = RecordingFile(scene, player.runner, self._record, self.log)
+        framed = with_value(scene, "view.framing", framing_of(scene))  # the user may zoom
+        self._file = RecordingFile(framed, player.runner, self._record, self.log)
         self.player, self.controls = player, Controls(player, in_window=True)
         self.mouse = Mouse(player, self.controls.notice.announce)

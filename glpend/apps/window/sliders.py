@@ -10,6 +10,7 @@ from glpend.scene.schema import Settings, effective_mass
 from glpend.scene.value_types import Number, number_type
 
 _MIN_INCREMENTS = 200  # from one end of a slider to the other
+_LOSSES = ("damping", "drag", "friction")  # a small change near 0 matters, so their scale is cubic
 # The powers of mass, length and time in each unit.
 _DIMENSIONS = {
     "": (0, 0, 0),
@@ -35,6 +36,7 @@ class Slider(NamedTuple):
     kind: Number
     low: float
     high: float
+    power: int = 1  # the value grows as this power of the knob's position
 
     def including(self, value: float) -> "Slider":
         """Return this slider, with its range widened if necessary to include `value`."""
@@ -42,7 +44,8 @@ class Slider(NamedTuple):
 
     def fraction_of(self, value: float) -> float:
         """Return the position of a value along the slider, from 0 to 1."""
-        return (value - self.low) / (self.high - self.low) if self.high > self.low else 0.0
+        fraction = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.0
+        return math.copysign(abs(fraction) ** (1 / self.power), fraction)
 
     def value_at(self, fraction: float) -> float:
         """Return the value at `fraction`, from 0 to 1, along a slider, as a round number.
@@ -50,8 +53,9 @@ class Slider(NamedTuple):
         The value is kept within the range that the slider's setting allows.
         """
         unit = math.pi / 180 if self.kind.unit == "rad" else 1.0
-        increment = round_down(max(self.high - self.low, 1e-30) / unit / _MIN_INCREMENTS)
-        count = round((self.low + fraction * (self.high - self.low)) / unit / increment)
+        span, slope = self.high - self.low, fraction ** (self.power - 1)
+        increment = round_down(max(span * slope, 1e-30) / unit / _MIN_INCREMENTS)
+        count = round((self.low + fraction * slope * span) / unit / increment)
         value = round_decimal(count * increment) * unit
         return self.kind.nearest(min(max(value, self.low), self.high))
 
@@ -77,9 +81,14 @@ def slider_for(path: str, start: Settings) -> Slider | None:
     time = math.sqrt(length / start.gravity) if start.gravity > 1e-12 else 1.0
     scales = (sum(map(effective_mass, links)), length, time)
     unit = math.prod(map(pow, scales, _DIMENSIONS[kind.unit]))
-    ends = [end * unit for end in setting.slider]
+    ends, power = [end * unit for end in setting.slider], 3 if path.endswith(_LOSSES) else 1
     if kind.unit != "rad":
-        if ends[0] == 0 and isinstance(value := value_at(start, path), float) and value > 0:
+        if (
+            ends[0] == 0
+            and power == 1
+            and isinstance(value := value_at(start, path), float)
+            and value > 0
+        ):
             ends[1] = min(max(8 * value, ends[1] / 5), ends[1])  # so a small value can be tuned
         ends = [float(f"{end:.2g}") for end in ends]
-    return Slider(kind, *map(kind.nearest, ends))
+    return Slider(kind, kind.nearest(ends[0]), kind.nearest(ends[1]), power)

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, closing
 from functools import partial
+from pathlib import Path
 
 from glpend import interrupts
 from glpend.apps.live.frame_timer import FrameTimer
@@ -9,16 +10,19 @@ from glpend.apps.live.keys import Action
 from glpend.apps.live.notices import Log, capitalised
 from glpend.apps.live.player import Player
 from glpend.apps.window import input_events
-from glpend.apps.window.control_panel import ControlPanel
 from glpend.apps.window.display import Display
+from glpend.apps.window.interface import Interface
 from glpend.apps.window.recorder import Recorder
 from glpend.apps.window.screenshot import save_screenshot
+from glpend.apps.window.steady_camera import SteadyCamera
+from glpend.apps.window.window_ensemble import WindowEnsemble
 from glpend.draw.gl.canvas import Pixels
-from glpend.draw.gl.widgets import EDITING_KEYS, Widgets
-from glpend.draw.renderer import Renderer
-from glpend.ensemble.scene_ensemble import open_ensemble
+from glpend.draw.gl.widget_areas import EDITING_KEYS
+from glpend.draw.gl.widgets import Widgets
+from glpend.draw.pendulum.camera import FrameLayout
+from glpend.draw.renderer import Renderer, Surround
+from glpend.export.video.png import save_png
 from glpend.gpu.devices import is_software
-from glpend.gpu.pose_buffers import PoseBuffers
 from glpend.jobs.arguments import read_size
 from glpend.scene.scene import Scene
 
@@ -49,10 +53,12 @@ def run_window(recorder: Recorder, size: object, warn: Log) -> Scene:
 
 
 class Window:
-    """Draws a running scene and its control panel, and routes keyboard and mouse input to them."""
+    """Draws a running scene and the interface around it, and routes the user's input to them."""
+
+    _frame: FrameLayout  # the last that was drawn
 
     def __init__(self, recorder: Recorder, display: Display, stack: ExitStack) -> None:
-        """Create the window's renderer and control panel.
+        """Create the window's renderer and interface.
 
         Closing `stack` releases the OpenGL objects that they use.
         """
@@ -60,98 +66,128 @@ class Window:
         renderer = Renderer(display.context, display.size, low_detail=is_software(display.context))
         self._renderer = stack.enter_context(closing(renderer))
         self._widgets = Widgets(renderer.gui)
-        self._panel = ControlPanel(recorder, self._widgets)
+        self._interface = Interface(recorder, self._widgets, display)
+        self._ensemble = stack.enter_context(closing(WindowEnsemble(display.context, self._warn)))
+        self._camera = SteadyCamera()
         self._frames_to_wait = 0  # before more input is handled
-        self._ensemble_stack = stack.enter_context(ExitStack())
         self._player: Player | None = None
 
     def run(self, signals: list[int]) -> None:
         """Simulate, draw and act on input in a loop, until the simulation ends or the user quits.
 
         The loop also ends once a signal handler appends a signal, such as SIGINT, to the list
-        `signals`.
+        `signals`. Otherwise any export is finished first.
         """
-        self._update_ensemble()
-        self._recorder.player.runner.engine.compile_stepping()
-        self._draw()  # the first frame compiles the shaders, and its time should not count
-        timer = FrameTimer()
-        while not (self._recorder.controls.is_over or self._display.closed or signals):
-            self._update_ensemble()
-            self._recorder.player.tick(timer.wait(), self._display.shift)
-            self._draw()
-            if not self._display.closed:
-                self._handle_input()
-            self._recorder.save_if_due()
+        try:
+            self._update()
+            self._recorder.player.runner.engine.compile_stepping()
+            self._draw(0.0)  # the first frame compiles the shaders, and its time should not count
+            timer = FrameTimer()
+            while not (self._is_over() or signals):
+                self._update()
+                seconds = timer.wait()
+                if self._ensemble.progress is None:
+                    self._recorder.player.tick(seconds, self._display.shift)
+                self._draw(seconds)
+                if not self._display.closed:
+                    self._handle_input()
+                self._recorder.save_if_due()
+        finally:
+            self._interface.study.close()
+            self._interface.files.close(lambda: bool(signals))
 
-    def _update_ensemble(self) -> None:
-        """If a new simulation has begun, replace the perturbed copies of the pendulum.
+    def _is_over(self) -> bool:
+        """Return whether to close the window. It stays open, and says so, during an export."""
+        controls, display = self._recorder.controls, self._display
+        if display.closed and not display.is_destroyed:
+            controls.is_quitting = True
+            display.stay_open()
+        return display.closed or (controls.is_over and not self._interface.files.is_writing)
 
-        The old simulation's copies are released. New ones are made if the new scene asks for them.
-        """
-        if (player := self._recorder.player) is not self._player:
-            self._ensemble_stack.close()
-            ensemble = open_ensemble(self._display.context, player.scene, player.runner, self._warn)
-            self._player = player
-            self._ensemble = player.follower = self._ensemble_stack.enter_context(ensemble)
+    def _update(self) -> None:
+        """Take the results of background jobs, and follow any new simulation that has begun."""
+        interface, files = self._interface, self._interface.files
+        files.collect()
+        interface.study.collect()
+        if self._player is not self._recorder.player:
+            self._player, interface.ruler.ends = self._recorder.player, []
+            interface.stopwatch.zero()
+            self._camera.forget()
+        self._ensemble.update(self._recorder.player, interface.toolbar.is_scrubbing)
+        if path := files.picture_path:
+            files.picture_path = None
+            with self._recorder.announcing_errors():
+                save_png(self._picture(), path)
+                self._recorder.announce(f"Saved {path}")
 
     def _warn(self, warning: str) -> None:
         """Show a warning both in the log and in the window."""
         self._recorder.log(f"warning: {warning}")
-        self._recorder.controls.notice.announce(capitalised(warning))
+        self._recorder.announce(capitalised(warning))
 
-    def _poses(self) -> PoseBuffers | None:
-        """Return the GPU buffers that hold the present poses of the pendulum's perturbed copies.
-
-        Return None if the scene has no such copies.
-        """
-        return self._ensemble.poses_at(self._recorder.player.time) if self._ensemble else None
-
-    def _draw(self) -> None:
-        """Show one frame: the pendulum, the text over it and the control panel."""
-        panel, size, snapshot = self._panel, self._display.size, self._recorder.player.snapshot()
-        button_width = 0 if panel.is_open else panel.box(size).width
-        overlay = self._recorder.controls.overlay()._replace(right_margin=button_width)
-        self._renderer.resize(size)
-        self._frame = self._renderer.draw(
-            snapshot, overlay, partial(panel.draw, size), panel.width(size), self._poses()
+    def _draw(self, seconds: float) -> None:
+        """Show one frame, `seconds` of real time after the last: the picture and the interface."""
+        player, renderer, interface = self._recorder.player, self._renderer, self._interface
+        overlay = self._recorder.controls.overlay()
+        # The camera waits while a bob is dragged, unless that has left the picture.
+        if link := self._recorder.mouse.held_link:
+            bob = self._frame.camera.pixel(self._frame.snapshot.ends[link - 1])
+            seconds *= not self._frame.stage.contains(bob)
+        surround = Surround(
+            interface.lay_out(),
+            lambda frame: interface.draw(
+                frame, renderer.plots, overlay.notice, self._ensemble.progress
+            ),
+            partial(self._camera.follow, seconds=seconds),
         )
-        self._display.present(self._renderer.canvas)
+        renderer.resize(self._display.size)
+        self._frame = renderer.draw(
+            player.snapshot(), overlay._replace(notice=""), self._ensemble.poses(player), surround
+        )
+        self._display.present(renderer.canvas)
 
     def _handle_input(self) -> None:
         """Handle the queued mouse and keyboard events, stopping after a click or a text edit.
 
-        The rest wait for a later frame, so that the control panel's widgets see each one in turn.
+        The rest wait for a later frame, so that the interface's widgets see each one in turn.
         """
         recorder, events = self._recorder, self._display.events
         if self._frame.snapshot.start is not recorder.player.runner.start:
             return  # the frame on the screen is from the previous take
         self._frames_to_wait = max(self._frames_to_wait - 1, 0)
-        while events and not (self._frames_to_wait or recorder.controls.is_over):
+        while events and not (self._frames_to_wait or self._is_over()):
             self._handle(events.popleft())
         recorder.mouse.update(self._frame)
-        self._display.show_hand_cursor(recorder.mouse.is_on_a_part(self._frame))
+        is_on_stage = not self._widgets.covers(recorder.mouse.pixel)
+        self._display.show_hand_cursor(is_on_stage and recorder.mouse.is_on_a_part(self._frame))
         self._display.show_title(_title(self._frame.snapshot.settings.title))
 
     def _handle(self, event: input_events.InputEvent) -> None:
-        """Pass one mouse or keyboard event to the control panel or to the pendulum."""
+        """Pass one mouse or keyboard event to the interface or to the pendulum."""
         widgets, mouse = self._widgets, self._recorder.mouse
         match event:
             case input_events.MouseMove(pixel):
                 mouse.pixel = pixel
                 widgets.move_mouse(pixel)
+                self._interface.ruler.move(self._frame, pixel)
             case input_events.Wheel(notches):
                 widgets.scroll(notches)
-                mouse.scroll(self._frame, notches)
+                mouse.scroll(self._frame, notches * (not widgets.covers(mouse.pixel)))
             case input_events.MouseButton(is_left, is_down):
                 if is_left:
                     widgets.set_button(is_down)
                 if not is_down:
                     mouse.update(self._frame)  # the drag ends where the button was released
                     mouse.release()
-                elif not self._panel.box(self._display.size).contains(mouse.pixel):
-                    mouse.press(self._frame, grabs=is_left)
+                    self._interface.ruler.release()
+                elif not widgets.covers(mouse.pixel):
+                    self._press_on_picture(is_left)
                 self._frames_to_wait = 1 if is_down else _FRAMES_TO_APPEAR
+            case input_events.FilesDropped([path, *_]):
+                with self._recorder.announcing_errors():
+                    self._interface.files.open(Path(path))
             case input_events.FocusLost():
+                self._interface.ruler.release()
                 self._recorder.player.release_all()
                 mouse.release()
             case input_events.KeyChange(name, False, shift):
@@ -170,33 +206,57 @@ class Window:
                 self._press(name, shift)
             case input_events.TypedText(text, is_repeat, shift) if not text.isalnum():
                 # Punctuation is recognised as text, because its keys differ between layouts.
-                # Text repeats while a key is held, which suits only the dot that steps.
-                if text == "." or not is_repeat:
+                # Text repeats while a key is held, which suits only the keys that step.
+                if text in ".," or not is_repeat:
                     self._press(text, shift)
 
-    def _press(self, name: str, shift: bool) -> None:
-        """Act on a key press in the main window: take a screenshot, or toggle the control panel.
+    def _press_on_picture(self, is_left: bool) -> None:
+        """Act on a press of a mouse button on the ruler, on a phase portrait or on the stage."""
+        mouse, plots = self._recorder.mouse, self._renderer.plots
+        for plot in (plots[name] for name in ("phase", "stage") if name in plots):
+            if is_left and plot.data_box.contains(mouse.pixel):
+                mouse.move_to_phase_point(*plot.values_at(mouse.pixel))
+        if not (is_left and self._interface.ruler.press(self._frame, mouse.pixel)):
+            mouse.press(self._frame, grabs=is_left)
 
-        Any other key is passed on to the running simulation.
-        """
-        controls = self._recorder.controls
+    def _press(self, name: str, shift: bool) -> None:
+        """Act on a key that concerns the window itself, and pass any other to the simulation."""
+        controls, panel = self._recorder.controls, self._interface.panel
         action = controls.actions.get(name)
-        closes_panel = name == "ESCAPE" and self._panel.is_open and not controls.shows_help
         if action is Action.SCREENSHOT:
             controls.notice.announce(save_screenshot(self._picture()))
-        elif action is Action.CONTROLS or closes_panel:
-            self._panel.is_open = not self._panel.is_open
+        elif action is Action.CONTROLS:
+            panel.is_open = not panel.is_open
+            self._frames_to_wait = _FRAMES_TO_APPEAR
+        elif name == "ESCAPE" and not controls.shows_help and self._escape():
             self._frames_to_wait = _FRAMES_TO_APPEAR
         else:
-            if action is Action.RESET:
+            if action in (Action.RESET, Action.BACK):
                 self._recorder.mouse.release()
             controls.key_down(name, shift)
+
+    def _escape(self) -> bool:
+        """Close a dialog, leave full screen or close a panel. Return False if there is none."""
+        interface = self._interface
+        if interface.close_dialog():
+            return True
+        if self._display.is_full_screen:
+            self._display.toggle_full_screen()
+        elif interface.panel.is_open:
+            interface.panel.is_open = False
+        elif interface.study.plan:
+            interface.study.close()
+        else:
+            return False
+        return True
 
     def _picture(self) -> Pixels:
         """Return the present frame's pixels as a video would show them: no hints or controls."""
         # The window's own renderer would drop a held slider in a frame that has no panel.
         with closing(Renderer(self._display.context, self._display.size)) as renderer:
-            return renderer.picture(self._recorder.player.snapshot(), self._poses())
+            return renderer.picture(
+                self._recorder.player.snapshot(), self._ensemble.poses(self._recorder.player)
+            )
 
 
 def _title(scene_title: str) -> str:

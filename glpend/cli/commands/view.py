@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from glpend.cli import console, flags
 from glpend.cli.commands.fit import add_data_flags, scene_and_measured_motion
+from glpend.jobs.window_files import is_lab_file
 
 
 def add_commands(add: flags.Add) -> None:
@@ -15,7 +16,9 @@ def add_commands(add: flags.Add) -> None:
 
 
 def view(options: Namespace) -> None:
-    """Open the interactive window on the scene that the command line names."""
+    """Open the interactive window on the scene or the lab file that the command line names."""
+    if options.scene and options.data is None and is_lab_file(options.scene):
+        options.scene, options.data = None, options.scene
     scene, measured = scene_and_measured_motion(options)
     from glpend.apps.window.recorder import Recorder
     from glpend.apps.window.window import run_window

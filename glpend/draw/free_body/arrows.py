@@ -81,6 +81,8 @@ def _fit_arrow(frame: FrameLayout, force: Force, root: Point, gap: float) -> For
     x, y = root[0] - pivot[0], root[1] - pivot[1]
     ahead = x * math.cos(direction) + y * math.sin(direction)
     to_edge = math.sqrt(max(sizes.reach**2 - x * x - y * y + ahead**2, 0)) - ahead
+    if snapshot.framing == "motion":
+        to_edge = min(to_edge, frame.distance_to_edge(root, direction))
     length, room = newtons * sizes.force_scale, max(to_edge - gap, DIAGRAM_ROOM * sizes.length)
     drawn = min(length, room)
     return ForceArrow(force.name, force.link, newtons, root, direction, gap, drawn, length > room)

@@ -44,7 +44,7 @@ def draw_arrow_names(gui: Gui, frame: FrameLayout, arrows: list[ForceArrow]) -> 
             _separate(first, second, em)
     for label in labels:
         top, color = (label.x, label.y - em / 2), force_color(label.text, colors)
-        gui.text(label.text, em, top, color, align=0.5, halo=colors.background)
+        gui.label(label.text, em, top, color, align=0.5, halo=colors.background)
 
 
 def _position(

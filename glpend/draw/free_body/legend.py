@@ -33,7 +33,7 @@ def draw_legend(gui: Gui, frame: FrameLayout, arrows: list[ForceArrow]) -> None:
     count, left = arrows[-1].link + 1, 1.5 * frame.em
     widths = _FIRST_COLUMN + _COLUMN * len({*names, "hand"})
     em = max(min(round(0.75 * frame.em), int((frame.stage.width - 1.3 * left) / widths)), 1)
-    top = frame.stage.bottom - 1.9 * frame.em - legend_height(count, frame.em)
+    top = frame.stage.bottom - 0.7 * frame.em - legend_height(count, frame.em)
 
     def write(text: str, name: str, row: int) -> None:
         right = left + em * (_FIRST_COLUMN + _COLUMN * (names.index(name) + 1))

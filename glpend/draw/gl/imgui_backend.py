@@ -7,6 +7,8 @@ from functools import lru_cache
 from threading import RLock
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 from slimgui import imgui
 
 from glpend.assets import asset
@@ -36,6 +38,8 @@ class Gui:
             gl.vertex_array(self._program, content, self._indices, imgui.INDEX_SIZE)
         )
         self._textures: dict[int, moderngl.Texture] = {}
+        self._written: list[tuple[float, float, float, float]] = []  # each text's edges, this frame
+        self.measure = lru_cache(maxsize=1024)(self._measure)
 
         with _CURRENT_CONTEXT:
             self._imgui = imgui.create_context()
@@ -67,6 +71,7 @@ class Gui:
             io.display_size = size
             imgui.new_frame()  # type: ignore[no-untyped-call]
             self._layer = imgui.get_background_draw_list()
+            self._written, self._clip = [], Box(0, 0, *size)
             yield
             self._draw(size)
 
@@ -74,10 +79,12 @@ class Gui:
     def clipped_to(self, box: Box) -> Iterator[None]:
         """Clip the text and shapes that are added in a `with` block to a rectangle of pixels."""
         self._layer.push_clip_rect(box[:2], box[2:])
+        outer, self._clip = self._clip, box
         yield
+        self._clip = outer
         self._layer.pop_clip_rect()
 
-    def measure(self, text: str, size: int, wrap: float = 0.0) -> Point:
+    def _measure(self, text: str, size: int, wrap: float = 0.0) -> Point:
         """Return the width and height of a text in pixels, wrapped at `wrap` pixels if given."""
         imgui.push_font(self._font, size)
         extent = imgui.calc_text_size(text, wrap_width=wrap or -1.0)
@@ -99,14 +106,54 @@ class Gui:
         An `align` of 0.5 centres the text on `anchor` horizontally, and 1 aligns its right end
         there. `halo` is the colour of an outline that keeps the letters legible over lines.
         """
-        shift = align and align * self.measure(text, size, wrap)[0]
-        x, y = round(anchor[0] - shift), round(anchor[1])  # on whole pixels, to stay crisp
+        width, height = self.measure(text, size, wrap)
+        x, y = round(anchor[0] - align * width), round(anchor[1])  # on whole pixels, to stay crisp
+        self._written.append((x, y, x + width, y + height))
         if halo:
             spread = max(size // 10, 1)
             for dx, dy in _HALO_OFFSETS:
                 position = (x + spread * dx, y + spread * dy)
                 self._layer.add_text(self._font, size, position, packed(halo), text, wrap)
         self._layer.add_text(self._font, size, (x, y), packed(color), text, wrap)
+
+    def label(
+        self,
+        text: str,
+        size: int,
+        anchor: Point,
+        color: Color,
+        align: float,
+        halo: Color | None = None,
+    ) -> None:
+        """Draw a line of text as `text` does, unless it would be cut off or cover earlier text."""
+        if self.has_room_for(text, size, anchor, align):
+            self.text(text, size, anchor, color, align, halo=halo)
+
+    def has_room_for(self, text: str, size: int, anchor: Point, align: float) -> bool:
+        """Return whether a line of text would be wholly in view, and clear of all earlier text."""
+        width, height = self.measure(text, size)
+        left, top = anchor[0] - align * width, anchor[1]
+        right, bottom = left + width, top + height
+        is_in_view = self._clip.contains((left, top)) and self._clip.contains((right, bottom))
+        return is_in_view and not any(
+            x0 < right and left < x1 and y0 < bottom and top < y1
+            for x0, y0, x1, y1 in self._written
+        )
+
+    def line(self, first: Point, last: Point, width: float, color: Color) -> None:
+        """Draw a straight line, `width` pixels thick."""
+        self._layer.add_line(first, last, packed(color), width)
+
+    def add_texture(self, pixels: NDArray[np.uint8]) -> int:
+        """Upload RGBA pixels, shape (height, width, 4), and return a number to draw them by."""
+        texture = self._gl.texture(pixels.shape[1::-1], 4, np.ascontiguousarray(pixels))
+        texture.build_mipmaps()
+        self._textures[texture.glo] = texture
+        return texture.glo
+
+    def remove_texture(self, number: int) -> None:
+        """Free a texture that `add_texture` made. It must not be in the frame being drawn."""
+        self._textures.pop(number).release()
 
     def panel(self, first: Point, last: Point, rounding: float, fill: Color, edge: Color) -> None:
         """Draw a filled and outlined rectangle, whose corners are rounded to a given radius."""

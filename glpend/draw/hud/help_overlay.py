@@ -14,7 +14,7 @@ def draw_overlay(gui: Gui, overlay: Overlay, size: tuple[int, int], colors: Pale
     em = text_size(size)
     small, margin = max(round(0.82 * em), 10), 1.5 * em
     y = size[1] - 0.75 * em - small
-    end = size[0] - margin - overlay.right_margin
+    end = size[0] - margin
     room = max(end - margin, em)
     if overlay.notice:
         width, height = gui.measure(overlay.notice, small, room)

@@ -25,9 +25,13 @@ def draw_readouts(
     Return the bottom right corner, in pixels, of each block of text, so that the pendulum can be
     placed clear of them.
     """
-    em = min(layout.em, layout.stage.width // 16) if layout.plots else layout.em
+    # A scene with a zoom of its own was composed around the largest block of readouts.
+    rows, is_tight, em = readouts(snapshot), snapshot.framing == "motion", layout.em
+    if layout.plots:
+        em = min(round(0.85 * em) if is_tight else em, layout.stage.width // 16)
     left = top = round(1.5 * em)
-    number_end = left + gui.measure("drive amplitude  0000.00", em)[0]
+    labels = [row.label for row in rows] + ["drive amplitude"] * (not is_tight)
+    number_end = left + max(gui.measure(f"{label}  0000.00", em)[0] for label in labels)
     unit_start = number_end + 0.35 * em
     right = unit_start + gui.measure("mN·m", em)[0]
 
@@ -42,7 +46,7 @@ def draw_readouts(
     if not snapshot.settings.view.readouts:
         return *corners, (left, top)
 
-    pitch, rows = round(1.35 * em), readouts(snapshot)
+    pitch = round(1.35 * em)
     for index, row in enumerate(rows):
         y = top + index * pitch
         color = colors.force if row.is_drive else colors.text
@@ -52,13 +56,16 @@ def draw_readouts(
     line = "   ".join(status_notes(snapshot, speed))
     below = left, top + (len(rows) + bool(line) + 0.4) * pitch
     if table := draw_period_table(gui, snapshot, below, layout.stage, em, colors):
-        corners.append(table)
+        corners.append((table[0], table[1] + 1.2 * layout.em))  # the names go above the pivots
     if line:
-        size = min(em, int(em * (right - left) / gui.measure(line, em)[0]))
+        width = min(gui.measure(line, em)[0], max(right - left, 15 * em))
+        size, right = min(em, int(em * width / gui.measure(line, em)[0])), max(right, left + width)
         others, measured, _ = line.partition(MEASURED)
         y = top + len(rows) * pitch
         gui.text(others, size, (left, y), colors.muted)
         gui.text(measured, size, (left + gui.measure(others, size)[0], y), colors.measured)
+    if is_tight and (snapshot.settings.view.forces or not snapshot.start.drive.amplitude):
+        return *corners, (right, top + (len(rows) + 1) * pitch)
     # The arrow's label needs room beside the text, and below it if plots make the pendulum small.
     return *corners, (right + 1.5 * em, top + max_rows(snapshot) * pitch + em * bool(layout.plots))
 
@@ -84,6 +91,8 @@ def draw_force_label(gui: Gui, frame: FrameLayout) -> None:
     x = bob_x + outward * sin + along * cos
     y = bob_y + outward * cos - along * sin
     left = x + width / 2 - gui.measure(label, em)[0]
+    if not gui.has_room_for(label, em, (left, y - height / 2), align=0):
+        return
     # A later link or a bar may pass beneath the label, so the label gets a background.
     if len(snapshot.settings.links) > 1 or is_rigid(snapshot.settings.links[0]):
         first, last = (left - 0.2 * em, y - height / 2), (x + width / 2 + 0.2 * em, y + height / 2)

@@ -69,4 +69,4 @@ def draw_pendulum_names(gui: Gui, frame: FrameLayout) -> None:
         return
     top = min(y for _, y in pivots) - 0.7 * frame.sizes.detail * frame.camera.scale - 1.1 * size
     for name, (x, _), color in zip(names, pivots, frame.colors.pendulums, strict=True):
-        gui.text(name, size, (x, top), color, align=0.5, halo=frame.colors.background)
+        gui.label(name, size, (x, top), color, align=0.5, halo=frame.colors.background)

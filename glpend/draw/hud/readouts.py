@@ -22,7 +22,6 @@ class Overlay(NamedTuple):
     hints: KeyRows = ()
     notice: str = ""
     help: KeyRows = ()
-    right_margin: float = 0.0  # pixels left free right of the hints, for the control panel's button
 
 
 class Readout(NamedTuple):
@@ -58,7 +57,7 @@ def readouts(snapshot: Snapshot) -> list[Readout]:
             Readout("shake amplitude", *quantity(amplitude, max_shake, 3, "m")),
             Readout("shake frequency", *_frequency(pivot.frequency, start.pivot.frequency)),
         ]
-    if any([drive.amplitude, drive.frequency, start.drive.amplitude, start.drive.frequency]):
+    if drive.amplitude or start.drive.amplitude or drive.frequency != start.drive.frequency:
         torque = max(typical_force(start) * driven_length(start), abs(drive.amplitude))
         rows += [
             Readout("drive amplitude", *quantity(drive.amplitude, torque, 4, "N·m"), True),
@@ -69,12 +68,48 @@ def readouts(snapshot: Snapshot) -> list[Readout]:
         torque, link = snapshot.settings.links[index].torque, start.links[index]
         scale = max(typical_force(start) * link.length, abs(torque))
         rows.append(Readout(label, *quantity(torque, scale, 3, "N·m"), True))
-    return rows
+    if (gravity := snapshot.settings.gravity) != start.gravity:
+        rows.append(
+            Readout("gravity", _format_fixed(gravity, max(gravity, start.gravity), 3), "m/s²")
+        )
+    return rows + (_period_timer(snapshot) if _has_lone_timer(snapshot) else [])
+
+
+def _has_lone_timer(snapshot: Snapshot) -> bool:
+    """Return whether the period timer is on for a single pendulum, which needs no table."""
+    return bool(snapshot.settings.view.period_timer) and len(snapshot.periods) == 1
+
+
+def _period_timer(snapshot: Snapshot) -> list[Readout]:
+    """Return rows with a single pendulum's measured period and amplitude.
+
+    If it is forced periodically, a row says after how many periods of the forcing it repeats.
+    """
+    settings, cycle, (period,), (swing,) = (
+        snapshot.settings,
+        snapshot.cycle_length,
+        snapshot.periods,
+        snapshot.last_swings,
+    )
+    seconds, rows = period.seconds if period else 0.0, []
+    if cycle is not None:
+        is_driven = settings.drive.amplitude and settings.drive.frequency
+        frequency = settings.drive.frequency if is_driven else settings.pivot.frequency
+        seconds = cycle * math.tau / frequency if cycle and frequency else seconds
+        label = f"in {'drive' if is_driven else 'shake'} periods"
+        rows = [Readout(label, str(cycle or "–"), "")]
+    amplitude = _amplitude(swing).removesuffix("°") if swing and (cycle or 1) == 1 else ""
+    return [
+        Readout("period", *(quantity(seconds, seconds, 4, "s") if seconds else ("–", "s"))),
+        *rows,
+        Readout("amplitude", amplitude or "–", "°"),
+    ]
 
 
 def pendulum_readouts(snapshot: Snapshot) -> list[PendulumReadout]:
     """Return each pendulum's name, period and amplitude, or no rows for a lone one with no name."""
-    if len(snapshot.periods) == 1 and not any(link.name for link in snapshot.settings.links):
+    is_unnamed = len(snapshot.periods) == 1 and not any(x.name for x in snapshot.settings.links)
+    if is_unnamed or _has_lone_timer(snapshot) or snapshot.settings.view.period_timer is False:
         return []
     longest = max(period.seconds if period else 0.0 for period in snapshot.periods)
     periods = (_seconds(period, longest) if period else "–" for period in snapshot.periods)
@@ -87,7 +122,8 @@ def max_rows(snapshot: Snapshot) -> int:
 
     The count includes rows that may appear later, so that the layout does not shift when they do.
     """
-    return (6 if any(snapshot.extents.shake) else 4) + min(len(snapshot.motors), _MAX_MOTORS)
+    usual = (6 if any(snapshot.extents.shake) else 4) + min(len(snapshot.motors), _MAX_MOTORS)
+    return max(usual, len(readouts(snapshot)) + 1)
 
 
 def status_notes(snapshot: Snapshot, speed: float, shows_members: bool = True) -> list[str]:

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from glpend.draw.plots.ticks import Axis, nice_ceiling
+from glpend.scene.names import full_name
 from glpend.scene.paths import unit_of
 
 _ANGLE_SPACINGS = (15, 30, 45, 90, 180, 360)  # degrees
@@ -18,22 +19,23 @@ class TickMarks(NamedTuple):
     labels: list[str]
 
 
-def setting_ticks(path: str, low: float, high: float, max_ticks: int) -> TickMarks:
+def setting_ticks(path: str, low: float, high: float, max_ticks: int, link_count: int) -> TickMarks:
     """Return the name and ticks of an axis that spans a range of one simulation setting.
 
     `path` is the setting's dotted name, such as "links.1.angle". Radians are labelled in degrees.
     """
-    unit = unit_of(path)
+    name, unit = full_name(path, link_count), unit_of(path)
     if unit == "rad":
-        return linear_ticks(path, math.degrees(low), math.degrees(high), "°", max_ticks)
-    return linear_ticks(path, low, high, unit, max_ticks)
+        return linear_ticks(name, math.degrees(low), math.degrees(high), "°", max_ticks)
+    return linear_ticks(name, low, high, unit, max_ticks)
 
 
-def format_setting(path: str, value: float, digits: int = 6) -> str:
-    """Format a setting's name and value, as in "links.1.angle 30°", showing radians as degrees."""
+def format_setting(path: str, value: float, link_count: int, digits: int = 6) -> str:
+    """Format a setting's name and value, as in "initial angle 30°", showing radians as degrees."""
     unit = unit_of(path)
     amount = f"{math.degrees(value) if unit == 'rad' else value:z.{digits}g}"
-    return f"{path} {amount}{'°' if unit == 'rad' else f' {unit}'}".rstrip().replace(" -", " −")
+    words = f"{full_name(path, link_count)} {amount}{'°' if unit == 'rad' else f' {unit}'}"
+    return words.rstrip().replace(" -", " −")
 
 
 def linear_ticks(name: str, low: float, high: float, unit: str, max_ticks: int) -> TickMarks:

@@ -63,8 +63,11 @@ class MapView(CanvasRenderer):
     Each pixel stands for one pendulum. The pendulum that the user picks is shown beside the map.
     """
 
-    def __init__(self, context: moderngl.Context, size: Size, colors: Palette) -> None:
+    def __init__(
+        self, context: moderngl.Context, size: Size, colors: Palette, link_count: int
+    ) -> None:
         super().__init__(context, size)
+        self._link_count = link_count
         self._colors, self._quad = colors, TexturedQuad(self._resources, "picture.frag")
         self._textures: dict[str, moderngl.Texture] = {}
         self._legend = Legend(None, None, [])
@@ -125,10 +128,10 @@ class MapView(CanvasRenderer):
             *(Box(left, y - 1, right, y) for y in (top, bottom + 1)),
         ):
             self.gui.fill(edge, self._colors.faint)
-        x_ticks = setting_ticks(*grid.x, paper.width // (5 * em))
+        x_ticks = setting_ticks(*grid.x, paper.width // (5 * em), self._link_count)
         self._draw_ticks_under(paper, x_ticks, em, em)
         self._label(x_ticks.name, em, (left + paper.width / 2, bottom + 1.9 * em), 0.5)
-        y_ticks = setting_ticks(*grid.y, paper.height // (4 * em))
+        y_ticks = setting_ticks(*grid.y, paper.height // (4 * em), self._link_count)
         for fraction, label in zip(y_ticks.fractions, y_ticks.labels, strict=True):
             y = round(paper.bottom - 1 - fraction * (paper.height - 1))
             self.gui.fill(Box(paper.left - em // 3, y, paper.left, y + 1), self._colors.faint)

@@ -1,23 +1,27 @@
 """Chooses the scale and position at which to draw the pendulum.
 
-Until the user zooms or pans, all that a lone pendulum can reach is in view and clear of the text.
-Pendulums side by side would be too small like that, so their expected motion is framed instead.
+Until the user zooms or pans, the expected motion is in view and clear of the text. With the framing
+"reach", so is all that the links can reach.
 """
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
+import numpy as np
 from pyglm import glm
 
 from glpend.draw.layout import Box, Point
-from glpend.draw.pendulum.motion_bounds import Bounds, motion_bounds
+from glpend.draw.pendulum.motion_bounds import MotionBounds, motion_bounds, outline_of
 from glpend.draw.pendulum.sizes import BUFFER, PartSizes
 from glpend.draw.theme import Palette
+from glpend.numerics import FloatArray
 from glpend.run.snapshot import Snapshot
+from glpend.scene.schema import View
 
 _Corners = tuple[Point, ...]
+_OFF_CENTRE_GAIN = 0.9  # the pendulum stays centred unless that makes it smaller than this
 
 
 class Camera(NamedTuple):
@@ -40,6 +44,11 @@ class Camera(NamedTuple):
         """Convert a position in pixels to metres."""
         return (pixel[0] - self.origin[0]) / self.scale, (self.origin[1] - pixel[1]) / self.scale
 
+    def zoomed(self, view: View) -> "Camera":
+        """Return this camera with a scene's zoom and pan applied."""
+        (x, y), scale = self.origin, self.scale * view.zoom
+        return Camera((x - view.center[0] * scale, y + view.center[1] * scale), scale)
+
 
 class FrameLayout(NamedTuple):
     """The state of a simulation in one frame, with the sizes, camera and colours for drawing it."""
@@ -51,6 +60,13 @@ class FrameLayout(NamedTuple):
     em: int  # the height of ordinary text in pixels, or 0 for no text
     colors: Palette
 
+    def distance_to_edge(self, point: Point, direction: float) -> float:
+        """Return the metres from `point` to the stage's edge, at an angle from the x axis."""
+        (x, y), cos, sin = self.camera.pixel(point), math.cos(direction), math.sin(direction)
+        across = (self.stage.right - x if cos > 0 else x) / max(abs(cos), 1e-9)
+        upward = (y if sin > 0 else self.stage.bottom - y) / max(abs(sin), 1e-9)
+        return min(across, upward) / self.camera.scale
+
 
 def fit_camera(
     snapshot: Snapshot, sizes: PartSizes, size: tuple[int, int], margins: Point, corners: _Corners
@@ -59,46 +75,50 @@ def fit_camera(
 
     The fit allows for the pivot's own motion, and leaves `margins` pixels free at the picture's
     edges. It also avoids blocks of text at the top left, whose bottom right corners are `corners`.
-    The user's zoom and pan are applied last.
+    The result has no zoom or pan.
     """
-    (shake_x, shake_y), view, reach = snapshot.extents.shake, snapshot.settings.view, sizes.reach
-    if snapshot.extents.visited:
-        scale, x, y = _fit_rectangle(size, margins[1], corners, motion_bounds(snapshot, sizes))
-    else:
-        fixed, on_track = (
-            _fit_circle(size, margins, corners, ((shake_x + travel) / reach, shake_y / reach))
-            for travel in (0.0, (0.5 + BUFFER) * snapshot.extents.track_length)
-        )
-        # The view moves gradually from one fit to the other as the track appears.
-        radius, x, y = (
-            a + (b - a) * snapshot.track_visibility for a, b in zip(fixed, on_track, strict=True)
-        )
-        scale = radius / reach
-    scale *= view.zoom
-    return Camera((x - view.center[0] * scale, y + view.center[1] * scale), scale)
-
-
-def _fit_rectangle(
-    size: tuple[int, int], margin: float, corners: _Corners, bounds: Bounds
-) -> tuple[float, float, float]:
-    """Fit a rectangle in metres into a picture, and return the scale and the origin's pixel.
-
-    The rectangle goes to the right of some blocks of text and below the others, whichever makes it
-    largest. It is then centred in the height that is left, and as near to the picture's middle as
-    the text allows.
-    """
-    width, height, fits = bounds.right - bounds.left, bounds.top - bounds.bottom, []
-    for left in {margin, *(max(x, margin) for x, _ in corners)}:
-        top = max([margin, *(y + margin for x, y in corners if x > left)])
-        room = size[0] - margin - left, size[1] - margin - top
-        fits.append((min(room[0] / width, room[1] / height), -left, top))
-    scale, left, top = max(fits)
-    scale = max(scale, 0.2 * min(size[0] / width, size[1] / height))
-    left, top = (
-        max(-left, (size[0] - scale * width) / 2),
-        (top + size[1] - margin - scale * height) / 2,
+    if snapshot.framing == "motion" or any(link.anchor for link in snapshot.start.links):
+        return _fit_outline(size, margins, corners, motion_bounds(snapshot, sizes))
+    (shake_x, shake_y), reach = snapshot.extents.shake, sizes.reach
+    fixed, on_track = (
+        _fit_circle(size, margins, corners, ((shake_x + travel) / reach, shake_y / reach))
+        for travel in (0.0, (0.5 + BUFFER) * snapshot.extents.track_length)
     )
-    return scale, left - scale * bounds.left, top + scale * bounds.top
+    # The view moves gradually from one fit to the other as the track appears.
+    radius, x, y = (
+        a + (b - a) * snapshot.track_visibility for a, b in zip(fixed, on_track, strict=True)
+    )
+    return Camera((x, y), radius / reach)
+
+
+@lru_cache(maxsize=8)
+def _fit_outline(
+    size: tuple[int, int], margins: Point, corners: _Corners, bounds: MotionBounds
+) -> Camera:
+    """Fit a motion's outline into a picture, as large as the text at the top left allows.
+
+    It is centred, or else moved towards the bottom right by as little as clears the text.
+    """
+    points = outline_of(bounds) * (1, -1)  # y points down, as in the picture
+    low, high = points.min(axis=0), points.max(axis=0)
+    room = np.maximum(np.subtract(size, np.multiply(2, margins)), np.multiply(0.2, size))
+    # Only a point with no other above it and to its left can be the first to touch the text.
+    points = points[np.argsort(points[:, 0])]
+    points = points[points[:, 1] == np.minimum.accumulate(points[:, 1])]
+    text = np.reshape(corners, (-1, 1, 2))
+
+    def origin(scale: float, shift: float) -> FloatArray:
+        slack = room - scale * (high - low)
+        return np.asarray((size - scale * (low + high) + shift * slack) / 2)
+
+    def is_clear(scale: float, shift: float) -> bool:
+        return not (origin(scale, shift) + scale * points < text).all(axis=2).any()
+
+    largest = float((room / (high - low)).min())
+    centered, shifted = (_largest_passing(partial(is_clear, shift=x), largest) for x in (0, 1))
+    scale = max(centered, (1 + _OFF_CENTRE_GAIN) / 2 * shifted, 0.2 * largest)
+    x, y = origin(scale, 1 - _largest_passing(lambda x: is_clear(scale, 1 - x), 1.0)).tolist()
+    return Camera((x, y), scale)
 
 
 @lru_cache(maxsize=8)
@@ -125,7 +145,7 @@ def _fit_circle(
     radius = min(room_x / span_x, room_y / span_y)
     min_radius = 0.2 * min(x / span_x, y / span_y)
     centered_radius = _largest_passing(is_clear, radius)
-    while radius > max(centered_radius / 0.9, min_radius):
+    while radius > max(centered_radius / _OFF_CENTRE_GAIN, min_radius):
         left, top = center_nearest_text(radius)
         right = max(a + _half_chord(radius, top - b) for a, b in corners if top - b < radius) - left
         down = max(b + _half_chord(radius, left - a) for a, b in corners if left - a < radius) - top
@@ -143,7 +163,9 @@ def _largest_passing(test: Callable[[float], bool], high: float) -> float:
     All values below one that passes must pass too.
     """
     low = 0.0
-    for _ in range(60):
+    if test(high):
+        return high
+    for _ in range(24):
         middle = (low + high) / 2
         low, high = (middle, high) if test(middle) else (low, middle)
     return low

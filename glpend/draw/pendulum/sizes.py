@@ -15,6 +15,7 @@ _ARROW_AT_START = 0.5  # the drive's arrow, at the starting amplitude
 _ARROW_ROOM = (0.72, 1.5)  # the limits on the room that is kept for that arrow
 WEIGHT_ARROW = 0.4  # the arrow of the whole weight, in the free-body diagram
 DIAGRAM_ROOM = 0.45  # the room that is kept around the chain for that diagram
+MOTION_ARROW = 0.35  # the arrows of the largest expected velocity and acceleration
 CARRIAGE = (0.26, 0.11)  # the width and height of the carriage on the track
 
 _MAX_NEIGHBOURS = 5  # a longer row of pendulums makes their parts no smaller
@@ -34,7 +35,6 @@ class PartSizes:
     force_scale: float  # the length of an arrow for each newton, in m/N
     longest_arrow: float  # a driving force's arrow is cut short at this length
     reach: float  # the radius around a pivot that holds its chain and its arrow
-    clearance: float  # the room around each bob that holds it and its arrows
 
     def arrow(self, force: float) -> tuple[float, bool]:
         """Return the drawn length of a driving force's arrow, and whether it is cut short."""
@@ -83,7 +83,6 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
         full_length + widest_radius + free_body * DIAGRAM_ROOM * length,
         math.hypot(snapshot.extents.links[0], widest_radius + longest_arrow),
     )
-    arrow_room = _ARROW_AT_START * length * bool(start.drive.amplitude or snapshot.motors)
     return PartSizes(
         length=length,
         detail=detail,
@@ -91,7 +90,6 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
         force_scale=current.view.force_scale or automatic_scale,
         longest_arrow=longest_arrow,
         reach=reach,
-        clearance=widest_radius + (DIAGRAM_ROOM * length if free_body else arrow_room),
     )
 
 

@@ -1,18 +1,16 @@
 """Draws the pendulum's pivot, the parts around the pivot, and a marker for a mouse drag.
 
-The parts are a protractor, a beam for several pivots, a slot in which a vibrating pivot moves, and
-a cart on a rail for a pivot that travels sideways.
+The parts are a beam for several pivots, a slot in which a vibrating pivot moves, and a
+cart on a rail for a pivot that travels sideways.
 """
 
 import math
 
-from glpend.draw.gl.meshes import DOWN, ORIGIN, Shapes, moved
+from glpend.draw.gl.meshes import ORIGIN, Shapes, moved
 from glpend.draw.pendulum.beam import beam_segments
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.pendulum.sizes import BUFFER, CARRIAGE
 from glpend.draw.theme import mix
-from glpend.gpu.resources import uniform
-from glpend.scene.pendulums import pendulums_of
 
 # These are multiples of PartSizes.detail.
 _PIVOT_RADIUS, _AXLE_RADIUS, _SLOT_RADIUS, _BEAM_RADIUS = 0.46, 0.2, 0.62, 0.3
@@ -33,28 +31,6 @@ def draw_beam(shapes: Shapes, frame: FrameLayout) -> None:
         start = moved(ORIGIN, x, y, math.atan2(end_y - y, end_x - x))
         length, radius = math.hypot(end_x - x, end_y - y), _BEAM_RADIUS * frame.sizes.detail
         shapes.capsule(start, length, radius, frame.colors.faint)
-
-
-def draw_dial(shapes: Shapes, frame: FrameLayout) -> None:
-    """Draw a protractor around the pivot, with the radius of the pendulum's first link.
-
-    It is left out if the pivot shakes, or if that link is under a quarter of the total length.
-    Protractors side by side would overlap, so anchored pendulums get only a vertical line each.
-    """
-    snapshot, scale, color = frame.snapshot, frame.camera.scale, frame.colors.faint
-    if any(link.anchor for link in snapshot.settings.links):
-        for index in (pendulum.start for pendulum in pendulums_of(snapshot.settings.links)):
-            down = moved(ORIGIN, *snapshot.tops[index], DOWN)
-            line = max(frame.em / 18, 1) / scale
-            shapes.bar.draw(down, snapshot.settings.links[index].length, line, color)
-        return
-    if any(snapshot.extents.shake) or snapshot.extents.links[0] < sum(snapshot.extents.links) / 4:
-        return
-    pivot, radius = moved(ORIGIN, *snapshot.pivot), snapshot.settings.links[0].length
-    line = max(0.006 * radius * scale, 1.0)
-    uniform(shapes.dial.program, "line_width").value = line
-    shapes.dial.draw(pivot, radius, radius, color)
-    shapes.bar.draw(moved(pivot, 0, angle=DOWN), 0.92 * radius, line / scale, color)
 
 
 def draw_shake(shapes: Shapes, frame: FrameLayout) -> None:

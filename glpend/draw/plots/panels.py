@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glpend.draw.hud.readouts import describe_period, quantity
+from glpend.draw.plots.flow import draw_flow
 from glpend.draw.plots.plot_area import PlotArea
 from glpend.draw.plots.ticks import Axis, angle_axis, covering_axis, symmetric_axis
 from glpend.draw.plots.wrapped_lines import wrapped, wrapped_segments
@@ -20,6 +21,7 @@ from glpend.run.snapshot import PlotData, PlotSamples
 
 _DEGREES = 180 / math.pi  # per radian
 _MIN_AMPLITUDE = 1 / _DEGREES  # rad; the axes of a pendulum at rest are scaled to this
+_SMALL_ANGLE = 10  # degrees; a smaller swing would be a mere dot inside the separatrix
 _DOT_SIZE = 3.6  # the size of the dot at the present time, in line widths
 _HIGHLIGHTED = 8  # section points that are highlighted: enough to show a period of up to 8
 _CUTS = {
@@ -69,10 +71,17 @@ def _angle(plot: PlotArea, data: PlotData, link_count: int) -> None:
 def _phase(plot: PlotArea, data: PlotData, link_count: int) -> None:
     """Plot each last link's angular velocity against its angle, as a curve that fades with age."""
     samples, colors, motions = data.samples, plot.colors, _motions(data, plot.colors)
-    plot.heading("Phase portrait", [(f"the last {data.span:g} s", colors.muted)])
     all_angles, all_velocities, _ = zip(*motions, strict=True)
     x_axis, y_axis, middle = _phase_axes(data, np.hstack(all_angles), np.hstack(all_velocities))
+    note = f"the last {data.span:g} s"
+    if (flow := data.flow) and flow.separatrix and x_axis.high - x_axis.low > 2 * _SMALL_ANGLE:
+        top = max(y_axis.high, 2.5 * flow.natural_frequency)
+        x_axis, y_axis = angle_axis(180, middle * _DEGREES), symmetric_axis(top, "rad/s")
+        note += "; separatrix in grey"
+    plot.heading("Phase portrait", [(note, colors.muted)])
     draw_phase_axes(plot, x_axis, y_axis, link_count if len(motions) == 1 else 1)
+    if flow:
+        draw_flow(plot, flow, x_axis, y_axis)
     for angles, velocities, color in motions:
         segments, ends = wrapped_segments(angles, velocities, middle)
         kept = np.flatnonzero(samples.is_joined[ends])
@@ -94,8 +103,7 @@ def _separate_energies(plot: PlotArea, data: PlotData) -> None:
         curves = [(total, colors.text), (springs, colors.muted), *curves]
         others = [("● springs ", colors.muted), ("● total", colors.text)]
     values = np.array([values for values, _ in curves])
-    expected = 0.5 * data.inertia * _peak_speed(data, data.min_amplitude) ** 2
-    axis = covering_axis(min(values.min(), 0), max(values.max(), expected), "J")
+    axis = _energy_axis(data, values)
     plot.heading("Energy", _named_colors(plot, data))
     plot.axes(plot.time_axis(data), "time", axis, others or [("energy", colors.muted)])
     for energies, color in curves:
@@ -103,27 +111,57 @@ def _separate_energies(plot: PlotArea, data: PlotData) -> None:
 
 
 def _energy(plot: PlotArea, data: PlotData, _link_count: int) -> None:
-    """Plot kinetic and potential energy against time, with work and heat on a second axis."""
+    """Plot the kinetic and potential energy against time, with their total and perhaps the heat."""
     if len(data.names) > 1:
         _separate_energies(plot, data)
         return
     samples, colors = data.samples, plot.colors
-    stored = np.array([samples.kinetic, samples.potential])
-    flows = np.array([samples.work, samples.heat])
+    total = samples.kinetic + samples.potential
+    curves = {
+        "kinetic": (samples.kinetic, colors.bob),
+        "potential": (samples.potential, colors.weight),
+        "total": (total, colors.text),
+    }
+    # Under a drive the heat grows without limit, and would flatten the other curves.
+    if samples.heat[-1] > 0 and data.trigger == "bottom" and not np.ptp(samples.work):
+        curves["heat"] = (samples.heat, colors.loss)
+    axis = _energy_axis(data, np.array([values for values, _ in curves.values()]))
+    text = " ".join(quantity(total[-1], axis.high, 4, "J"))
+    plot.heading("Energy", [("kinetic + potential", colors.muted), (text, colors.text)])
+    plot.axes(plot.time_axis(data), "time", axis, [(x, color) for x, (_, color) in curves.items()])
+    for values, color in reversed(curves.values()):
+        _draw_curve(plot, samples, values, color)
+
+
+def _energy_bars(plot: PlotArea, data: PlotData, _link_count: int) -> None:
+    """Draw the present energies as bars, beside the heat lost and the work done since the reset."""
+    samples, colors = data.samples, plot.colors
+    total = samples.kinetic + samples.potential
+    at_start = total[-1] + samples.heat[-1] - samples.work[-1]
+    axis = _energy_axis(data, np.hstack([total, samples.potential, at_start]))
+    bars = [
+        (
+            name,
+            values[-1],
+            " ".join(quantity(values[-1], max(axis.high, abs(values[-1])), 3, "J")),
+            color,
+        )
+        for name, values, color in (
+            ("kinetic", samples.kinetic, colors.bob),
+            ("potential", samples.potential, colors.weight),
+            ("total", total, colors.text),
+            ("heat", samples.heat, colors.loss),
+            ("work", samples.work, colors.force),
+        )
+    ]
+    plot.heading("Energy bars", [("total + heat − work is constant", colors.muted)])
+    plot.bars(bars, axis, [("energy", colors.muted)])
+
+
+def _energy_axis(data: PlotData, energies: FloatArray) -> Axis:
+    """Return an axis that covers 0, the given energies and those that the drive will soon give."""
     expected = 0.5 * data.inertia * _peak_speed(data, data.min_amplitude) ** 2
-    left = right = covering_axis(min(stored.min(), 0), max(stored.max(), expected), "J")
-    if flows.min() < left.low - 0.01 * left.tick or flows.max() > left.high:
-        # Under a drive, work and heat grow without limit, and would flatten the other two curves.
-        right = covering_axis(flows.min(), max(flows.max(), flows.min() + left.high), "J")
-    total = " ".join(quantity(stored[:, -1].sum(), left.high, 4, "J"))
-    plot.heading("Energy", [("kinetic + potential", colors.muted), (total, colors.text)])
-    left_legend = [("kinetic", colors.bob), ("potential", colors.weight)]
-    right_legend = [("work", colors.force), ("heat", colors.loss)]
-    plot.axes(plot.time_axis(data), "time", left, left_legend, (right, right_legend))
-    _draw_curve(plot, samples, samples.heat, colors.loss, right)
-    _draw_curve(plot, samples, samples.work, colors.force, right)
-    _draw_curve(plot, samples, samples.potential, colors.weight)
-    _draw_curve(plot, samples, samples.kinetic, colors.bob)
+    return covering_axis(min(energies.min(), 0), max(energies.max(), expected), "J")
 
 
 def _poincare(plot: PlotArea, data: PlotData, link_count: int) -> None:
@@ -152,6 +190,7 @@ PLOTS: dict[str, Callable[[PlotArea, PlotData, int], None]] = {
     "phase": _phase,
     "energy": _energy,
     "poincare": _poincare,
+    "energy-bars": _energy_bars,
 }
 
 
@@ -170,17 +209,12 @@ def _named_colors(plot: PlotArea, data: PlotData) -> list[tuple[str, Color]]:
     return legend if plot.has_room_for(legend) else []
 
 
-def _draw_curve(
-    plot: PlotArea, samples: PlotSamples, values: FloatArray, color: Color, y: Axis | None = None
-) -> None:
-    """Plot values against time as a curve, with a dot at the latest value.
-
-    `y` is the vertical axis to plot against, which is by default the one on the left.
-    """
+def _draw_curve(plot: PlotArea, samples: PlotSamples, values: FloatArray, color: Color) -> None:
+    """Plot values against time as a curve, with a dot at the latest value."""
     time = samples.time
     segments = np.column_stack([time[:-1], values[:-1], time[1:], values[1:]])
-    plot.lines(segments[samples.is_joined[1:] > 0], color, y)
-    plot.dots([(time[-1], values[-1])], _DOT_SIZE, color, y=y)
+    plot.lines(segments[samples.is_joined[1:] > 0], color)
+    plot.dots([(time[-1], values[-1])], _DOT_SIZE, color)
 
 
 def _phase_axes(

@@ -23,7 +23,7 @@ def phase_box(stage: Box, corners: Sequence[Point], em: int) -> Box:
     goes to the right of the text, or below it if that leaves more room.
     """
     right, bottom = (round(max(side)) for side in zip(*corners, strict=True))
-    whole = stage._replace(bottom=stage.bottom - round(1.9 * em))
+    whole = stage._replace(bottom=stage.bottom - round(0.5 * em))
     beside, below = whole._replace(left=max(right - em, 0)), whole._replace(top=bottom - 2 * em)
     return max(beside, below, key=lambda box: min(box.width, 1.5 * box.height))
 

@@ -58,10 +58,7 @@ def symmetric_axis(peak: float, unit: str) -> Axis:
 
 
 def covering_axis(low: float, high: float, unit: str) -> Axis:
-    """Return a plot axis with round ticks that covers the range from `low` to `high`.
-
-    It always has four divisions, so that two such axes can share one set of grid lines.
-    """
+    """Return a plot axis with four round divisions that covers the range from `low` to `high`."""
     size = nice_ceiling(max(high - low, 1e-3 * abs(high)))
     while True:
         tick = size / _DIVISIONS

@@ -1,11 +1,9 @@
 """The figure of a bifurcation diagram, with its period doublings marked."""
 
-import math
-
 import numpy as np
 from matplotlib.axes import Axes
 
-from glpend.analysis.results import BifurcationData
+from glpend.analysis.results import BifurcationData, diagram_column
 from glpend.draw.theme import Palette
 from glpend.export.figures.layout import ReportFigure, setting_label
 from glpend.export.figures.poincare import after_skipping, column_label, draw_dots
@@ -33,14 +31,11 @@ def plot_diagram(
 ) -> None:
     """Plot a bifurcation diagram: the points of each Poincaré section against the swept setting.
 
-    `column` names the quantity on the y axis, such as "velocity1". The default is the last link's
-    angle or, if that spans π or more or is constant, the link's angular velocity.
+    `column` names the quantity on the y axis, such as "velocity1".
     """
     columns, (count, _, links) = columns_of(result), result.angles.shape
-    plot.set_xlabel(setting_label(result.path))
-    if column is None:  # an angle that wraps would tear the branches
-        span = np.nanmax(result.angles[..., -1]) - np.nanmin(result.angles[..., -1])
-        column = f"{'angle' if 1e-6 < span < math.pi else 'velocity'}{links}"
+    plot.set_xlabel(setting_label(result.path, result.scene))
+    column = column or diagram_column(result)
     y, values = columns[column], result.values
     low, high = float(np.nanmin(y)), float(np.nanmax(y))
     margin = max(0.05 * (high - low), 1e-4 * max(-low, high), 1e-12)

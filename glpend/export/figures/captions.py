@@ -24,9 +24,9 @@ def describe_settings(
         yield f"{count} links"
     for number, link in enumerate(scene.links, 1):
         if link.anchor:
-            yield "links.{}.anchor ({:g}, {:g}) m".format(number, *link.anchor)
+            yield "link {} hung at ({:g}, {:g}) m".format(number, *link.anchor)
     for number, spring in enumerate(scene.springs, 1):
-        yield "springs.{} between links {} and {}".format(number, *spring.between)
+        yield "spring {} between links {} and {}".format(number, *spring.between)
     values = {}
     for path, setting in declarations_for(scene).items():
         value = value_at(scene, path)
@@ -35,12 +35,11 @@ def describe_settings(
         if is_wanted and path not in (*shown_elsewhere, "solver.step"):
             values[path] = cast(float, value)
     for path, value in values.items():
-        words = format_setting(path, value)
         per_link = {values.get(re.sub(r"\d+", str(link), path)) for link in range(1, count + 1)}
         if count == 1 or not path.startswith("links.") or len(per_link) > 1:
-            yield words
+            yield format_setting(path, value, count)
         elif path.startswith("links.1."):
-            yield words.replace("links.1.", "each link's ")
+            yield f"each link's {format_setting(path, value, 1)}"
 
 
 def join_phrases(phrases: Iterable[str]) -> str:

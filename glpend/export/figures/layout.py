@@ -12,7 +12,9 @@ from matplotlib.figure import Figure
 from glpend.analysis.results import StudyResult, gravity_torque
 from glpend.draw.theme import Palette
 from glpend.export.figures.captions import describe_settings, join_phrases
+from glpend.scene.names import full_name
 from glpend.scene.paths import unit_of
+from glpend.scene.schema import Settings
 
 DPI = 200
 # Lengths are in inches. The type matches a report's when the figure is as wide as its text.
@@ -48,10 +50,10 @@ class ReportFigure:
         grid = self.figure.add_gridspec(len(heights), **edges)
         plots = list(grid.subplots(sharex=True, squeeze=False)[:, 0])
         if varied:
-            plots[-1].set_xlabel(setting_label(varied))
+            plots[-1].set_xlabel(setting_label(varied, scene))
         if unit:
             scale = plots[0].secondary_xaxis("top", (lambda x: x / unit, lambda x: x * unit))
-            scale.set_xlabel("γ = drive.amplitude / (m g l)", labelpad=6)
+            scale.set_xlabel("γ = drive amplitude / (m g l)", labelpad=6)
             plots[0].tick_params(top=False)
         return plots
 
@@ -95,9 +97,9 @@ def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
-def setting_label(path: str) -> str:
+def setting_label(path: str, scene: Settings) -> str:
     """Return the label of an axis along which a setting varies, such as "gravity (m/s²)"."""
-    return with_unit(path, unit_of(path))
+    return with_unit(full_name(path, len(scene.links)), unit_of(path))
 
 
 def mark_in_pi(axis: Axis, halves: Iterable[int]) -> None:

@@ -61,7 +61,7 @@ def plot_map(
     (x_path, *x_ends), (y_path, *y_ends) = result.x_range, result.y_range
     extent = x_ends[0], x_ends[1], y_ends[0], y_ends[1]
     plot.imshow(picture, extent=extent, aspect="auto", interpolation="nearest")
-    plot.set(xlabel=setting_label(x_path), ylabel=setting_label(y_path))
+    plot.set(xlabel=setting_label(x_path, result.scene), ylabel=setting_label(y_path, result.scene))
     if legend.bar is not None and legend.ticks:
         below = 0.09 * len(legend.swatches)
         _draw_bar(plot.inset_axes((1.04, below, 0.04, 1 - below)), legend.bar, legend.ticks)
@@ -133,7 +133,7 @@ def _label(plot: Axes, result: MapResult, width: float, height: float, colors: P
         (plot.xaxis, result.x_range, width / 75),
         (plot.yaxis, result.y_range, height / 65),
     ):
-        ticks = setting_ticks(path, low, high, int(max_ticks))
+        ticks = setting_ticks(path, low, high, int(max_ticks), len(result.scene.links))
         axis.set_ticks(ticks.fractions, ticks.labels)
         axis.set_label_text(ticks.name)
     plot.set(xlim=(0, 1), ylim=(0, 1))

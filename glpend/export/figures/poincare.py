@@ -58,7 +58,10 @@ def column_label(column: str, link_count: int) -> str:
     """Return an axis label such as "angle of link 2 (rad)" for a quantity named like "angle2"."""
     name = column.rstrip("0123456789")
     which = f" of link {column.removeprefix(name)}" * (name != column and link_count > 1)
-    return with_unit(name.replace("_", " ") + which, unit_of_column(column))
+    return with_unit(
+        name.replace("_", " ").replace("velocity", "angular velocity") + which,
+        unit_of_column(column),
+    )
 
 
 def after_skipping(skip: int) -> str:

@@ -49,7 +49,7 @@ def draw_resonance(report: ReportFigure, result: ResonanceData) -> None:
 def plot_amplitude(plot: Axes, colors: Palette, result: ResonanceData) -> None:
     """Plot the steady-state amplitude against the swept setting."""
     size = _marker_size(result)
-    plot.set_xlabel(setting_label(result.path))
+    plot.set_xlabel(setting_label(result.path, result.scene))
     _draw_sweep(plot, colors, result, result.amplitude, result.linear.amplitude)
     if not result.steady.all():
         unsteady = result.values[~result.steady], result.amplitude[~result.steady]

@@ -1,5 +1,9 @@
 """Collects a running pendulum's Poincaré section, as the last link's angle and velocity."""
 
+import math
+
+import numpy as np
+
 from glpend import limits
 from glpend.physics.engine import Engine
 from glpend.physics.forcing import Forcing
@@ -7,6 +11,10 @@ from glpend.run.observers.ring_buffer import RingBuffer
 from glpend.run.poincare_cut import PoincareCut
 from glpend.run.stepping_loop import Batch
 from glpend.scene.schema import Settings
+
+_LONGEST_CYCLE = 16  # points
+_REPEAT_TOLERANCE = 1e-4  # rad, or this fraction of a smaller motion
+_CONTRAST = 1e-3  # a cycle must close this much better than any shorter one, or it is a transient
 
 
 class LiveSection:
@@ -36,3 +44,19 @@ class LiveSection:
         layout = engine.layout
         for _, state in self.cut.crossings(engine, batch):
             self.points.append((state[layout.last_angle], state[layout.last_velocity]))
+
+    def cycle_length(self, frequency: float) -> int:
+        """Return the number of points after which the section repeats, or 0 if it does not yet.
+
+        Angular velocities are divided by `frequency`, in rad/s, to compare them with angles.
+        """
+        points = self.points.rows[-_LONGEST_CYCLE - 2 :] / (1, frequency)
+        least_gap, size = math.inf, min(np.abs(points[-1:]).max(initial=0), 1)
+        for length in range(1, len(points) - 1):
+            change = points[-2:] - points[-2 - length : -length]
+            change[:, 0] -= math.tau * np.rint(change[:, 0] / math.tau)
+            gap = np.abs(change).max()
+            if gap <= min(_REPEAT_TOLERANCE * size + 1e-9, _CONTRAST * least_gap):
+                return length
+            least_gap = min(least_gap, gap)
+        return 0

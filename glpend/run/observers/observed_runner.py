@@ -5,23 +5,26 @@ pendulums on screen: perturbed copies, and a faint one that obeys the small-angl
 """
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from glpend.codegen.tracer import as_float
+from glpend.physics.engine import Point
 from glpend.physics.state import State, Variables, starting_state, with_state_value
 from glpend.physics.step_size import typical_speed
 from glpend.run.applied_event import AppliedEvent
 from glpend.run.extents import extents_of
 from glpend.run.observers.force_list import named_forces
+from glpend.run.observers.framed_amplitudes import FramedAmplitudes
 from glpend.run.observers.measured_motion import MeasuredMotion
 from glpend.run.observers.perturbed_copies import PerturbedCopies
+from glpend.run.observers.phase_flow import phase_flow
 from glpend.run.observers.plot_history import PlotHistory
 from glpend.run.observers.trail import Trails
 from glpend.run.runner import Runner
 from glpend.run.snapshot import Pose, Snapshot
 from glpend.run.stepping_loop import Batch, DivergedError, Stepper
+from glpend.scene.framing import automatic_framing
 from glpend.scene.pendulums import chain_length, driven_links, pendulums_of
 from glpend.scene.scene import Scene, settings_of
 from glpend.scene.schema import Settings
@@ -44,7 +47,9 @@ class ObservedRunner(Runner):
         self.copies, self._trails = PerturbedCopies(scene), Trails(scene)
         self._last_velocities = [len(scene.links) + x[-1] for x in pendulums_of(scene.links)]
         self._motors: set[int] = set()
-        self._has_anchors = any(link.anchor for link in scene.links)
+        widest = float(np.nanmax(np.abs(measured.angles))) if measured else 0.0
+        self._amplitudes = FramedAmplitudes(scene, state, widest)
+        self._framing = automatic_framing(scene, scene.events)
         self._plots, self._measured = PlotHistory(scene), measured
         self._extents = extents_of(settings_of(scene), scene.events)
         self._ghost = state if scene.view.linearised else None  # the linearised model's state
@@ -80,19 +85,28 @@ class ObservedRunner(Runner):
         plots = self._plots.plots(time, settings, state) if settings.view.panels else None
         if plots and self._measured:
             plots = plots._replace(measured=self._measured.angles_at(plots.samples.time))
+        if plots and "phase" in settings.view.panels and not engine.structure.ramped:
+            plots = plots._replace(flow=phase_flow(settings))
+        has_arrows = settings.view.velocity or settings.view.acceleration
+        velocities, accelerations = self._end_motion(state) if has_arrows else ([], [])
         bodies = engine.free_bodies(state) if settings.view.forces else None
         main, derived, driven = (
             pose(state, self._trails),
             engine.measure(state),
             driven_links(settings),
         )
-        extents = self._extents.enlarged_for(settings)
         return Snapshot(
             **vars(main),
             time=(elapsed := max(time - self._reset_time, 0.0)),
             start=self.start,
             settings=settings,
-            extents=extents.including(np.array(main.ends)) if self._has_anchors else extents,
+            extents=self._extents.enlarged_for(settings),
+            framing=(framing := settings.view.framing or self._framing),
+            framed_amplitudes=(
+                self._amplitudes.at(time, state)
+                if framing == "motion"
+                else (math.pi,) * len(self._last_velocities)
+            ),
             driving_forces=[
                 (derived.drive_torque * (index in driven) + link.torque) / link.length
                 for index, link in enumerate(settings.links)
@@ -100,6 +114,7 @@ class ObservedRunner(Runner):
             motors=sorted(self._motors),
             periods=self._plots.periods(time),
             last_swings=self._plots.last_swings(time),
+            cycle_length=self._plots.cycle_length() if settings.view.period_timer else None,
             pivot=derived.pivot,
             max_speed=self._top_speed,
             support_x=as_float(now.track.position),
@@ -110,24 +125,33 @@ class ObservedRunner(Runner):
             measured=self._measured.angle_at(elapsed) if self._measured else None,
             has_measurement=self._measured is not None,
             forces=tuple(named_forces(*bodies, settings)) if bodies else (),
+            end_velocities=velocities,
+            end_accelerations=accelerations,
             plots=plots,
         )
+
+    def _end_motion(self, state: State) -> tuple[list[Point], list[Point]]:
+        """Return the velocity and the acceleration of each link's end, by central differences."""
+        engine, step = self.engine, self.step / 16
+        states = np.array([engine.advance(state, -step), state, engine.advance(state, step)])
+        before, now, after = engine.end_positions(states)
+        rates = (after - before) / (2 * step), (after - 2 * now + before) / step**2
+        velocities, accelerations = ([(x, y) for x, y in each.tolist()] for each in rates)
+        return velocities, accelerations
 
     def _choose_step(self) -> None:
         super()._choose_step()
         self._chain_length = chain_length(self.settings)
         for end in (self.settings, self.schedule.targets):
             self._motors.update(index for index, link in enumerate(end.links) if link.torque)
+        self._amplitudes.bind(self.schedule.targets)
         self._plots.bind(self.engine, self.settings, self.schedule.targets)
 
     def _observe_steps(self, batch: Batch, first: int) -> None:
         engine, origin = self.engine, self._clock.origin
         times = batch.start_times(origin, first)
-        self._trails.extend(
-            times, ends := engine.end_positions(batch.parts[:-1]), self._chain_length
-        )
-        if self._has_anchors:
-            self._extents = self._extents.including(ends.reshape(-1, 2))
+        self._trails.extend(times, engine.end_positions(batch.parts[:-1]), self._chain_length)
+        self._amplitudes.watch(times, batch.parts[:-1])
         self._plots.watch(times, batch)
         speed = float(np.abs(batch.states[1:, self._last_velocities]).max())
         self._top_speed = max(self._top_speed, _SPEED_MARGIN * speed)
@@ -145,7 +169,10 @@ class ObservedRunner(Runner):
         self._plots.follow(applied)
         if event.reset:
             self.copies, self._reset_time = PerturbedCopies(after), event.time
-            self._extents = replace(self._extents, visited=())
+        if applied.is_physical and event.time == self._reset_time:
+            self._amplitudes.restart(after, state)
+        elif moves:
+            self._amplitudes.jump_to(state)
         for path, value in moves.items():
             self.copies.move(path, value)
             self._ghost = self._ghost and with_state_value(self._ghost, path, value)

@@ -124,6 +124,14 @@ class PlotHistory:
         """Return each pendulum's latest oscillation or rotation, or None if it has had none."""
         return [meter.reading(time, math.inf) for meter in self._meters]
 
+    def cycle_length(self) -> int | None:
+        """Return the motion's period in periods of the forcing, or 0 if it has not repeated.
+
+        Return None if there is no periodic forcing.
+        """
+        is_forced = self._section.cut.trigger != "bottom"
+        return self._section.cycle_length(self._frequency) if is_forced else None
+
     def plots(self, time: float, settings: Settings, state: State) -> PlotData:
         """Return what a run's plots show at `time`: recent samples, Poincaré section and period.
 
@@ -140,7 +148,7 @@ class PlotHistory:
         return PlotData(
             samples=PlotSamples._make([*rows.T[:_SHARED_COLUMNS], *separate]),
             span=span,
-            section=self._section.points.rows.copy(),
+            section=self._section.points.rows,
             trigger=self._section.cut.trigger,
             period=self.periods(time)[0],
             names=pendulum_names(settings),

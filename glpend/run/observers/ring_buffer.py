@@ -1,23 +1,33 @@
 """Keeps the latest rows of an endless series, in a fixed amount of memory."""
 
 from collections.abc import Sequence
+from copy import copy
+from typing import Self
 
 import numpy as np
 
 from glpend.numerics import FloatArray
 
+_MIN_ROWS = 64
+
 
 class RingBuffer:
-    """A table of floats that keeps only the latest `capacity` rows appended to it."""
+    """A table of floats that keeps only the latest `capacity` rows appended to it.
+
+    No row is ever overwritten, so a copy of the buffer can share its memory.
+    """
 
     def __init__(self, capacity: int, columns: int) -> None:
-        # Twice the room that is needed, so that old rows are dropped in rare, large moves.
-        self._capacity, self._rows = capacity, np.empty((2 * capacity, columns))
-        self._count = 0
+        self._capacity, self._rows, self._count = capacity, np.empty((0, columns)), 0
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        twin = copy(self)
+        twin._rows = self._rows[: self._count]  # with no spare room, it moves before it appends
+        return twin
 
     @property
     def rows(self) -> FloatArray:
-        """The rows in the ring buffer, oldest first, as a view that later appends may overwrite."""
+        """The rows in the ring buffer, oldest first."""
         return self._rows[max(self._count - self._capacity, 0) : self._count]
 
     @property
@@ -36,11 +46,15 @@ class RingBuffer:
     def append(self, row: Sequence[float]) -> None:
         """Add a row to the buffer, in place of the oldest if the buffer is full."""
         if self._count == len(self._rows):
-            self._rows[: self._capacity] = self._rows[self._capacity :]
-            self._count = self._capacity
+            kept = self.rows
+            self._rows, self._count = (
+                np.empty((2 * len(kept) + _MIN_ROWS, kept.shape[1])),
+                len(kept),
+            )
+            self._rows[: len(kept)] = kept
         self._rows[self._count] = row
         self._count += 1
 
     def clear(self) -> None:
         """Remove all the rows from the buffer."""
-        self._count = 0
+        self._rows, self._count = self._rows[:0], 0

@@ -155,7 +155,7 @@ def test_any_playing_replays_bit_for_bit(moves):
         player.press(action, shift)
         player.tick(seconds, shift)
         player.snapshot()
-    live = player.runner
+    (live := player.runner).advance(live.end)
     RecordingFile(SCRIPTED, live, "take.toml", print).finish()
     recording = Scene.load("take.toml")
     replay = ObservedRunner(recording)

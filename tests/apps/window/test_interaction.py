@@ -3,7 +3,6 @@
 import math
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -240,7 +239,7 @@ def test_a_start_beyond_a_shortened_track_is_saved_at_its_end(bench, is_posed):
     if is_posed:
         b.recorder.player.set_pose({"pivot.x": -1.0})
     b.recorder.set("pivot.track_length", 1.0)
-    b.recorder.save("short")
+    b.recorder.edited_scene().save("short.toml")
     assert Scene.load("short.toml").pivot.x == -0.5
     b.recorder.restart_with(lambda scene: editing.with_link_added(scene, range(1)))
     assert b.frames(0).support_x == -0.5
@@ -258,15 +257,14 @@ def test_a_new_start_restarts_and_stays_until_the_scene_starts_over(bench):
     assert b.frame.snapshot.settings.view.theme == "light"
 
 
-def test_saving_keeps_the_edits_and_the_older_file(bench):
+def test_saving_keeps_the_edits(bench):
     b = bench("forced")
-    Path("mine.toml").write_text("older")
     b.recorder.set("links.1.angle", 0.5)
     b.key("UP")
     b.key("P")
     b.grab(1)
     b.frames(3)
-    assert "mine.1.toml" in b.recorder.save("mine") and Path("mine.1.toml").read_text() == "older"
+    b.recorder.edited_scene().save("mine.toml")
     edits = {"links.1.angle": 0.5, "drive.amplitude": 11.6, "view.panels": "all"}
     assert Scene.load("mine.toml") == Scene.load("forced").with_values(edits)
 
@@ -281,7 +279,7 @@ def test_other_links_or_another_preset_start_a_new_take(bench):
     ):
         b.frames(3)
         b.recorder.restart_with(edit)
-    b.recorder.load_preset("rods")
+    b.recorder.load(Scene.load("rods"), "rods")
     b.recorder.finish()
     takes = [Scene.load(f"take{number}.toml") for number in (".1", ".2", ".3", "")]
     assert [len(take.links) for take in takes] == [2, 3, 1, 2]

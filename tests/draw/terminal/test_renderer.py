@@ -67,6 +67,7 @@ def test_wide_characters_take_two_cells_and_are_never_halved():
 @pytest.mark.parametrize("sign", [1, -1])
 def test_the_arrow_leaves_the_bob_along_the_force(degrees, sign):
     values = {"links.1.angle": f"{degrees} deg", "drive.amplitude": sign, "view.hud": False}
+    values["view.framing"] = "reach"
     scene, cells = Scene().with_values(values), BrailleCanvas(200, 61, 2, ascii_only=False)
     draw_in_terminal(cells, ObservedRunner(scene).snapshot_at(0), Overlay(1))
     colors = palette_of(scene.view)
@@ -89,7 +90,7 @@ def test_any_preset_fits_any_terminal(preset, grid, zoom, shows_help):
     snapshot = ObservedRunner(Scene.load(preset).with_values(changes)).snapshot_at(0.05)
     cells = BrailleCanvas(*grid)
     draw_in_terminal(
-        cells, snapshot, Overlay(2, hint_rows(False), "Paused", help_rows(False) * shows_help)
+        cells, snapshot, Overlay(2, hint_rows(), "Paused", help_rows(False) * shows_help)
     )
     assert cells.filled
     assert all(

@@ -1,0 +1,261 @@
+"""The part of the window that runs a study of the present scene, and shows its diagram.
+
+A click on the diagram makes the pendulum do what that point stands for.
+"""
+
+import math
+from functools import partial
+
+from glpend.analysis.maps.result import MapResult
+from glpend.analysis.ranges import Range, read_range
+from glpend.analysis.results import BifurcationData, StudyResult
+from glpend.apps.live.notices import as_sentence, capitalised
+from glpend.apps.window.file_actions import FileActions
+from glpend.apps.window.recorder import Recorder
+from glpend.apps.window.setting_rows import error_color, number_field
+from glpend.draw.gl.widgets import Widgets
+from glpend.draw.layout import Box, Point
+from glpend.draw.maps.ticks import format_setting
+from glpend.draw.plots.plot_picture import PlotPicture
+from glpend.draw.theme import palette_of
+from glpend.errors import Error
+from glpend.jobs.background import BackgroundJob
+from glpend.jobs.study_plan import STUDIES, StudyPlan, plan_study, range_around, variable_settings
+from glpend.jobs.study_view import PictureStyle, Result, motion_at, study_and_draw
+from glpend.physics.model import number_at
+from glpend.scene.names import full_name
+
+_ROW, _TEXT_BELOW = 1.74, 5.4  # in text heights
+_MIN_SIDE = 12  # of a diagram, in text heights; a smaller one is drawn at this size and shrunk
+
+
+class StudyPane:
+    """Runs one study at a time in the background, and lets the user click its diagram."""
+
+    def __init__(self, recorder: Recorder, widgets: Widgets, files: FileActions) -> None:
+        self._recorder, self._widgets, self._files = recorder, widgets, files
+        self.plan: StudyPlan | None = None  # None while the pane is closed
+        self.result: Result | None = None
+        self.picture: PlotPicture | None = None
+        self._job: BackgroundJob[tuple[Result, PlotPicture]] | None = None
+        self._style: PictureStyle | None = None  # of the picture that was last asked for
+        self._texture: int | None = None
+
+    def open(self, kind: str) -> None:
+        """Start a study of the present scene, with ranges that suit it."""
+        recorder = self._recorder
+        self._start(plan_study(kind, recorder.present_scene()))
+        self._player = recorder.player
+
+    def close(self) -> None:
+        """Stop any study, and close the pane."""
+        if self._job:
+            self._job.kill()
+        self.plan = self.result = self.picture = self._job = self._style = None
+
+    def collect(self) -> None:
+        """Take the result of a job that has ended. Call this between frames."""
+        if self.plan and self._player is not self._recorder.player:
+            self.close()  # it was of another scene
+        if not (self._job and self._job.wait()):
+            return
+        job, self._job = self._job, None
+        try:
+            self.result, self.picture = job.result()
+        except Error as error:
+            self._failure = as_sentence(error)
+            return
+        if self._texture is not None:
+            self._widgets.gui.remove_texture(self._texture)
+        self._texture = self._widgets.gui.add_texture(self.picture.pixels)
+
+    def draw(self, box: Box, em: int) -> None:
+        """Draw the study's controls, and its progress or its diagram."""
+        assert self.plan
+        widgets, plan = self._widgets, self.plan
+        rows = 1 + len(plan.ranges) * (1 if box.width > 36 * em else 2)
+        inner = box.inset(round(0.8 * em))
+        room = inner._replace(
+            top=inner.top + round(rows * _ROW * em), bottom=inner.bottom - round(_TEXT_BELOW * em)
+        )
+        with widgets.area("study", box, em):
+            self._draw_heading(plan)
+            for index, each in enumerate(plan.ranges):
+                with self._recorder.announcing_errors():
+                    self._draw_range(index, each, is_wide=box.width > 36 * em)
+            if not self.plan:
+                return
+            with self._recorder.announcing_errors():
+                self._ask_for_picture(room, em)
+                if self.picture and self._texture is not None:
+                    self._draw_diagram(self.picture, self._texture, room)
+                elif self._job:
+                    widgets.move_to((room.left, (room.top + room.bottom) / 2))
+                    widgets.progress(self._job.progress, f"Computing: {self._job.progress:.0%}", -5)
+                    widgets.beside()
+                    if widgets.button("Cancel###cancel study", width=4.5):
+                        self._job.kill()
+                        self._job, self._failure = None, "Cancelled."
+            widgets.move_to((room.left, room.bottom + 0.3 * em))
+            with widgets.scrolling("findings", has_bar=False):
+                self._draw_findings(plan)
+
+    def _start(self, plan: StudyPlan) -> None:
+        self.close()
+        self.plan, self._failure, self._finding = plan, "", ""
+        self._mark: Point | None = None
+
+    def _rerun(self, ranges: tuple[Range, ...]) -> None:
+        """Run the study again over some ranges, with the scene's present settings."""
+        assert self.plan
+        self._start(
+            plan_study(self.plan.kind, self._recorder.present_scene())._replace(ranges=ranges)
+        )
+
+    def _ask_for_picture(self, room: Box, em: int) -> None:
+        """Start the study if it has not run, or draw its result again for a new size or theme."""
+        assert self.plan
+        size = max(room.width, _MIN_SIDE * em), max(room.height, _MIN_SIDE * em)
+        style = PictureStyle(size, em, palette_of(self._recorder.player.runner.settings.view))
+        if style != self._style and not self._job and not self._failure:
+            self._style = style
+            self._job = BackgroundJob(partial(study_and_draw, self.result or self.plan, style))
+
+    def _draw_heading(self, plan: StudyPlan) -> None:
+        widgets = self._widgets
+        widgets.text(STUDIES[plan.kind], widgets.colors.text)
+        widgets.at_right(14.2)
+        if widgets.button("Run again", "Run it again with the present settings", 5.6):
+            with self._recorder.announcing_errors():
+                self._rerun(plan.ranges)
+        widgets.beside()
+        tip = "Save a figure for a report, or the numbers"
+        if (
+            widgets.button("Save…###save study", tip, 4.2, enabled=bool(self.result))
+            and self.result
+        ):
+            suffixes = [
+                ".png",
+                ".svg",
+                ".pdf",
+                *[".csv"] * (not isinstance(self.result, MapResult)),
+                ".npz",
+            ]
+            self._files.ask_to_save_study(
+                self.result, f"{self._recorder.name}-{plan.kind}", suffixes
+            )
+        widgets.beside()
+        if widgets.button("Close###close study", width=3.6):
+            self.close()
+
+    def _draw_range(self, index: int, old: Range, is_wide: bool) -> None:
+        """Draw the setting and the ends of one axis. A change runs the study again."""
+        if not (plan := self.plan):
+            return
+        widgets, scene, count = self._widgets, plan.scene, len(plan.scene.links)
+        paths = {capitalised(full_name(path, count)): path for path in variable_settings(scene)}
+        chosen = widgets.choice(
+            f"vary {index}", capitalised(full_name(old.path, count)), list(paths), 13
+        )
+        ends: list[object] = []
+        for word, value in (("from", old.low), ("to", old.high)):
+            if is_wide or ends:
+                widgets.beside()
+            widgets.text(word)
+            widgets.beside()
+            ends.append(
+                number_field(widgets, f"{word} {index}", old.path, value, has_unit=bool(ends))
+                or value
+            )
+        if chosen or ends != [old.low, old.high]:
+            new = (
+                range_around(scene, paths[chosen])
+                if chosen
+                else read_range(scene, (old.path, *ends))
+            )
+            self._rerun((*plan.ranges[:index], new, *plan.ranges[index + 1 :]))
+
+    def _draw_diagram(self, picture: PlotPicture, texture: int, room: Box) -> None:
+        """Draw the diagram, stretched if a better one is on its way, and act on the mouse."""
+        assert self.plan and self.result
+        across, down = room.width / picture.pixels.shape[1], room.height / picture.pixels.shape[0]
+        mark = None
+        if self._mark and self._is_as_chosen():
+            x, y = picture.pixel_at(self._mark)
+            mark = room.left + across * x, room.top + down * y
+        if not (ends := self._widgets.picture("diagram", texture, room, mark)):
+            return
+        pixels = [((x - room.left) / across, (y - room.top) / down) for x, y in ends]
+        first, last = map(picture.values_at, pixels)
+        if ends[0] == ends[1] and picture.data_box.contains(pixels[0]):
+            self._play(self.result, picture, first)
+        elif ends[0] != ends[1] and self.plan.ranges:
+            spans = zip(self.plan.ranges, first, last, strict=False)
+            self._rerun(tuple(_between(old, *each) for old, *each in spans))
+
+    def _is_as_chosen(self) -> bool:
+        """Return whether the run still has the settings that a click on the diagram gave it."""
+        now = self._recorder.player.runner.settings
+        return all(number_at(now, path) == value for path, value in self._chosen.items())
+
+    def _play(self, result: Result, picture: PlotPicture, point: Point) -> None:
+        """Restart the pendulum in the motion that a point of the diagram stands for."""
+        assert self.plan
+        player, (values, point, finding) = self._recorder.player, motion_at(result, picture, point)
+        scene = result.scene.with_values(values)
+        player.start_from(scene)
+        player.runner.apply({"view.period_timer": True}, add=not values)
+        player.paused = False
+        varied = {each.path: values[each.path] for each in self.plan.ranges}
+        words = ", ".join(format_setting(*pair, len(scene.links), 5) for pair in varied.items())
+        self._finding = capitalised(": ".join(filter(None, (words, finding))))
+        self._mark = point if values else None
+        self._chosen = {path: number_at(player.runner.settings, path) for path in varied}
+
+    def _draw_findings(self, plan: StudyPlan) -> None:
+        widgets, result = self._widgets, self.result
+        if self._failure:
+            widgets.note(self._failure, error_color(widgets))
+        if result:
+            is_shown = self._finding and self._is_as_chosen()
+            widgets.note(
+                f"{self._finding}." if is_shown else _hint(plan),
+                widgets.colors.text,
+            )
+        if plan.changed:
+            count = len(plan.scene.links)
+            values = (
+                format_setting(x, number_at(plan.scene, x), count)
+                for x in plan.changed
+                if x not in [y.path for y in plan.ranges]
+            )
+            widgets.note(f"To suit this study, the scene was given {', '.join(values)}.")
+        for line in _summary(result):
+            widgets.note(line)
+        for caution in result.cautions if result else ():
+            widgets.note(
+                as_sentence(caution.split(". ")[0].removesuffix(".") + "."), widgets.colors.force
+            )
+
+
+def _between(old: Range, first: float, last: float) -> Range:
+    """Return the part of a range between two values, with round ends. Equal values give it all."""
+    if first == last:
+        return old
+    digits = 2 - math.floor(math.log10(abs(last - first)))
+    low, high = sorted(round(x, digits) for x in (first, last))
+    return Range(old.path, max(low, old.low), min(high, old.high))
+
+
+def _hint(plan: StudyPlan) -> str:
+    if plan.kind == "exponents":
+        return "Click the plot to watch two pendulums that start almost alike."
+    return "Click a point, and the pendulum does that." + " Drag to zoom in." * bool(plan.ranges)
+
+
+def _summary(result: Result | None) -> tuple[str, ...]:
+    """Return a study's findings in words, without the lists that its diagram shows already."""
+    if isinstance(result, BifurcationData):
+        return result.summary[:1]
+    lines = result.summary if isinstance(result, StudyResult) else ()
+    return tuple(line for line in lines if line.endswith("."))

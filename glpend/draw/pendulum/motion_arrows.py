@@ -1,0 +1,72 @@
+"""Draws arrows for the velocity and the acceleration of each link's end, with their sizes."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from glpend.draw.gl.imgui_backend import Gui
+from glpend.draw.gl.meshes import ORIGIN, Shapes, moved
+from glpend.draw.layout import Point
+from glpend.draw.pendulum.camera import FrameLayout
+from glpend.draw.pendulum.sizes import MOTION_ARROW
+from glpend.draw.theme import Color
+
+_MAX_LABELLED = 3  # links; the labels of more would hide the arrows
+_MAX_LENGTH = 2.5  # times the length of an arrow of the expected size
+
+
+class _Arrow(NamedTuple):
+    """One arrow, with its position and lengths in metres."""
+
+    label: str
+    root: Point
+    direction: float  # rad, counter-clockwise from the x axis
+    gap: float  # from the root to the arrow's tail
+    length: float
+    is_broken: bool
+    color: Color
+
+
+def draw_motion_arrows(shapes: Shapes, frame: FrameLayout) -> None:
+    """Draw the arrows of velocity and acceleration that the view asks for."""
+    size = 3 * math.sqrt(frame.sizes.detail * frame.sizes.length)
+    for _, root, direction, gap, length, is_broken, color in _arrows(frame):
+        if length:
+            shapes.arrow(moved(ORIGIN, *root, direction), gap, length, size, color, is_broken)
+
+
+def draw_motion_labels(gui: Gui, frame: FrameLayout) -> None:
+    """Write each arrow's symbol and magnitude beside its tip, where there is room."""
+    size, camera = round(0.75 * frame.em), frame.camera
+    for arrow in _arrows(frame) if len(frame.snapshot.ends) <= _MAX_LABELLED else ():
+        (x, y), reach = camera.pixel(arrow.root), (arrow.gap + arrow.length) * camera.scale
+        cos, sin = math.cos(arrow.direction), math.sin(arrow.direction)
+        reach += (abs(cos) * gui.measure(arrow.label, size)[0] + abs(sin) * size + size) / 2
+        top = x + reach * cos, y - reach * sin - size / 2
+        gui.label(arrow.label, size, top, arrow.color, align=0.5, halo=frame.colors.background)
+
+
+def _arrows(frame: FrameLayout) -> Iterator[_Arrow]:
+    """Lay out the arrows, scaled to the largest values in a free swing of the framed amplitude."""
+    snapshot, sizes, view = frame.snapshot, frame.sizes, frame.snapshot.settings.view
+    gravity, amplitude = snapshot.start.gravity or sizes.length, max(snapshot.framed_amplitudes)
+    centripetal = 2 * gravity * (1 - math.cos(amplitude))
+    speed = math.sqrt(centripetal * sizes.length)
+    acceleration = max(centripetal, gravity * math.sin(amplitude))
+    greys = [frame.colors.text] * len(snapshot.ends)
+    for is_shown, symbol, unit, vectors, typical, colors in (
+        (view.acceleration, "a", "m/s²", snapshot.end_accelerations, acceleration, greys),
+        (view.velocity, "v", "m/s", snapshot.end_velocities, speed, frame.colors.links),
+    ):
+        decimals = min(max(2 - math.floor(math.log10(typical)), 0), 6)
+        for index, (x, y) in enumerate(vectors if is_shown else ()):
+            value, full = math.hypot(x, y), MOTION_ARROW * sizes.length
+            yield _Arrow(
+                f"{symbol} = {value:.{decimals}f} {unit}",
+                snapshot.ends[index],
+                math.atan2(y, x),
+                sizes.radii[index],
+                full * min(value / typical, _MAX_LENGTH),
+                value > _MAX_LENGTH * typical,
+                colors[index],
+            )

@@ -1,0 +1,83 @@
+"""Draws a protractor around each pivot: its marks, its numbers and the vertical."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from glpend.draw.gl.imgui_backend import Gui
+from glpend.draw.gl.meshes import DOWN, ORIGIN, Shapes, moved
+from glpend.draw.gl.uniforms import set_uniforms
+from glpend.draw.layout import Point
+from glpend.draw.pendulum.camera import FrameLayout
+from glpend.scene.pendulums import pendulums_of
+
+# The degrees between marks, between long marks and between numbers, from fine to coarse.
+_SCALES = ((1, 5, 10), (5, 10, 20), (5, 10, 30), (10, 30, 30), (10, 30, 90))
+_MIN_MARK_GAP, _MIN_NUMBER_GAP, _MIN_RADIUS = 0.25, 1.9, 2.5  # in heights of ordinary text
+_NUMBER_SIZE = 0.68  # in heights of ordinary text
+
+
+class _Protractor(NamedTuple):
+    """One pendulum's protractor. Its radius is 0 if it has only a vertical line."""
+
+    pivot: Point  # m
+    vertical: float  # m, the length of the vertical line
+    radius: float  # m
+    limit: int  # degrees, on each side
+    scale: tuple[int, int, int]
+
+
+def draw_protractors(shapes: Shapes, frame: FrameLayout) -> None:
+    """Draw the marks of each protractor, and a vertical line from each pivot."""
+    scale, color = frame.camera.scale, frame.colors.faint
+    for pivot, vertical, radius, limit, (mark, long_mark, _) in _protractors(frame):
+        down, line = moved(ORIGIN, *pivot, DOWN), max(frame.em / 18, 1.0)
+        shapes.bar.draw(down, vertical, line / scale, color)
+        if radius:
+            set_uniforms(shapes.dial.program, line_width=line, marks=(mark, long_mark, limit))
+            shapes.dial.draw(down, radius, radius, color)
+
+
+def draw_protractor_numbers(gui: Gui, frame: FrameLayout) -> None:
+    """Write the angles on each protractor, leaving out those that other text covers."""
+    size, colors = round(_NUMBER_SIZE * frame.em), frame.colors
+    for pivot, _, radius, limit, (*_, spacing) in _protractors(frame):
+        (x, y), inner = frame.camera.pixel(pivot), 0.9 * radius * frame.camera.scale
+        for degrees in range(spacing - 180, 181, spacing) if radius else ():
+            if 0 < abs(degrees) <= limit:
+                text = f"{degrees}°".replace("-", "−")
+                sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+                distance = inner - (abs(sin) * gui.measure(text, size)[0] + abs(cos) * size) / 2
+                top = x + distance * sin, y + distance * cos - size / 2
+                gui.label(text, size, top, colors.muted, align=0.5)
+
+
+def _protractors(frame: FrameLayout) -> Iterator[_Protractor]:
+    """Lay out the protractors, each with the radius of its top link unless neighbours are nearer.
+
+    A lone pendulum has none if its pivot shakes, or if that link is under a quarter of its length.
+    """
+    snapshot, em = frame.snapshot, max(frame.em, 12)
+    view, extents, links = snapshot.settings.view, snapshot.extents, snapshot.settings.links
+    pendulums = pendulums_of(links)
+    is_unsteady = any(extents.shake) or extents.links[0] < sum(extents.links) / 4
+    if not (view.hud and view.dial) or (len(pendulums) == 1 and is_unsteady):
+        return
+    across = sorted(x for x, _ in snapshot.pivots)
+    gap = min((right - left for left, right in pairwise(across)), default=math.inf)
+    for pendulum, amplitude in zip(pendulums, snapshot.framed_amplitudes, strict=True):
+        length, limit = (
+            links[pendulum.start].length,
+            10 * math.ceil(math.degrees(amplitude) / 10 - 0.1),
+        )
+        radius = min(length, 0.5 * gap / math.sin(math.radians(min(limit, 90))))
+        per_degree = math.radians(radius * frame.camera.scale / em)
+        fits = (
+            x
+            for x in _SCALES
+            if x[0] * per_degree > _MIN_MARK_GAP and x[2] * per_degree > _MIN_NUMBER_GAP
+        )
+        is_shown = math.degrees(per_degree) > _MIN_RADIUS and not any(extents.shake)
+        pivot = snapshot.tops[pendulum.start]
+        yield _Protractor(pivot, 0.97 * length, radius * is_shown, limit, next(fits, _SCALES[-1]))

@@ -1,0 +1,95 @@
+"""Draws a study's result for the window, and finds the motion that a point of it stands for."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from glpend.analysis import results
+from glpend.analysis.maps.result import MapResult
+from glpend.draw.layout import Point
+from glpend.draw.plots.plot_picture import PlotPicture
+from glpend.draw.theme import Palette
+from glpend.jobs.study_plan import StudyPlan, run_plan
+from glpend.numerics import FloatArray
+from glpend.physics.state import link_paths
+from glpend.progress import Progress
+from glpend.run.output.columns import columns_of
+
+Result = results.StudyResult | MapResult
+
+
+class PictureStyle(NamedTuple):
+    """The size in pixels, the height of the text and the colours for a picture of a plot."""
+
+    size: tuple[int, int]
+    em: int
+    colors: Palette
+
+
+class Chosen(NamedTuple):
+    """The motion that a point of a diagram stands for."""
+
+    values: dict[str, float]  # the settings and the initial conditions that give it, by path
+    point: Point  # where it is on the diagram
+    finding: str = ""  # what the study found there
+
+
+def study_and_draw(
+    source: StudyPlan | Result, style: PictureStyle, report: Progress
+) -> tuple[Result, PlotPicture]:
+    """Run a planned study, unless its result is given, and return the result with its picture."""
+    result = run_plan(source, report) if isinstance(source, StudyPlan) else source
+    from glpend.export.figures import map as map_figure
+    from glpend.export.figures import screen, studies
+    from glpend.export.maps import painted
+
+    if isinstance(result, MapResult):
+        picture, legend = painted(result, style.colors)
+        draw = partial(
+            map_figure.plot_map, colors=style.colors, result=result, picture=picture, legend=legend
+        )
+    else:
+        draw = partial(studies.plot_study, colors=style.colors, result=result)
+    return result, screen.plot_picture(draw, *style)
+
+
+def motion_at(result: Result, picture: PlotPicture, point: Point) -> Chosen:
+    """Return the motion that is plotted nearest to a point. Any transient is already over."""
+    x, y = point
+    match result:
+        case MapResult():
+            x, y = float(result.x[_nearest(result.x - x)]), float(result.y[_nearest(result.y - y)])
+            return Chosen({result.x_range[0]: x, result.y_range[0]: y}, (x, y))
+        case results.BifurcationData():
+            heights = columns_of(result)[results.diagram_column(result)]
+            column = _nearest(np.where(np.isfinite(heights[:, 0]), result.values - x, np.nan))
+            row, period = _nearest(heights[column] - y), result.periods[column]
+            finding = f"period {period}" if period else "no period, which usually means chaos"
+            state = _state(result.angles[column, row], result.velocities[column, row])
+            x, y = float(result.values[column]), float(heights[column, row])
+            finding = finding if result.converged[column] else "still settling"
+            return Chosen({result.path: x} | state, (x, y), finding)
+        case results.ResonanceData():
+            x = float(result.values[_nearest(result.values - x)])
+            row = _nearest(np.where(result.values == x, result.amplitude - y, np.nan))
+            y, state = float(result.amplitude[row]), _state(*np.split(result._motion[row], 2))
+            finding = f"amplitude {np.degrees(y):.1f}°" if result.steady[row] else "not steady"
+            return Chosen({result.path: x} | state, (x, y), finding)
+        case results.SectionData():
+            aspect = np.ptp(picture.x_ends) / np.ptp(picture.y_ends)
+            angles, velocities = result.angles[:, -1], result.velocities[:, -1]
+            row = _nearest(np.hypot(angles - x, aspect * (velocities - y)))
+            state = _state(result.angles[row], result.velocities[row])
+            return Chosen(state, (angles[row], velocities[row]))
+    return Chosen({}, point)
+
+
+def _nearest(differences: FloatArray) -> int:
+    return int(np.nanargmin(np.abs(differences)))
+
+
+def _state(angles: FloatArray, velocities: FloatArray) -> dict[str, float]:
+    """Return the links' angles and angular velocities by their paths."""
+    paths = link_paths(len(angles), "angle", "velocity")
+    return dict(zip(paths, [*angles.tolist(), *velocities.tolist()], strict=True))

@@ -1,0 +1,60 @@
+"""Names each setting in a textbook's words, for the control panel and for figures."""
+
+import re
+
+# By path, without any link's or spring's number. Any other setting is named after its key.
+_NAMES = {
+    "drag": "air drag",
+    "quadratic_drag": "quadratic drag",
+    "links.angle": "initial angle",
+    "links.velocity": "initial velocity",
+    "links.center": "centre of mass",
+    "links.inertia": "moment of inertia",
+    "links.torque": "motor torque",
+    "links.color": "colour",
+    "springs.between": "joined links",
+    "springs.at": "attachment point",
+    "drive.amplitude": "drive amplitude",
+    "drive.frequency": "drive frequency",
+    "drive.phase": "drive phase",
+    "drive.link": "driven link",
+    "pivot.x_amplitude": "horizontal shake",
+    "pivot.y_amplitude": "vertical shake",
+    "pivot.frequency": "shake frequency",
+    "pivot.friction": "dry friction",
+    "pivot.push": "acceleration of the support",
+    "pivot.x": "position of the support",
+    "hand.link": "link in the hand",
+    "hand.x": "horizontal position of the hand",
+    "hand.y": "height of the hand",
+    "hand.support": "support in the hand",
+    "solver.step": "time step",
+    "view.hud": "text and toolbar",
+    "view.dial": "protractor",
+    "view.panels": "plots",
+    "view.plot_fraction": "size of the plots",
+    "view.stage": "main picture",
+    "view.span": "time in the plots",
+    "view.velocity": "velocity arrows",
+    "view.acceleration": "acceleration arrows",
+    "view.linearised": "small-angle model",
+    "view.bob_color": "bob colour",
+    "view.rod_color": "rod colour",
+    "view.force_color": "drive colour",
+}
+
+
+def setting_name(path: str, is_numbered: bool = False) -> str:
+    """Return the name of a setting in lower case, such as "initial angle" for "links.2.angle".
+
+    With `is_numbered`, a link's setting says which link it is, as in "initial angle of link 2".
+    A spring's setting then says which spring.
+    """
+    name = _NAMES.get(re.sub(r"\.\d+", "", path), path.rpartition(".")[2].replace("_", " "))
+    part = re.match(r"(link|spring)s\.(\d+)", path)
+    return f"{name} of {part[1]} {part[2]}" if part and is_numbered else name
+
+
+def full_name(path: str, link_count: int) -> str:
+    """Return the name of a setting, with the number of its link if the scene has several."""
+    return setting_name(path, is_numbered=link_count > 1)
