@@ -129,6 +129,7 @@ def scene_palette(settings: Settings, colors: Palette | None = None) -> Palette:
     )
 
 
+@lru_cache(maxsize=256)
 def mix(first: Color, second: Color, fraction: float) -> Color:
     """Interpolate linearly between two colours: a fraction of 0 gives the first, 1 the second."""
     red, green, blue = (a + (b - a) * fraction for a, b in zip(first, second, strict=True))

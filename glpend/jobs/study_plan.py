@@ -33,7 +33,7 @@ STUDIES = {
     "basins": "Map of the basins of attraction",
     "lyapunov": "Map of the Lyapunov exponent",
 }
-_MAP_SIDES = {"flip": 320, "basins": 200, "lyapunov": 160}
+_MAP_SIDES = {"flip": 256, "basins": 96, "lyapunov": 112}
 _RESONANCE_VALUES, _DIAGRAM_VALUES = 120, 500
 _MAX_WEAK_DRIVE, _MIN_STRONG_DRIVE = 0.3, 0.7  # as fractions of gravity's largest torque
 _RESONANT_AMPLITUDE, _RESONANT_QUALITY = 0.35, 8  # in rad, and as a quality factor
@@ -54,13 +54,19 @@ def plan_study(kind: str, scene: Scene) -> StudyPlan:
     """Plan a study of a scene that has no events. A drive or damping is added if it needs them."""
     if kind == "resonance":
         suited, path = _for_resonance(scene)
-        modes = [x for x in normal_modes(suited)[0] if x] or [1.0]
-        highest = max(x for x in modes if x < 4 * modes[0])
-        ranges = [_rounded(path, 0.4 * modes[0], 1.6 * highest)]
+        modes = _low_modes(suited)
+        ranges = [_rounded(path, 0.4 * modes[0], 1.6 * modes[-1])]
     elif kind == "bifurcation":
         suited = _for_chaos(scene)
         paths = ("drive.amplitude", "pivot.x_amplitude", "pivot.y_amplitude")
         ranges = [range_around(suited, next(x for x in paths if number_at(suited, x)))]
+    elif kind == "lyapunov" and scene.drive.amplitude and Forcing(scene).has_losses:
+        # The exponent of an attractor depends on the drive, and hardly on the start.
+        suited, torque, natural = scene, _gravity_torque(scene), lowest_mode_frequency(scene)
+        ranges = [
+            _rounded("drive.amplitude", 0.5 * torque, 2.5 * torque),
+            _rounded("drive.frequency", 0.3 * natural, 1.3 * natural),
+        ]
     else:
         suited = _damped(scene, _CHAOTIC_QUALITY) if kind == "basins" else scene
         ranges = list(read_grid(suited, None, None, (1, 1))[:2]) if kind in _MAP_SIDES else []
@@ -86,11 +92,13 @@ def range_around(scene: Scene, path: str) -> Range:
         return Range(path, -math.pi, math.pi)
     if path.endswith(".velocity"):
         return _rounded(path, -3 * lowest_mode_frequency(scene), 3 * lowest_mode_frequency(scene))
+    if path in _NO_SHAKE:  # the pendulum starts to tumble at about half its length
+        return _rounded(path, 0.0, max(0.8 * driven_length(scene), 1.5 * abs(value)))
     if path != "drive.amplitude":
         return _rounded(path, 0.5 * value, 2 * value or 0.5)
     if abs(value) < _MIN_STRONG_DRIVE * torque:
         return _rounded(path, 0.05 * torque, 2 * torque)
-    return _rounded(path, 0.88 * value, 1.08 * value)
+    return _rounded(path, 0.86 * value, 1.05 * value)
 
 
 def run_plan(plan: StudyPlan, report: Progress) -> StudyResult | MapResult:
@@ -119,18 +127,22 @@ def _for_resonance(scene: Scene) -> tuple[Scene, str]:
     scene, amplitude = _damped(scene, _RESONANT_QUALITY), abs(scene.drive.amplitude)
     if scene.pivot.x_amplitude and not amplitude:
         return scene, "pivot.frequency"
-    frequency = lowest_mode_frequency(scene)
-    if not 0 < amplitude <= _MAX_WEAK_DRIVE * _gravity_torque(scene):
-        trial = scene.with_values(
-            {"drive.amplitude": 1.0, "drive.frequency": frequency} | _NO_SHAKE
-        )
-        response = float(abs(steady_state_response(trial, frequency)).max())
-        torque = _gravity_torque(scene)
+    torque = _gravity_torque(scene)
+    if not 0 < amplitude <= _MAX_WEAK_DRIVE * torque:
+        drives = ({"drive.amplitude": 1.0, "drive.frequency": x} for x in _low_modes(scene))
+        trials = (scene.with_values(drive | _NO_SHAKE) for drive in drives)
+        response = max(abs(steady_state_response(x, x.drive.frequency)).max() for x in trials)
         amplitude = min(
             max(_RESONANT_AMPLITUDE / response, 0.01 * torque), _MAX_WEAK_DRIVE * torque
         )
         scene = scene.with_values({"drive.amplitude": _round(amplitude, 2)})
     return scene.with_values(_NO_SHAKE), "drive.frequency"
+
+
+def _low_modes(scene: Scene) -> list[float]:
+    """Return the frequencies in rad/s of the normal modes that a resonance curve should span."""
+    modes = [x for x in normal_modes(scene)[0] if x] or [1.0]
+    return [x for x in modes if x < 4 * modes[0]]
 
 
 def _for_chaos(scene: Scene) -> Scene:
@@ -140,7 +152,10 @@ def _for_chaos(scene: Scene) -> Scene:
             "drive.amplitude": _round(_CHAOTIC_DRIVE * _gravity_torque(scene)),
             "drive.frequency": _round(_CHAOTIC_FREQUENCY * lowest_mode_frequency(scene), 4),
         }
-        scene = scene.with_values(drive)
+        # From there, a single pendulum keeps to one cascade of period doublings.
+        scene = scene.with_values(
+            drive | ({} if scene.links[1:] else {"links.1.angle": -math.pi / 2})
+        )
     return _damped(scene, _CHAOTIC_QUALITY)
 
 

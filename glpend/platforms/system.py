@@ -44,7 +44,7 @@ def lower_priority() -> None:
         this_process, below_normal = ctypes.c_void_p(-1), 0x4000
         ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
     else:
-        os.nice(10)
+        os.nice(5)
 
 
 def is_closed_pipe(error: OSError) -> bool:

@@ -11,6 +11,7 @@ from slimgui import imgui
 from glpend import Error, Scene, show
 from glpend.apps.window.display import Display
 from glpend.apps.window.recorder import Recorder
+from glpend.apps.window.toolbar import toolbar_layout
 from glpend.apps.window.window import run_window
 from glpend.platforms import graphics
 from tests.apps.desktop import values_set
@@ -62,7 +63,7 @@ class Replay:
             self.send("mouse_button", glfw.MOUSE_BUTTON_LEFT, action, 0)
 
     def bob(self):
-        picture = self.canvas.read()[..., :3]
+        picture = self.canvas.read()[: toolbar_layout(self.canvas.size)[0].top, :, :3]
         return points(picture * (picture[..., GREEN, None] == 255), GREEN).mean(axis=0)
 
 
@@ -95,7 +96,7 @@ def test_cmd_a_selects_all_and_altgr_a_does_not(replay, monkeypatch):
     def script():
         replay.key(glfw.KEY_C)
         yield
-        replay.click((650, 93))  # the drive's amplitude
+        replay.click((670, 50))  # the length
         replay.key(glfw.KEY_7, 0, "7")
         replay.key(glfw.KEY_A, glfw.MOD_SUPER)
         replay.key(glfw.KEY_1, 0, "1")
@@ -105,12 +106,14 @@ def test_cmd_a_selects_all_and_altgr_a_does_not(replay, monkeypatch):
         yield
 
     monkeypatch.setattr(imgui, "create_context", as_on_a_mac)
-    assert values_set(replay(script), "drive.amplitude") == [12]
+    assert values_set(replay(script), "links.1.length") == [12]
 
 
 def test_the_panel_scrolls_the_way_that_the_system_says(replay):
     def script():
         replay.key(glfw.KEY_C)
+        yield
+        replay.click((700, 305))  # the first heading, so that there is more to scroll
         replay.point_at((600, 288))
         for notches in (0, 1.5, -1.5):  # it is at the top, so only the last can move it
             replay.send("scroll", 0.0, notches)

@@ -148,7 +148,7 @@ class Recorder:
     def _view_choices(self) -> dict[str, Value]:
         """Return the theme, plots and forces that the user has chosen, in this run or earlier."""
         chosen = self._chosen_view | self.player.runner.live_changes
-        return {path: chosen[path] for path in STICKY_VIEW_SETTINGS if path in chosen}
+        return {path: chosen[path] for path in STICKY_VIEW_SETTINGS if chosen.get(path)}
 
     def _next_take(self, scene: Scene) -> None:
         """Replace the running simulation with a new one of `scene`.

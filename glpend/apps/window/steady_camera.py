@@ -15,7 +15,7 @@ class SteadyCamera:
         self._camera: Camera | None = None
 
     def forget(self) -> None:
-        """Take the next camera at once, as for a new scene."""
+        """Take the next camera at once, as for a new scene or a new size of window."""
         self._camera = None
 
     def follow(self, wanted: Camera, seconds: float) -> Camera:

@@ -9,6 +9,7 @@ from functools import partial
 from glpend.analysis.maps.result import MapResult
 from glpend.analysis.ranges import Range, read_range
 from glpend.analysis.results import BifurcationData, StudyResult
+from glpend.apps.live.keys import Action
 from glpend.apps.live.notices import as_sentence, capitalised
 from glpend.apps.window.file_actions import FileActions
 from glpend.apps.window.recorder import Recorder
@@ -22,6 +23,7 @@ from glpend.errors import Error
 from glpend.jobs.background import BackgroundJob
 from glpend.jobs.study_plan import STUDIES, StudyPlan, plan_study, range_around, variable_settings
 from glpend.jobs.study_view import PictureStyle, Result, motion_at, study_and_draw
+from glpend.physics.forcing import Forcing
 from glpend.physics.model import number_at
 from glpend.scene.names import full_name
 
@@ -46,6 +48,8 @@ class StudyPane:
         recorder = self._recorder
         self._start(plan_study(kind, recorder.present_scene()))
         self._player = recorder.player
+        if self._player.runner.settings.view.panels:  # the diagram takes their place
+            self._player.press(Action.PANELS)
 
     def close(self) -> None:
         """Stop any study, and close the pane."""
@@ -204,7 +208,10 @@ class StudyPane:
         player, (values, point, finding) = self._recorder.player, motion_at(result, picture, point)
         scene = result.scene.with_values(values)
         player.start_from(scene)
-        player.runner.apply({"view.period_timer": True}, add=not values)
+        if Forcing(scene).frequency_paths:
+            player.runner.apply({"view.period_timer": True})
+        if not values:
+            player.press(Action.ADD)
         player.paused = False
         varied = {each.path: values[each.path] for each in self.plan.ranges}
         words = ", ".join(format_setting(*pair, len(scene.links), 5) for pair in varied.items())
@@ -258,4 +265,5 @@ def _summary(result: Result | None) -> tuple[str, ...]:
     if isinstance(result, BifurcationData):
         return result.summary[:1]
     lines = result.summary if isinstance(result, StudyResult) else ()
-    return tuple(line for line in lines if line.endswith("."))
+    study = "the study of Lyapunov exponents"
+    return tuple(x.replace("glpend.lyapunov", study) for x in lines if x.endswith("."))

@@ -140,7 +140,9 @@ class Window:
             ),
             partial(self._camera.follow, seconds=seconds),
         )
-        renderer.resize(self._display.size)
+        if renderer.canvas.size != self._display.size:
+            renderer.resize(self._display.size)
+            self._camera.forget()
         self._frame = renderer.draw(
             player.snapshot(), overlay._replace(notice=""), self._ensemble.poses(player), surround
         )

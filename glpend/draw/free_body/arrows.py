@@ -36,11 +36,12 @@ def force_arrows(frame: FrameLayout) -> list[ForceArrow]:
         forces, link = list(group), snapshot.settings.links[index]
         x, y = (sum(force.vector[axis] for force in forces) for axis in (0, 1))
         (top_x, top_y), angle = snapshot.tops[index], snapshot.angles[index]
+        pivot = snapshot.tops[pendulum_with(snapshot.settings, index).start]
         for force in (Force(NET_FORCE, index, center_of(link), (x, y)), *forces):
             root = (top_x + force.along * math.sin(angle), top_y - force.along * math.cos(angle))
             is_on_bob = not is_rigid(link) and force.along == link.length
             gap = frame.sizes.radii[index] if is_on_bob else 0.0
-            arrows.append(_fit_arrow(frame, force, root, gap))
+            arrows.append(_fit_arrow(frame, force, pivot, root, gap))
     return arrows
 
 
@@ -70,13 +71,14 @@ def force_color(name: str, colors: Palette) -> Color:
     }[name]
 
 
-def _fit_arrow(frame: FrameLayout, force: Force, root: Point, gap: float) -> ForceArrow:
+def _fit_arrow(
+    frame: FrameLayout, force: Force, pivot: Point, root: Point, gap: float
+) -> ForceArrow:
     """Return the position, direction and length of the arrow that shows a force on a pendulum.
 
     The force acts at the point `root`, in metres. An arrow too long to stay in view is shortened.
     """
     snapshot, sizes = frame.snapshot, frame.sizes
-    pivot = snapshot.tops[pendulum_with(snapshot.settings, force.link).start]
     newtons, direction = math.hypot(*force.vector), math.atan2(force.vector[1], force.vector[0])
     x, y = root[0] - pivot[0], root[1] - pivot[1]
     ahead = x * math.cos(direction) + y * math.sin(direction)

@@ -42,7 +42,9 @@ class LineBatch:
         """
         self._lines.append(_with_style(np.reshape(ends, (-1, 4)), width, color, alpha))
 
-    def add_dots(self, points: ArrayLike, width: float, color: Color, alpha: float) -> None:
+    def add_dots(
+        self, points: ArrayLike, width: float, color: Color | ArrayLike, alpha: float
+    ) -> None:
         """Queue round dots, given as rows of x and y in pixels, to be drawn over any lines."""
         self._dots.append(_with_style(np.reshape(points, (-1, 2)), width, color, alpha))
 

@@ -24,7 +24,7 @@ _DISC_FAN = [(0, 0, 0, 0), *((_CIRCUMRADIUS * x, _CIRCUMRADIUS * y, x, y) for x,
 _BAR_STRIP = [(0, -0.5, -1, -1), (0, 0.5, -1, 1), (1, -0.5, 1, -1), (1, 0.5, 1, 1)]
 _HEAD_TRIANGLE = [(0, -0.5, -1, -1.5), (1, 0, 2.7, 0), (0, 0.5, -1, 1.5)]
 _DIAL_STRIP = [
-    (radius * x, radius * y, side * x, side * y)
+    (-radius * x, radius * y, -side * x, side * y)  # its middle is on the x axis
     for x, y in _CIRCLE
     for radius, side in ((0.91, -1), (0.98, 1))
 ]
@@ -42,16 +42,20 @@ class _Mesh:
         buffer = resources.own(gl.buffer(np.array(vertices, "f4")))
         content = [(buffer, "2f 2f", "position", "outward")]
         self._array = resources.own(gl.vertex_array(self.program, content, mode=mode))
+        self._count = len(vertices)
         self._model, self._color = uniform(self.program, "model"), uniform(self.program, "color")
 
-    def draw(self, transform: glm.mat4, length: float, width: float, color: Color) -> None:
+    def draw(
+        self, transform: glm.mat4, length: float, width: float, color: Color, trim: int = 0
+    ) -> None:
         """Draw this unit mesh, scaled to `length` along x and `width` along y.
 
-        The matrix `transform` then gives the mesh its position and direction.
+        The matrix `transform` then gives the mesh its position and direction. `trim` vertices are
+        left out at each end.
         """
         self._model.write(glm.scale(transform, glm.vec3(length, width, 1)))
         self._color.value = (*color, 1.0)
-        self._array.render()
+        self._array.render(first=trim, vertices=self._count - 2 * trim)
 
 
 class Shapes:
@@ -65,17 +69,27 @@ class Shapes:
         self._ring = _Mesh(resources, "ring.frag", moderngl.TRIANGLE_FAN, _DISC_FAN)
         self.bar = _Mesh(resources, "bar.frag", moderngl.TRIANGLE_STRIP, _BAR_STRIP)
         self.head = _Mesh(resources, "head.frag", moderngl.TRIANGLES, _HEAD_TRIANGLE)
-        self.dial = _Mesh(resources, "dial.frag", moderngl.TRIANGLE_STRIP, _DIAL_STRIP)
+        self._dial = _Mesh(resources, "dial.frag", moderngl.TRIANGLE_STRIP, _DIAL_STRIP)
 
     def set_view(self, view: glm.mat4) -> None:
         """Set the matrix that takes metres to pixels, for all the shapes that are drawn next."""
-        for mesh in (self.disc, self._ring, self.bar, self.head, self.dial):
+        for mesh in (self.disc, self._ring, self.bar, self.head, self._dial):
             set_uniforms(mesh.program, view)
 
     def ring(self, center: glm.mat4, radius: float, line_width: float, color: Color) -> None:
         """Draw the outline of a circle, with the line just inside the given radius."""
         uniform(self._ring.program, "hole").value = 1 - line_width / radius
         self._ring.draw(center, radius, radius, color)
+
+    def dial(
+        self, down: glm.mat4, radius: float, line: float, marks: tuple[int, int, int], color: Color
+    ) -> None:
+        """Draw a protractor's marks, `line` pixels wide, on each side of the x axis of `down`.
+
+        `marks` has the degrees between marks, between long marks, and to the last mark.
+        """
+        set_uniforms(self._dial.program, line_width=line, marks=marks)
+        self._dial.draw(down, radius, radius, color, 2 * (max(179 - marks[2], 0) * _SIDES // 360))
 
     def capsule(self, start: glm.mat4, length: float, radius: float, color: Color) -> None:
         """Draw a bar with round ends, along the x axis of the transform `start`."""
@@ -111,5 +125,7 @@ class Shapes:
 
 def moved(transform: glm.mat4, x: float, y: float = 0.0, angle: float = 0.0) -> glm.mat4:
     """Return a transform translated along its own axes, and then rotated by `angle` radians."""
+    if not angle:
+        return glm.translate(transform, (x, y, 0))
     angle = math.remainder(angle, math.tau)  # before float32 loses the digits of a large angle
     return glm.rotate(glm.translate(transform, glm.vec3(x, y, 0)), angle, glm.vec3(0, 0, 1))

@@ -34,7 +34,8 @@ def format_setting(path: str, value: float, link_count: int, digits: int = 6) ->
     """Format a setting's name and value, as in "initial angle 30°", showing radians as degrees."""
     unit = unit_of(path)
     amount = f"{math.degrees(value) if unit == 'rad' else value:z.{digits}g}"
-    words = f"{full_name(path, link_count)} {amount}{'°' if unit == 'rad' else f' {unit}'}"
+    name = full_name(path, link_count)
+    words = f"{name}{' =' * name[-1].isdigit()} {amount}{'°' if unit == 'rad' else f' {unit}'}"
     return words.rstrip().replace(" -", " −")
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from glpend.draw.gl.imgui_backend import Gui
 from glpend.draw.gl.meshes import DOWN, ORIGIN, Shapes, moved
-from glpend.draw.gl.uniforms import set_uniforms
 from glpend.draw.layout import Point
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.scene.pendulums import pendulums_of
@@ -35,8 +34,7 @@ def draw_protractors(shapes: Shapes, frame: FrameLayout) -> None:
         down, line = moved(ORIGIN, *pivot, DOWN), max(frame.em / 18, 1.0)
         shapes.bar.draw(down, vertical, line / scale, color)
         if radius:
-            set_uniforms(shapes.dial.program, line_width=line, marks=(mark, long_mark, limit))
-            shapes.dial.draw(down, radius, radius, color)
+            shapes.dial(down, radius, line, (mark, long_mark, limit), color)
 
 
 def draw_protractor_numbers(gui: Gui, frame: FrameLayout) -> None:

@@ -5,7 +5,8 @@ The plots store nothing between frames. To add a plot, list its name in `PANELS`
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +16,14 @@ from glpend.draw.plots.flow import draw_flow
 from glpend.draw.plots.plot_area import PlotArea
 from glpend.draw.plots.ticks import Axis, angle_axis, covering_axis, symmetric_axis
 from glpend.draw.plots.wrapped_lines import wrapped, wrapped_segments
-from glpend.draw.theme import Color, Palette, mix
-from glpend.numerics import FloatArray
+from glpend.draw.theme import Color, Palette
+from glpend.numerics import FloatArray, round_down
 from glpend.run.snapshot import PlotData, PlotSamples
 
 _DEGREES = 180 / math.pi  # per radian
 _MIN_AMPLITUDE = 1 / _DEGREES  # rad; the axes of a pendulum at rest are scaled to this
 _SMALL_ANGLE = 10  # degrees; a smaller swing would be a mere dot inside the separatrix
+_MANY_CURVES = 6  # the phase portrait of more pendulums shows less time, or it would be a tangle
 _DOT_SIZE = 3.6  # the size of the dot at the present time, in line widths
 _HIGHLIGHTED = 8  # section points that are highlighted: enough to show a period of up to 8
 _CUTS = {
@@ -30,6 +32,16 @@ _CUTS = {
     "bottom": "bottom, going right",
 }
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class _Curves(NamedTuple):
+    """Several curves laid end to end, so that one call can draw them all."""
+
+    time: FloatArray
+    values: FloatArray
+    is_joined: NDArray[np.bool_]  # to the point before
+    colors: FloatArray  # (points, 3)
+    latest: slice  # picks the last point of each curve
 
 
 def _angle(plot: PlotArea, data: PlotData, link_count: int) -> None:
@@ -55,17 +67,26 @@ def _angle(plot: PlotArea, data: PlotData, link_count: int) -> None:
     axis, middle = _angle_axis(data, np.hstack([measured[has_data], *(x for x, _ in curves)]))
     plot.axes(plot.time_axis(data), "time", axis, legend)
 
-    def draw_wrapped(angles: FloatArray, is_joined: NDArray[np.bool_], color: Color) -> None:
-        segments, ends = wrapped_segments(angles, samples.time, middle)
-        segments = segments[is_joined[ends]] * (_DEGREES, 1, _DEGREES, 1)
-        plot.lines(segments[:, [1, 0, 3, 2]], color)  # time goes on the x axis
-
     if has_data.any():
-        draw_wrapped(np.nan_to_num(measured), has_data & np.roll(has_data, 1), colors.measured)
-    for angles, color in curves:
-        draw_wrapped(angles, samples.is_joined > 0, color)
-        now = (samples.time[-1], wrapped(angles[-1:], middle)[0] * _DEGREES)
-        plot.dots([now], _DOT_SIZE, color)
+        is_joined = has_data & np.roll(has_data, 1)
+        lab = _joined(
+            samples._replace(is_joined=is_joined), [(np.nan_to_num(measured), colors.measured)]
+        )
+        _draw_angles(plot, lab, middle)
+    _draw_angles(plot, model := _joined(samples, curves), middle)
+    now = wrapped(model.values[model.latest], middle) * _DEGREES
+    plot.dots(
+        np.column_stack([model.time[model.latest], now]), _DOT_SIZE, model.colors[model.latest]
+    )
+
+
+def _draw_angles(plot: PlotArea, curves: _Curves, middle: float) -> None:
+    """Plot angles against time, in degrees within half a turn of `middle`."""
+    segments, ends = wrapped_segments(curves.values, curves.time, middle)
+    kept = curves.is_joined[ends]
+    plot.lines(
+        segments[kept][:, [1, 0, 3, 2]] * (1, _DEGREES, 1, _DEGREES), curves.colors[ends[kept]]
+    )
 
 
 def _phase(plot: PlotArea, data: PlotData, link_count: int) -> None:
@@ -73,7 +94,8 @@ def _phase(plot: PlotArea, data: PlotData, link_count: int) -> None:
     samples, colors, motions = data.samples, plot.colors, _motions(data, plot.colors)
     all_angles, all_velocities, _ = zip(*motions, strict=True)
     x_axis, y_axis, middle = _phase_axes(data, np.hstack(all_angles), np.hstack(all_velocities))
-    note = f"the last {data.span:g} s"
+    span = data.span if len(motions) <= _MANY_CURVES else round_down(data.span / 4)
+    note = f"the last {span:g} s"
     if (flow := data.flow) and flow.separatrix and x_axis.high - x_axis.low > 2 * _SMALL_ANGLE:
         top = max(y_axis.high, 2.5 * flow.natural_frequency)
         x_axis, y_axis = angle_axis(180, middle * _DEGREES), symmetric_axis(top, "rad/s")
@@ -82,16 +104,17 @@ def _phase(plot: PlotArea, data: PlotData, link_count: int) -> None:
     draw_phase_axes(plot, x_axis, y_axis, link_count if len(motions) == 1 else 1)
     if flow:
         draw_flow(plot, flow, x_axis, y_axis)
-    for angles, velocities, color in motions:
-        segments, ends = wrapped_segments(angles, velocities, middle)
-        kept = np.flatnonzero(samples.is_joined[ends])
-        kept = kept[np.argsort(ends[kept], kind="stable")]  # the newest on top
-        age = (samples.time[-1] - samples.time[ends[kept], None]) / data.span
-        old = mix(colors.background, color, 0.2)
-        shades = np.array(color) + np.subtract(old, color) * age.clip(0, 1)
-        plot.lines(segments[kept] * (_DEGREES, 1, _DEGREES, 1), shades)
-        now = (wrapped(angles[-1:], middle)[0] * _DEGREES, velocities[-1])
-        plot.dots([now], 1.3 * _DOT_SIZE, color)
+    curves = _joined(samples, [(angles, color) for angles, _, color in motions])
+    velocities, age = np.hstack(all_velocities), (samples.time[-1] - curves.time) / span
+    segments, ends = wrapped_segments(curves.values, velocities, middle)
+    kept = np.flatnonzero(curves.is_joined[ends] & (age[ends] < 1))
+    kept = kept[np.argsort(-age[ends[kept]], kind="stable")]  # the newest on top
+    inks, fading = curves.colors[ends[kept]], 0.8 * age[ends[kept], None]
+    plot.lines(
+        segments[kept] * (_DEGREES, 1, _DEGREES, 1), inks + (colors.background - inks) * fading
+    )
+    now = wrapped(curves.values[curves.latest], middle) * _DEGREES, velocities[curves.latest]
+    plot.dots(np.column_stack(now), 1.3 * _DOT_SIZE, curves.colors[curves.latest])
 
 
 def _separate_energies(plot: PlotArea, data: PlotData) -> None:
@@ -106,8 +129,17 @@ def _separate_energies(plot: PlotArea, data: PlotData) -> None:
     axis = _energy_axis(data, values)
     plot.heading("Energy", _named_colors(plot, data))
     plot.axes(plot.time_axis(data), "time", axis, others or [("energy", colors.muted)])
-    for energies, color in curves:
-        _draw_curve(plot, samples, energies, color)
+    if len(own) > _MANY_CURVES and not data.has_springs and data.trigger == "bottom":
+        # These curves are then smooth, and lines are slow to draw. A break keeps both its ends.
+        kept = (np.arange(len(total)) % 4 == 0) | (
+            samples.is_joined * np.roll(samples.is_joined, -1) == 0
+        )
+        kept[-1] = True
+        samples, curves = (
+            PlotSamples._make(x[kept] for x in samples),
+            [(x[kept], ink) for x, ink in curves],
+        )
+    _draw_curves(plot, samples, curves)
 
 
 def _energy(plot: PlotArea, data: PlotData, _link_count: int) -> None:
@@ -129,8 +161,7 @@ def _energy(plot: PlotArea, data: PlotData, _link_count: int) -> None:
     text = " ".join(quantity(total[-1], axis.high, 4, "J"))
     plot.heading("Energy", [("kinetic + potential", colors.muted), (text, colors.text)])
     plot.axes(plot.time_axis(data), "time", axis, [(x, color) for x, (_, color) in curves.items()])
-    for values, color in reversed(curves.values()):
-        _draw_curve(plot, samples, values, color)
+    _draw_curves(plot, samples, [*reversed(curves.values())])
 
 
 def _energy_bars(plot: PlotArea, data: PlotData, _link_count: int) -> None:
@@ -209,12 +240,26 @@ def _named_colors(plot: PlotArea, data: PlotData) -> list[tuple[str, Color]]:
     return legend if plot.has_room_for(legend) else []
 
 
-def _draw_curve(plot: PlotArea, samples: PlotSamples, values: FloatArray, color: Color) -> None:
-    """Plot values against time as a curve, with a dot at the latest value."""
-    time = samples.time
-    segments = np.column_stack([time[:-1], values[:-1], time[1:], values[1:]])
-    plot.lines(segments[samples.is_joined[1:] > 0], color)
-    plot.dots([(time[-1], values[-1])], _DOT_SIZE, color)
+def _joined(samples: PlotSamples, curves: Sequence[tuple[FloatArray, Color]]) -> _Curves:
+    """Lay some curves end to end. Each has a value for every sample, and a colour."""
+    (values, colors), length = zip(*curves, strict=True), len(samples.time)
+    time, is_joined = (
+        np.tile(samples.time, len(curves)),
+        np.tile(samples.is_joined > 0, len(curves)),
+    )
+    is_joined[::length] = False
+    latest = slice(length - 1, None, length)
+    return _Curves(time, np.hstack(values), is_joined, np.repeat(colors, length, axis=0), latest)
+
+
+def _draw_curves(
+    plot: PlotArea, samples: PlotSamples, curves: Sequence[tuple[FloatArray, Color]]
+) -> None:
+    """Plot each of some quantities against time in its colour, with a dot at its latest value."""
+    time, values, is_joined, colors, latest = _joined(samples, curves)
+    points = np.column_stack([time, values])
+    plot.lines(np.hstack([points[:-1], points[1:]])[is_joined[1:]], colors[is_joined])
+    plot.dots(points[latest], _DOT_SIZE, colors[latest])
 
 
 def _phase_axes(

@@ -110,7 +110,9 @@ class PlotArea:
         """Plot line segments, given as rows of x0, y0, x1, y1 in the data's units."""
         self._batch.add_lines(self._to_pixels(segments), width * self._line_width, color)
 
-    def dots(self, points: ArrayLike, size: float, color: Color, alpha: float = 1) -> None:
+    def dots(
+        self, points: ArrayLike, size: float, color: Color | ArrayLike, alpha: float = 1
+    ) -> None:
         """Plot dots at points given as rows of x and y in the data's units.
 
         A dot's diameter is `size` times the width of the plot's lines.

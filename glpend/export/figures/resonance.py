@@ -57,7 +57,8 @@ def plot_amplitude(plot: Axes, colors: Palette, result: ResonanceData) -> None:
     moves = result.amplitude > MIN_AMPLITUDE
     peak = float(result.amplitude.max()) if moves.any() else 1.0
     top = 1.08 * max(peak, min(float(result.linear.amplitude.max()), 1.6 * peak))
-    plot.set(ylabel="amplitude (rad)", ylim=(0, top))
+    which = f" of link {result.link}" * (len(result.scene.links) > 1)
+    plot.set(ylabel=f"amplitude{which} (rad)", ylim=(0, top))
     plot.legend(loc="best", markerscale=5.5 / size)
 
 

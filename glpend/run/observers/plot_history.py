@@ -30,6 +30,7 @@ _PERIODS_IN_VIEW = 7  # at most, since the automatic span is rounded down
 _SHARED_COLUMNS = PlotSamples._fields.index("angles")  # those that are not for each pendulum
 _BEATING_DRIFT = 0.02  # beats vary a period by less than this, except where the swing dies out
 _MIN_SAMPLES = 500  # in the span of a plot
+_FULL_CURVES = 3  # more pendulums share that many curves' samples, as lines are slow to draw
 _ANGLE_PER_SAMPLE = 0.2  # rad, by which a link or a phase may turn between samples
 
 
@@ -41,6 +42,7 @@ class PlotHistory:
         self._last_links = [x[-1] for x in pendulums] if len(pendulums) > 1 else []
         count = len(self._last_links)
         self._samples = RingBuffer(limits.PLOT_SAMPLES, _SHARED_COLUMNS + 3 * count + bool(count))
+        self._min_samples = _MIN_SAMPLES / max(count / _FULL_CURVES, 1)
         self._meters, self._section = [PeriodMeter(x.start) for x in pendulums], LiveSection(start)
         self._frequency = _natural_frequency(start)
         drive = start.drive.frequency if start.drive.amplitude else 0.0
@@ -83,11 +85,16 @@ class PlotHistory:
             self._samples.append(self._sample(self._engine, time, state))
             interval = _ANGLE_PER_SAMPLE / max(speed_of(state), self._max_frequency)
             shortest = self._span / (limits.PLOT_SAMPLES - 2)
-            self._due = time + min(max(interval, shortest), self._span / _MIN_SAMPLES)
+            self._due = time + min(max(interval, shortest), self._span / self._min_samples)
             self._is_joined, index = True, index + 1
         if not self._is_held:
-            for meter in self._meters:
-                meter.watch(self._engine, float(times[0]), batch)
+            motion = batch.parts[:, self._engine.layout.motion]
+            # Most batches have no turning point and no pass over the top for a meter to time.
+            signs = np.sign(np.hstack([np.cos(motion / 2), motion]))
+            (turned, _, _, reversed_) = np.split((signs != signs[0]).any(axis=0), 4)
+            for meter, pendulum in zip(self._meters, self._pendulums, strict=True):
+                if turned[pendulum.start] or reversed_[pendulum.start]:
+                    meter.watch(self._engine, float(times[0]), batch)
             self._section.watch(self._engine, batch)
 
     def follow(self, applied: AppliedEvent) -> None:

@@ -17,6 +17,7 @@ from glpend.draw.renderer import Renderer
 from glpend.run.observers.observed_runner import ObservedRunner
 from glpend.run.runner import Runner
 from glpend.scene import editing
+from glpend.scene.main_settings import main_settings
 from glpend.scene.paths import settings_by_path
 from glpend.scene.toml_reader import presets
 from tests.physics.truth import imbalance
@@ -176,6 +177,26 @@ def test_both_ends_of_every_slider_are_valid(preset):
             recorder.set(path, slider.value_at(fraction))
             assert slider.fraction_of(recorder.value(path)) == pytest.approx(fraction, abs=0.01)
         recorder.finish()
+
+
+def test_damping_can_be_set_finely_near_zero_and_up_to_critical():
+    slider = slider_for("links.1.damping", Scene.load("simple"))
+    values = [slider.value_at(pixel / 300) for pixel in range(301)]
+    assert values[0] == 0 and len({x for x in values if x < 0.01}) > 25
+    assert values == sorted(values) and values[-1] > 2 * math.sqrt(9.81)
+
+
+@pytest.mark.parametrize(
+    ("preset", "paths"),
+    [
+        ("compare-mass", "links.1.mass links.2.mass links.3.mass gravity"),
+        ("resonance", "drive.amplitude drive.frequency links.1.damping links.1.angle gravity"),
+        ("simple", "links.1.length links.1.mass links.1.angle links.1.damping gravity"),
+        ("coupled", "springs.1.stiffness links.1.angle links.2.angle gravity"),
+    ],
+)
+def test_the_panel_starts_with_what_a_scene_is_about(preset, paths):
+    assert main_settings(Scene.load(preset)) == paths.split()
 
 
 WITH_SLIDERS = [path for path in settings_by_path(2) if slider_for(path, Scene.load("double"))]

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from glpend import Scene, render, simulate
+from glpend.apps.window.toolbar import toolbar_layout
 from tests.apps.desktop import (
     assert_replays_bit_for_bit,
     quit_and_load,
@@ -63,10 +64,12 @@ def test_pause_step_help_and_resize(desktop):
 
         xdotool("windowmove", identifier, "0", "0", "windowsize", identifier, "700", "760")
         wait_for(lambda: screenshot().shape == (760, 700, 3))
-        picture = screenshot()
+        top = toolbar_layout((700, 760))[0].top
+        render("simple", "above.png", duration=0, size=(700, top))
+        picture, before = read_png("above.png"), screenshot()
 
         def screen_shows_picture():
-            return (screen()[:700, :700] == picture[:700]).all()  # above the key hints
+            return np.abs(screen()[:top, :700].astype(int) - picture).mean() < 0.01
 
         wait_for(screen_shows_picture)
         xdotool("key", "h")
@@ -74,7 +77,7 @@ def test_pause_step_help_and_resize(desktop):
         xdotool("key", "Escape")  # closes the help, not the window
         wait_for(screen_shows_picture)
         xdotool("key", "period")
-        assert (screenshot() != picture).any()
+        assert (screenshot() != before).any()
         recording = quit_and_load(process)
     assert recording.duration - recording.events[0].time == pytest.approx(1 / 60, abs=0.005)
 

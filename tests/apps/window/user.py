@@ -106,12 +106,12 @@ class User:
             yield from self.point_at(target)
             yield from self._send("click", "1")
 
-    def drag(self, first, *others):
+    def drag(self, first, *others, button="1"):
         yield from self.point_at(first)
-        yield from self._send("mousedown", "1")
+        yield from self._send("mousedown", button)
         for target in others:
             yield from self.point_at(target)
-        yield from self._send("mouseup", "1")
+        yield from self._send("mouseup", button)
 
     def along(self, slider, fraction):
         """Return the pixel at which a slider's knob stands for a fraction of its range."""
@@ -131,7 +131,7 @@ class User:
         """Hand the window a file, as GLFW does when one is dropped on it."""
         native = self.window._display._native
         glfw.set_drop_callback(native, callback := glfw.set_drop_callback(native, lambda *_: None))
-        callback(native, [str(path)])
+        callback(native, 1, [str(path).encode()])
         yield from self.frames(3)
         yield from self.until(lambda: not self.interface.files.jobs)
         yield from self.frames(2)

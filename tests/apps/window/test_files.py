@@ -1,0 +1,104 @@
+"""Opening, saving and exporting in a real window, and what happens when that fails."""
+
+import shutil
+from pathlib import Path
+
+import glfw
+import pytest
+
+from glpend import Scene
+from glpend.cli.main import main
+from tests.support import ROOT, decode, files_here, read_png, sends_input
+
+pytestmark = sends_input
+LAB_FILE = ROOT / "docs" / "simulated-swing.csv"
+
+
+def a_long_video(user):
+    user.player.runner.advance(3000)
+    user.player.go_to(3000)
+    yield from user.click("Save", "Video of this run…", "accept")
+    yield from user.until(lambda: user.interface.files.jobs[0].job.progress > 3 / 180_000)
+
+
+def test_a_scene_and_a_picture_are_saved_and_no_file_is_replaced_unasked(user):
+    def script():
+        yield from user.click("Light theme", "Save", "Scene…", "accept")
+        yield from user.click("Save", "Picture…", "accept", "Save", "Scene…")
+        yield from user.enter("file name", "v1.5 ##a")
+        assert Path("v1.5 ##a.toml").read_text() == "older" and user.shows("Replace it?")
+        yield from user.click(
+            "accept", "Presets", "compare-mass", "Open", "v1.5 ##a.toml", "accept"
+        )
+        yield from user.until(lambda: user.recorder.name == "v1.5 ##a")
+
+    Path("v1.5 ##a.toml").write_text("older")
+    Path("simple.toml").write_text("older")
+    assert user(script).title == "Simple pendulum"
+    light = Scene.load("simple").with_values({"view.theme": "light"})
+    assert Scene.load("simple.1.toml") == Scene.load("v1.5 ##a.toml") == light
+    assert Path("simple.toml").read_text() == "older"
+    assert read_png("simple.png").shape[:2] == (768, 1024)
+
+
+def test_a_dropped_file_opens_or_gives_its_cause_and_the_run_goes_on(user):
+    def script():
+        player = user.player
+        for name, cause in causes.items():
+            yield from user.drop(name)
+            assert cause in user.notice and user.shows(cause) and user.player is player
+        yield from user.drop("mine.txt")
+        assert user.frame.snapshot.settings.gravity == 2
+        yield from user.drop(LAB_FILE)
+        assert "period is 1.84" in user.notice and user.frame.snapshot.has_measurement
+
+    Path("typo.toml").write_text("gravty = 2")
+    Path("mine.txt").write_text("gravity = 2")
+    Path("words.csv").write_text("not a table")
+    causes = {"typo.toml": "Did you mean gravity?", "words.csv": "numbers", "gone": "no such file"}
+    user(script)
+
+
+def test_the_command_line_opens_a_lab_file_by_its_name_alone(desktop, capsys):
+    shutil.copy(LAB_FILE, "swing")
+    assert main(["swing", "--duration", "0.1", "--record", "take.toml"]) == 0
+    assert Scene.load("take.toml").links[0].length == pytest.approx(0.85, abs=0.01)
+    assert main(["lost.csv"]) == 2 and "lost.csv: there is no such file" in capsys.readouterr().err
+
+
+def test_an_export_or_a_study_that_fails_gives_its_cause_and_the_run_goes_on(user):
+    def script():
+        yield from user.click("Save", "Table of this run (CSV)…")
+        yield from user.enter("file name", "absent/a.csv")
+        assert user.shows("does not exist")
+        Path("absent").mkdir()
+        user.interface.files.dialog.request.accept(Path("absent/a.csv"))
+        Path("absent").rmdir()  # after the check, and before the worker has started
+        yield from user.click("cancel dialog")
+        yield from user.until(lambda: "a.csv was not saved: cannot write" in user.notice)
+
+        yield from user.click("Studies", "Lyapunov exponents")
+        yield from user.until(lambda: user.shows("dry friction is not smooth"))
+        yield from user.click("Studies", "Map of the basins of attraction", "cancel study")
+        assert user.shows("Cancelled") and not user.interface.study._job
+        time = user.player.time
+        yield from user.until(lambda: user.player.time > time)
+
+    user(script, Scene.load("forced").with_values({"pivot.friction": 0.1}))
+    assert files_here() == []
+
+
+def test_quitting_waits_for_an_export_and_cancelling_keeps_its_first_part(user):
+    def script():
+        yield from a_long_video(user)
+        glfw.set_window_should_close(user.window._display._native, True)
+        yield from user.until(lambda: user.shows("Quitting when the export is done"))
+        yield from user.click("Stay")
+        assert not user.shows("Quitting")
+        yield from user.key("q")
+        yield from user.click("cancel job 0")
+        yield from user.until(lambda: False)  # the window closes by itself
+
+    user(script)
+    assert "frames are in" in user.log[-1] and files_here() == ["simple.partial.mp4"]
+    assert len(decode("simple.partial.mp4")) > 1
