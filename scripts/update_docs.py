@@ -1,6 +1,8 @@
 """Remakes the parts of the manual that come from the code: its tables and its pictures.
 
 Usage: .venv/bin/python -m scripts.update_docs [--tables-only]
+
+The picture of the window needs a display.
 """
 
 import argparse
@@ -8,12 +10,14 @@ import re
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 from PIL import Image
 
 import glpend
 from glpend import limits
 from glpend.apps.live.keys import BINDINGS, EXPLORER_KEYS
+from glpend.apps.window.window import Window
 from glpend.cli.main import main
 from glpend.results import Fit
 from glpend.run.output.columns import row_size
@@ -146,11 +150,31 @@ def shrink(figure: Path) -> None:
     picture.quantize(128, dither=Image.Dither.NONE).save(figure, optimize=True)
 
 
+def draw_window(path: Path) -> None:
+    """Photograph the window after a click on a bifurcation diagram. This needs a display."""
+    update = Window._update
+
+    def updating(window: Window) -> None:
+        update(window)
+        study = window._interface.study
+        if not study.plan:
+            study.open("bifurcation")
+        elif study.result and study.picture and not study._finding:
+            study._play(study.result, study.picture, (10.53, 6.0))
+        elif study._finding and window._frame.snapshot.cycle_length:
+            Image.fromarray(window._renderer.canvas.read()[..., :3]).save(path, optimize=True)
+            window._recorder.controls.is_quitting = True
+
+    with mock.patch.object(Window, "_update", updating):
+        glpend.show("period-doubling")
+
+
 def draw_pictures() -> None:
     plots = glpend.Scene.load("forced").with_values({"view.panels": "all"})
     glpend.render(plots, IMAGES / "forced.png", duration=1499.2)
     forces = glpend.Scene.load("forced").with_values({"view.panels": "energy", "view.forces": True})
     glpend.render(forces, IMAGES / "forces.png", duration=9.45)
+    draw_window(IMAGES / "window.png")
     glpend.render("butterfly", IMAGES / "butterfly.png", duration=6)
     glpend.render("coupled", IMAGES / "coupled.png", duration=26.5)
     equal_bobs = glpend.Scene(title="Two equal bobs, let go from rest")

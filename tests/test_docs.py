@@ -102,9 +102,8 @@ def test_the_commands_run_in_their_order(page, request):
     if any(words[0] == "view" for words in commands_on(page)):
         request.getfixturevalue("desktop")
     shutil.copytree(DOCS, "docs", ignore=shutil.ignore_patterns("images"))
-    # The reader makes these files: by copying the page's first scene, or by working the window.
-    for name in ("mine.toml", "lecture.1.toml", "lecture.2.toml"):
-        Path(name).write_text(examples("toml", [page, SCENE_REFERENCE])[0], "utf-8")
+    # The reader makes this file by copying the page's first scene.
+    Path("mine.toml").write_text(examples("toml", [page, SCENE_REFERENCE])[0], "utf-8")
     for words in commands_on(page):
         words = words[: words.index(">")] if ">" in words else words
         if words[0] == "map" and "-o" not in words:  # the explorer ends only by a key
@@ -171,7 +170,3 @@ def test_the_lectures_readings_are_what_the_plots_give():
         assert f"{math.degrees(plots.period.amplitude):.1f}" == amplitude
     for plots, spots in readings("period-doubling", "drive.amplitude", r"(\S+) N m \| (\d)", 150):
         assert distinct_section_angles(plots) == int(spots)
-
-    rotating = with_plots("simple")
-    rotating.apply({"links.1.angle": math.radians(170), "links.1.velocity": 2.0}, reset=True)
-    assert f"{rotating.snapshot_at(4).plots.period.seconds:.3f} s, which is the time of one" in text

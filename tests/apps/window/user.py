@@ -44,6 +44,9 @@ class User:
 
         running = steps()
         self._patch(Window, "_update", updating)
+        self._patch(
+            glfw, "set_drop_callback", lambda _, callback: setattr(self, "_on_drop", callback)
+        )
         self._patch(Gui, "text", writing)
         scene = Scene.load(scene) if isinstance(scene, str) else scene
         self.recorder = Recorder(scene, None, record, self.log.append)
@@ -129,9 +132,7 @@ class User:
 
     def drop(self, path):
         """Hand the window a file, as GLFW does when one is dropped on it."""
-        native = self.window._display._native
-        glfw.set_drop_callback(native, callback := glfw.set_drop_callback(native, lambda *_: None))
-        callback(native, 1, [str(path).encode()])
+        self._on_drop(None, [str(path)])
         yield from self.frames(3)
         yield from self.until(lambda: not self.interface.files.jobs)
         yield from self.frames(2)
