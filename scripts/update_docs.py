@@ -160,7 +160,7 @@ def draw_window(path: Path) -> None:
         if not study.plan:
             study.open("bifurcation")
         elif study.result and study.picture and not study._finding:
-            study._play(study.result, study.picture, (10.53, 6.0))
+            study._play(study.result, study.picture, (10.53, 4.3))
         elif study._finding and window._frame.snapshot.cycle_length:
             Image.fromarray(window._renderer.canvas.read()[..., :3]).save(path, optimize=True)
             window._recorder.controls.is_quitting = True

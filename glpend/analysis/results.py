@@ -117,17 +117,9 @@ class SpectrumData(StudyResult):
     estimates: FloatArray  # (times, exponents): what a run of each length gives
 
 
-def diagram_column(diagram: BifurcationData) -> str:
-    """Choose the quantity that a bifurcation diagram shows, such as "angle1".
-
-    It is the angle of the driven pendulum's last link or, if that spans π or more or is constant,
-    the link's angular velocity. An angle that wraps would tear the branches.
-    """
-    import numpy as np
-
-    link = pendulum_with(diagram.scene, driven_links(diagram.scene)[-1])[-1]
-    span = np.nanmax(diagram.angles[..., link]) - np.nanmin(diagram.angles[..., link])
-    return f"{'angle' if 1e-6 < span < np.pi else 'velocity'}{link + 1}"
+def diagram_link(diagram: BifurcationData) -> int:
+    """Return the index of the link that a diagram shows: the last one of the driven pendulum."""
+    return pendulum_with(diagram.scene, driven_links(diagram.scene)[-1])[-1]
 
 
 def gravity_torque(settings: Settings, path: str) -> float | None:

@@ -159,6 +159,8 @@ class Renderer(CanvasRenderer):
             draw_pendulum_names(gui, frame)
             draw_force_label(gui, frame)
         if has_hud:
+            for end, radius in zip(snapshot.ends, sizes.radii, strict=True):
+                gui.keep_clear(camera.pixel(end), 0.8 * radius * camera.scale)
             draw_motion_labels(gui, frame)
             draw_protractor_numbers(gui, frame)
         return frame

@@ -6,13 +6,15 @@ from typing import NamedTuple
 from glpend.analysis.maps.pixel_grid import read_grid
 from glpend.analysis.maps.result import MapResult
 from glpend.analysis.ranges import Range
-from glpend.analysis.results import StudyResult
+from glpend.analysis.results import SectionData, StudyResult
 from glpend.jobs import studies
+from glpend.numerics import FloatArray
 from glpend.physics.forcing import Forcing
 from glpend.physics.linear.frequency_response import steady_state_response
 from glpend.physics.linear.normal_modes import lowest_mode_frequency, normal_modes
 from glpend.physics.model import number_at
-from glpend.progress import Progress
+from glpend.physics.state import link_paths
+from glpend.progress import Progress, no_progress
 from glpend.scene.pendulums import (
     chain_mass,
     driven_length,
@@ -38,6 +40,7 @@ _RESONANCE_VALUES, _DIAGRAM_VALUES = 120, 500
 _MAX_WEAK_DRIVE, _MIN_STRONG_DRIVE = 0.3, 0.7  # as fractions of gravity's largest torque
 _RESONANT_AMPLITUDE, _RESONANT_QUALITY = 0.35, 8  # in rad, and as a quality factor
 _CHAOTIC_DRIVE, _CHAOTIC_FREQUENCY, _CHAOTIC_QUALITY = 1.15, 2 / 3, 2  # as in Baker and Gollub
+_CASCADE = 1.02, 1.108, 1.3  # around the textbook's first cascade, and the most that is near it
 _NO_SHAKE = {"pivot.x_amplitude": 0.0, "pivot.y_amplitude": 0.0}
 
 
@@ -98,7 +101,10 @@ def range_around(scene: Scene, path: str) -> Range:
         return _rounded(path, 0.5 * value, 2 * value or 0.5)
     if abs(value) < _MIN_STRONG_DRIVE * torque:
         return _rounded(path, 0.05 * torque, 2 * torque)
-    return _rounded(path, 0.86 * value, 1.05 * value)
+    if not 0 < value < _CASCADE[2] * torque:
+        return _rounded(path, 0.86 * value, 1.05 * value)
+    low, high = min(0.97 * value, _CASCADE[0] * torque), max(1.028 * value, _CASCADE[1] * torque)
+    return Range(path, _round(low), _round(high, 4))
 
 
 def run_plan(plan: StudyPlan, report: Progress) -> StudyResult | MapResult:
@@ -114,12 +120,30 @@ def run_plan(plan: StudyPlan, report: Progress) -> StudyResult | MapResult:
         study = studies.resonance_study(scene, (*ranges[0], _RESONANCE_VALUES), link)
     elif kind == "bifurcation":
         vary = (*ranges[0], _DIAGRAM_VALUES)
-        study = studies.bifurcation_study(scene, vary, None, None, False, None, None)
+        start = _on_attractor(scene, ranges[0]) if vary[0].startswith("drive.") else scene
+        study = studies.bifurcation_study(start, vary, None, None, False, None, None)
     elif kind == "poincare":
         study = studies.poincare_study(scene, None, None)
     else:
         study = studies.lyapunov_study(scene, has_duration=False)
     return study.run(report)
+
+
+def _on_attractor(scene: Scene, varied: Range) -> Scene:
+    """Return a scene that starts on the attractor at the low end of a range.
+
+    From there most values keep to one branch, where another start would hop between attractors.
+    """
+    lowest = scene.with_values({varied.path: varied.low or varied.high / 100})
+    section = studies.poincare_study(lowest, None, 1).run(no_progress)
+    assert isinstance(section, SectionData)
+    return scene.with_values(state_values(section.angles[0], section.velocities[0]))
+
+
+def state_values(angles: FloatArray, velocities: FloatArray) -> dict[str, float]:
+    """Return the links' angles and angular velocities by the paths of their settings."""
+    paths = link_paths(len(angles), "angle", "velocity")
+    return dict(zip(paths, [*angles.tolist(), *velocities.tolist()], strict=True))
 
 
 def _for_resonance(scene: Scene) -> tuple[Scene, str]:
@@ -152,10 +176,7 @@ def _for_chaos(scene: Scene) -> Scene:
             "drive.amplitude": _round(_CHAOTIC_DRIVE * _gravity_torque(scene)),
             "drive.frequency": _round(_CHAOTIC_FREQUENCY * lowest_mode_frequency(scene), 4),
         }
-        # From there, a single pendulum keeps to one cascade of period doublings.
-        scene = scene.with_values(
-            drive | ({} if scene.links[1:] else {"links.1.angle": -math.pi / 2})
-        )
+        scene = scene.with_values(drive)
     return _damped(scene, _CHAOTIC_QUALITY)
 
 

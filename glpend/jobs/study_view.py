@@ -1,5 +1,6 @@
 """Draws a study's result for the window, and finds the motion that a point of it stands for."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,13 +9,12 @@ import numpy as np
 from glpend.analysis import results
 from glpend.analysis.maps.result import MapResult
 from glpend.draw.layout import Point
+from glpend.draw.maps.ticks import format_setting
 from glpend.draw.plots.plot_picture import PlotPicture
 from glpend.draw.theme import Palette
-from glpend.jobs.study_plan import StudyPlan, run_plan
+from glpend.jobs.study_plan import StudyPlan, run_plan, state_values
 from glpend.numerics import FloatArray
-from glpend.physics.state import link_paths
 from glpend.progress import Progress
-from glpend.run.output.columns import columns_of
 
 Result = results.StudyResult | MapResult
 
@@ -25,6 +25,7 @@ class PictureStyle(NamedTuple):
     size: tuple[int, int]
     em: int
     colors: Palette
+    heights: Point | None = None  # the range of a bifurcation diagram's y axis, if it is zoomed
 
 
 class Chosen(NamedTuple):
@@ -40,8 +41,8 @@ def study_and_draw(
 ) -> tuple[Result, PlotPicture]:
     """Run a planned study, unless its result is given, and return the result with its picture."""
     result = run_plan(source, report) if isinstance(source, StudyPlan) else source
+    from glpend.export.figures import bifurcation, screen, studies
     from glpend.export.figures import map as map_figure
-    from glpend.export.figures import screen, studies
     from glpend.export.maps import painted
 
     if isinstance(result, MapResult):
@@ -49,9 +50,16 @@ def study_and_draw(
         draw = partial(
             map_figure.plot_map, colors=style.colors, result=result, picture=picture, legend=legend
         )
+    elif isinstance(result, results.BifurcationData):
+        # Unlike an angle, a velocity suits every range, so the axis stays the same in a zoom.
+        column, shown = (
+            f"velocity{results.diagram_link(result) + 1}",
+            _within(result, style.heights),
+        )
+        draw = partial(bifurcation.plot_diagram, colors=style.colors, result=shown, column=column)
     else:
         draw = partial(studies.plot_study, colors=style.colors, result=result)
-    return result, screen.plot_picture(draw, *style)
+    return result, screen.plot_picture(draw, style.size, style.em, style.colors)
 
 
 def motion_at(result: Result, picture: PlotPicture, point: Point) -> Chosen:
@@ -62,34 +70,53 @@ def motion_at(result: Result, picture: PlotPicture, point: Point) -> Chosen:
             x, y = float(result.x[_nearest(result.x - x)]), float(result.y[_nearest(result.y - y)])
             return Chosen({result.x_range[0]: x, result.y_range[0]: y}, (x, y))
         case results.BifurcationData():
-            heights = columns_of(result)[results.diagram_column(result)]
+            heights = result.velocities[..., results.diagram_link(result)]
             column = _nearest(np.where(np.isfinite(heights[:, 0]), result.values - x, np.nan))
             row, period = _nearest(heights[column] - y), result.periods[column]
             finding = f"period {period}" if period else "no period, which usually means chaos"
-            state = _state(result.angles[column, row], result.velocities[column, row])
+            state = state_values(result.angles[column, row], result.velocities[column, row])
             x, y = float(result.values[column]), float(heights[column, row])
             finding = finding if result.converged[column] else "still settling"
             return Chosen({result.path: x} | state, (x, y), finding)
         case results.ResonanceData():
             x = float(result.values[_nearest(result.values - x)])
             row = _nearest(np.where(result.values == x, result.amplitude - y, np.nan))
-            y, state = float(result.amplitude[row]), _state(*np.split(result._motion[row], 2))
+            y, state = float(result.amplitude[row]), state_values(*np.split(result._motion[row], 2))
             finding = f"amplitude {np.degrees(y):.1f}°" if result.steady[row] else "not steady"
             return Chosen({result.path: x} | state, (x, y), finding)
         case results.SectionData():
             aspect = np.ptp(picture.x_ends) / np.ptp(picture.y_ends)
             angles, velocities = result.angles[:, -1], result.velocities[:, -1]
             row = _nearest(np.hypot(angles - x, aspect * (velocities - y)))
-            state = _state(result.angles[row], result.velocities[row])
+            state = state_values(result.angles[row], result.velocities[row])
             return Chosen(state, (angles[row], velocities[row]))
     return Chosen({}, point)
+
+
+def _within(diagram: results.BifurcationData, heights: Point | None) -> results.BifurcationData:
+    """Return a diagram without the points whose velocity is outside a range, unless all are."""
+    low, high = heights or (-np.inf, np.inf)
+    is_kept = (diagram.velocities >= low) & (diagram.velocities <= high)
+    if not is_kept[..., results.diagram_link(diagram)].any():
+        return diagram
+    return replace(diagram, velocities=np.where(is_kept, diagram.velocities, np.nan))
 
 
 def _nearest(differences: FloatArray) -> int:
     return int(np.nanargmin(np.abs(differences)))
 
 
-def _state(angles: FloatArray, velocities: FloatArray) -> dict[str, float]:
-    """Return the links' angles and angular velocities by their paths."""
-    paths = link_paths(len(angles), "angle", "velocity")
-    return dict(zip(paths, [*angles.tolist(), *velocities.tolist()], strict=True))
+def findings(result: Result) -> list[str]:
+    """Return sentences that say how to read a study's diagram, or what it shows."""
+    match result:
+        case results.BifurcationData():
+            return ["One line is period 1, two lines are period 2, and a band is chaos."]
+        case results.ResonanceData() if result.steady.any():
+            peak = int(np.where(result.steady, result.amplitude, -1).argmax())
+            where = format_setting(result.path, result.values[peak], len(result.scene.links), 4)
+            shaded = ["In the shaded range there are two steady motions."] * bool(result.hysteresis)
+            return [f"The peak is {np.degrees(result.amplitude[peak]):.1f}°, at {where}.", *shaded]
+        case results.StudyResult():  # the diagram has the numbers of any table
+            lines = (line for line in result.summary if line.endswith("."))
+            return [x.replace("glpend.lyapunov", "the study of Lyapunov exponents") for x in lines]
+    return []

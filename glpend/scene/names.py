@@ -1,6 +1,11 @@
 """Names each setting in a textbook's words, for the control panel and for figures."""
 
+import math
 import re
+from contextlib import suppress
+
+from glpend import limits
+from glpend.scene.units import parse_quantity
 
 # By path, without any link's or spring's number. Any other setting is named after its key.
 _NAMES = {
@@ -58,3 +63,17 @@ def setting_name(path: str, is_numbered: bool = False) -> str:
 def full_name(path: str, link_count: int) -> str:
     """Return the name of a setting, with the number of its link if the scene has several."""
     return setting_name(path, is_numbered=link_count > 1)
+
+
+def name_after_change(name: str, unit: str, old: float, new: float) -> str:
+    """Update a pendulum's name, such as "25 cm", if it states a value that is being changed.
+
+    The values are in the SI unit `unit`. The name keeps its own unit.
+    """
+    for match in re.finditer(r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)( ?[^\s\d,;)]+)", name):
+        with suppress(ValueError):
+            size = parse_quantity(f"1{match[2]}", unit)
+            if math.isclose(float(match[1]) * size, old, rel_tol=1e-3):
+                renamed = f"{name[: match.start()]}{new / size:.4g}{name[match.end(1) :]}"
+                return renamed[: limits.NAME_CHARACTERS]
+    return name

@@ -160,6 +160,7 @@ class FileActions:
         self._export(partial(window_files.write_video, take, measured, self._video_size), path)
 
     def _draw_video_size(self) -> None:
-        self._widgets.label("Size in pixels")
+        player = self._recorder.player
+        self._widgets.label(f"Size ({player.runner.end / player.scene.view.speed:.0f} s long)")
         chosen = self._widgets.choice("video size", self._video_size, _VIDEO_SIZES)
         self._video_size = chosen or self._video_size

@@ -6,7 +6,7 @@ import math
 from glpend.draw.gl.imgui_backend import Gui
 from glpend.draw.gl.widgets import Widgets
 from glpend.draw.hud.readouts import quantity
-from glpend.draw.layout import Box, Point
+from glpend.draw.layout import Point
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.plots.ticks import nice_ceiling
 
@@ -69,6 +69,8 @@ class Ruler:
 class Stopwatch:
     """A stopwatch that counts simulated time, so that it slows and pauses with the pendulum."""
 
+    WIDTH = 17.5
+
     def __init__(self) -> None:
         self.is_shown, self._counted = False, 0.0
         self._started: float | None = None  # the run's time at the last start, while it is running
@@ -80,17 +82,16 @@ class Stopwatch:
     def zero(self) -> None:
         self._counted, self._started = 0.0, None
 
-    def draw(self, widgets: Widgets, right: int, em: int, time: float) -> None:
-        """Draw the stopwatch at the top of the picture, with its right edge near `right`."""
-        box = Box(right - round(11.2 * em), em, right - em, round(5.5 * em))
-        with widgets.area("stopwatch", box, em, 0.6, floats=True):
-            widgets.text(f"Stopwatch  {self.reading(time):.2f} s", widgets.colors.text)
-            is_running = self._started is not None
-            if widgets.button(f"{'Stop' if is_running else 'Start'}###stopwatch", width=4.3):
-                self._counted, self._started = self.reading(time), None if is_running else time
-            widgets.beside()
-            if widgets.button("Zero", width=4.3):
-                self.zero()
+    def draw(self, widgets: Widgets, time: float) -> None:
+        """Draw the stopwatch's reading and its buttons, in a row `WIDTH` text heights wide."""
+        is_running = self._started is not None
+        if widgets.button(f"{'Stop' if is_running else 'Start'}###stopwatch", width=3.4):
+            self._counted, self._started = self.reading(time), None if is_running else time
+        widgets.beside()
+        if widgets.button("Zero", width=3.4):
+            self.zero()
+        widgets.beside()
+        widgets.text(f"Stopwatch  {self.reading(time):.2f} s", widgets.colors.tension)
 
 
 def _point(position: complex) -> Point:

@@ -30,13 +30,13 @@ class Interface:
     def __init__(self, recorder: Recorder, widgets: Widgets, display: Display) -> None:
         self._recorder, self._widgets, self._display = recorder, widgets, display
         rows, self.files = SettingRows(recorder, widgets), FileActions(recorder, widgets)
-        self.toolbar = Toolbar(recorder, widgets, rows)
+        self.ruler, self.stopwatch = Ruler(), Stopwatch()
+        self.toolbar = Toolbar(recorder, widgets, rows, self.stopwatch)
         self.panel = control_panel.ControlPanel(recorder, widgets, rows)
         self.study, self._gallery = (
             StudyPane(recorder, widgets, self.files),
             Gallery(recorder, widgets),
         )
-        self.ruler, self.stopwatch = Ruler(), Stopwatch()
         parts = self.panel, self._gallery, self.files, self.study, self.ruler, self.stopwatch
         self._menus = Menus(recorder, widgets, display, *parts)
         self._before_enlarging: dict[str, Value] = {}
@@ -83,9 +83,6 @@ class Interface:
             self.files.dialog.draw(self._room, em)
         elif self._gallery.is_open:
             self._gallery.draw(self._room, em)
-        elif self.stopwatch.is_shown:
-            right = frame.stage.right or self._size[0]
-            self.stopwatch.draw(widgets, right, em, self._recorder.player.time)
         self._draw_notice(notice, self._draw_progress(catching_up))
 
     def close_dialog(self) -> bool:

@@ -109,7 +109,7 @@ class Menus:
         if widgets.switch("Ruler", bool(self.ruler.ends), "Ruler", "Drag its ends to measure"):
             self.ruler.toggle(frame)
         if widgets.switch(
-            "Stopwatch", self.stopwatch.is_shown, "Stopwatch", "It counts simulated time"
+            "Stopwatch", self.stopwatch.is_shown, "Stopwatch", "It appears beside the timeline"
         ):
             self.stopwatch.is_shown = not self.stopwatch.is_shown
         for path, text in _SWITCHED.items():

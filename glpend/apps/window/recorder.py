@@ -18,7 +18,8 @@ from glpend.run.observers.measured_motion import MeasuredMotion
 from glpend.run.recording import RecordingFile, recording_of
 from glpend.run.runner import Runner
 from glpend.scene.framing import framed_like, framing_of
-from glpend.scene.paths import declaration_of, declarations_for, value_at, with_value
+from glpend.scene.names import name_after_change
+from glpend.scene.paths import declaration_of, declarations_for, unit_of, value_at, with_value
 from glpend.scene.preset_topics import preset_with_title
 from glpend.scene.scene import Scene
 from glpend.scene.schema import SettingRole, clamp_to_track
@@ -85,7 +86,7 @@ class Recorder:
         if role is SettingRole.FIXED:
             self.restart_with(lambda scene: scene.with_values({path: value}))
             return
-        changes = validate_edit(player.runner, {path: value})
+        changes = validate_edit(player.runner, {path: value} | self._renaming(path, value))
         if role is SettingRole.STATE:
             player.starts[path] = changes.pop(path)
             player.reset(changes)
@@ -144,6 +145,14 @@ class Recorder:
         was_paused = self.player.paused
         self._next_take(edit(self.edited_scene()))
         self.player.paused = was_paused
+
+    def _renaming(self, path: str, value: Value) -> dict[str, Value]:
+        """Return the change that keeps a link's name true, if the name states this setting."""
+        old, name_path = self.value(path), f"{path.rpartition('.')[0]}.name"
+        if not (path.startswith("links.") and isinstance(old, float) and isinstance(value, float)):
+            return {}
+        name = name_after_change(str(self.value(name_path)), unit_of(path), old, value)
+        return {} if name == self.value(name_path) else {name_path: name}
 
     def _view_choices(self) -> dict[str, Value]:
         """Return the theme, plots and forces that the user has chosen, in this run or earlier."""

@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from glpend.numerics import round_decimal, round_down
 from glpend.scene.paths import declaration_of, value_at
-from glpend.scene.pendulums import driven_length, driven_links, links_in, pendulum_with
+from glpend.scene.pendulums import (
+    driven_length,
+    driven_links,
+    links_in,
+    pendulum_with,
+    pendulums_of,
+)
 from glpend.scene.schema import Settings, effective_mass
 from glpend.scene.value_types import Number, number_type
 
@@ -76,6 +82,9 @@ def slider_for(path: str, start: Settings) -> Slider | None:
         links = (
             start.links[(number if table == "links" else start.springs[number - 1].between[0]) - 1],
         )
+    if table == "links" and len(pendulums_of(start.links)) == len(start.links):
+        # Pendulums side by side share a range, so that their knobs can be compared.
+        links = (sorted(start.links, key=lambda x: (x.length, x.mass))[len(start.links) // 2],)
     length = driven_length(start) if table == "drive" else sum(link.length for link in links)
     # With almost no gravity, take a time scale of one second.
     time = math.sqrt(length / start.gravity) if start.gravity > 1e-12 else 1.0

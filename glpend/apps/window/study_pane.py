@@ -8,7 +8,7 @@ from functools import partial
 
 from glpend.analysis.maps.result import MapResult
 from glpend.analysis.ranges import Range, read_range
-from glpend.analysis.results import BifurcationData, StudyResult
+from glpend.analysis.results import BifurcationData
 from glpend.apps.live.keys import Action
 from glpend.apps.live.notices import as_sentence, capitalised
 from glpend.apps.window.file_actions import FileActions
@@ -22,7 +22,7 @@ from glpend.draw.theme import palette_of
 from glpend.errors import Error
 from glpend.jobs.background import BackgroundJob
 from glpend.jobs.study_plan import STUDIES, StudyPlan, plan_study, range_around, variable_settings
-from glpend.jobs.study_view import PictureStyle, Result, motion_at, study_and_draw
+from glpend.jobs.study_view import PictureStyle, Result, findings, motion_at, study_and_draw
 from glpend.physics.forcing import Forcing
 from glpend.physics.model import number_at
 from glpend.scene.names import full_name
@@ -46,7 +46,8 @@ class StudyPane:
     def open(self, kind: str) -> None:
         """Start a study of the present scene, with ranges that suit it."""
         recorder = self._recorder
-        self._start(plan_study(kind, recorder.present_scene()))
+        self._start(plan := plan_study(kind, recorder.present_scene()))
+        self._first_ranges = plan.ranges
         self._player = recorder.player
         if self._player.runner.settings.view.panels:  # the diagram takes their place
             self._player.press(Action.PANELS)
@@ -104,23 +105,27 @@ class StudyPane:
             with widgets.scrolling("findings", has_bar=False):
                 self._draw_findings(plan)
 
-    def _start(self, plan: StudyPlan) -> None:
+    def _start(self, plan: StudyPlan, heights: Point | None = None) -> None:
         self.close()
+        self._heights = heights
         self.plan, self._failure, self._finding = plan, "", ""
         self._mark: Point | None = None
 
-    def _rerun(self, ranges: tuple[Range, ...]) -> None:
+    def _rerun(self, ranges: tuple[Range, ...], heights: Point | None = None) -> None:
         """Run the study again over some ranges, with the scene's present settings."""
         assert self.plan
         self._start(
-            plan_study(self.plan.kind, self._recorder.present_scene())._replace(ranges=ranges)
+            plan_study(self.plan.kind, self._recorder.present_scene())._replace(ranges=ranges),
+            heights,
         )
 
     def _ask_for_picture(self, room: Box, em: int) -> None:
         """Start the study if it has not run, or draw its result again for a new size or theme."""
         assert self.plan
         size = max(room.width, _MIN_SIDE * em), max(room.height, _MIN_SIDE * em)
-        style = PictureStyle(size, em, palette_of(self._recorder.player.runner.settings.view))
+        style = PictureStyle(
+            size, em, palette_of(self._recorder.player.runner.settings.view), self._heights
+        )
         if style != self._style and not self._job and not self._failure:
             self._style = style
             self._job = BackgroundJob(partial(study_and_draw, self.result or self.plan, style))
@@ -128,10 +133,16 @@ class StudyPane:
     def _draw_heading(self, plan: StudyPlan) -> None:
         widgets = self._widgets
         widgets.text(STUDIES[plan.kind], widgets.colors.text)
-        widgets.at_right(14.2)
+        is_zoomed = plan.ranges != self._first_ranges
+        widgets.at_right(14.2 + 5.8 * is_zoomed)
+        if is_zoomed:
+            if widgets.button("Zoom out", "Go back to the first range", 5.4):
+                with self._recorder.announcing_errors():
+                    self._rerun(self._first_ranges)
+            widgets.beside()
         if widgets.button("Run again", "Run it again with the present settings", 5.6):
             with self._recorder.announcing_errors():
-                self._rerun(plan.ranges)
+                self._rerun(plan.ranges, self._heights)
         widgets.beside()
         tip = "Save a figure for a report, or the numbers"
         if (
@@ -187,15 +198,36 @@ class StudyPane:
         if self._mark and self._is_as_chosen():
             x, y = picture.pixel_at(self._mark)
             mark = room.left + across * x, room.top + down * y
-        if not (ends := self._widgets.picture("diagram", texture, room, mark)):
+        ends = self._widgets.picture("diagram", texture, room, mark)
+        if len(self.plan.ranges) == 1:  # a line follows the running pendulum's own value
+            path, low, high = self.plan.ranges[0]
+            if low <= (value := number_at(self._recorder.player.runner.settings, path)) <= high:
+                x, box = room.left + across * picture.pixel_at((value, 0))[0], picture.data_box
+                self._widgets.line(
+                    (x, room.top + down * box.top), (x, room.top + down * box.bottom)
+                )
+        if not ends:
             return
         pixels = [((x - room.left) / across, (y - room.top) / down) for x, y in ends]
         first, last = map(picture.values_at, pixels)
         if ends[0] == ends[1] and picture.data_box.contains(pixels[0]):
             self._play(self.result, picture, first)
         elif ends[0] != ends[1] and self.plan.ranges:
-            spans = zip(self.plan.ranges, first, last, strict=False)
-            self._rerun(tuple(_between(old, *each) for old, *each in spans))
+            is_flat = abs(pixels[0][1] - pixels[1][1]) < 2 * self._widgets.em
+            self._zoom(self.plan, picture, first, last, is_flat)
+
+    def _zoom(
+        self, plan: StudyPlan, picture: PlotPicture, first: Point, last: Point, is_flat: bool
+    ) -> None:
+        """Run the study again between two points. A flat drag keeps a diagram's whole height."""
+        spans = zip(plan.ranges, first, last, strict=False)
+        ranges = tuple(_between(old, *each) for old, *each in spans)
+        if isinstance(self.result, BifurcationData):  # it must keep to the branch that was chosen
+            corner = ranges[0].low, (first[1] + last[1]) / 2
+            start = motion_at(self.result, picture, corner).values
+            plan = plan._replace(scene=plan.scene.with_values(start))
+        heights = self._heights if is_flat else (min(first[1], last[1]), max(first[1], last[1]))
+        self._start(plan._replace(ranges=ranges), heights)
 
     def _is_as_chosen(self) -> bool:
         """Return whether the run still has the settings that a click on the diagram gave it."""
@@ -232,17 +264,15 @@ class StudyPane:
         if plan.changed:
             count = len(plan.scene.links)
             values = (
-                format_setting(x, number_at(plan.scene, x), count)
+                format_setting(x, number_at(plan.scene, x), count).replace(" ", "\u00a0")
                 for x in plan.changed
                 if x not in [y.path for y in plan.ranges]
             )
-            widgets.note(f"To suit this study, the scene was given {', '.join(values)}.")
-        for line in _summary(result):
+            widgets.note(f"This study, and a click on it, use {', '.join(values)}.")
+        for line in findings(result) if result else ():
             widgets.note(line)
         for caution in result.cautions if result else ():
-            widgets.note(
-                as_sentence(caution.split(". ")[0].removesuffix(".") + "."), widgets.colors.force
-            )
+            widgets.note(as_sentence(caution.split(". ")[0].removesuffix(".") + "."))
 
 
 def _between(old: Range, first: float, last: float) -> Range:
@@ -258,12 +288,3 @@ def _hint(plan: StudyPlan) -> str:
     if plan.kind == "exponents":
         return "Click the plot to watch two pendulums that start almost alike."
     return "Click a point, and the pendulum does that." + " Drag to zoom in." * bool(plan.ranges)
-
-
-def _summary(result: Result | None) -> tuple[str, ...]:
-    """Return a study's findings in words, without the lists that its diagram shows already."""
-    if isinstance(result, BifurcationData):
-        return result.summary[:1]
-    lines = result.summary if isinstance(result, StudyResult) else ()
-    study = "the study of Lyapunov exponents"
-    return tuple(x.replace("glpend.lyapunov", study) for x in lines if x.endswith("."))

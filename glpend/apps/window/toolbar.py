@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from glpend.apps.live.keys import Action
+from glpend.apps.window.instruments import Stopwatch
 from glpend.apps.window.recorder import Recorder
 from glpend.apps.window.setting_rows import SettingRows
 from glpend.draw.gl.canvas import Size
@@ -28,7 +29,10 @@ def toolbar_layout(size: Size) -> tuple[Box, int]:
 class Toolbar:
     """Draws the toolbar's rows, and acts on the timeline, the player's buttons and the drive."""
 
-    def __init__(self, recorder: Recorder, widgets: Widgets, rows: SettingRows) -> None:
+    def __init__(
+        self, recorder: Recorder, widgets: Widgets, rows: SettingRows, stopwatch: Stopwatch
+    ) -> None:
+        self._stopwatch = stopwatch
         self._recorder, self._widgets, self._rows = recorder, widgets, rows
         self.is_scrubbing = False  # whether the mouse holds the timeline
 
@@ -49,13 +53,19 @@ class Toolbar:
         first, now, last = player.runner.earliest, player.runner.time, player.runner.end
         fraction = (now - first) / (last - first) if last > first else 1.0
         tip = "The timeline: drag back to any moment, and play on or change something from there"
-        moved = widgets.slider("timeline", fraction, 0, widgets.colors.bob, -7.2, tip)
+        beside = Stopwatch.WIDTH * self._stopwatch.is_shown
+        moved = widgets.slider("timeline", fraction, 0, widgets.colors.bob, -6.4 - beside, tip)
         self.is_scrubbing = widgets.is_held
         player.paused |= self.is_scrubbing
         if moved is not None:
             player.go_to(first + moved * (last - first))
         widgets.beside()
-        widgets.text(f"{last - now:.2f} s ago" if now < last else "now")
+        widgets.text(
+            f"{last - now:.{2 if last - now < 100 else 0}f} s ago" if now < last else "now"
+        )
+        if beside:
+            widgets.at_right(beside)
+            self._stopwatch.draw(widgets, player.time)
 
     def _draw_player(self) -> None:
         widgets, player = self._widgets, self._recorder.player

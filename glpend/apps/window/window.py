@@ -129,10 +129,11 @@ class Window:
         """Show one frame, `seconds` of real time after the last: the picture and the interface."""
         player, renderer, interface = self._recorder.player, self._renderer, self._interface
         overlay = self._recorder.controls.overlay()
-        # The camera waits while a bob is dragged, unless that has left the picture.
+        # The camera waits while a bob is dragged, until it reaches the edge.
         if link := self._recorder.mouse.held_link:
             bob = self._frame.camera.pixel(self._frame.snapshot.ends[link - 1])
-            seconds *= not self._frame.stage.contains(bob)
+            radius = round(self._frame.sizes.radii[link - 1] * self._frame.camera.scale)
+            seconds *= not self._frame.stage.inset(radius).contains(bob)
         surround = Surround(
             interface.lay_out(),
             lambda frame: interface.draw(

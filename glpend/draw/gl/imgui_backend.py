@@ -39,6 +39,7 @@ class Gui:
         )
         self._textures: dict[int, moderngl.Texture] = {}
         self._written: list[tuple[float, float, float, float]] = []  # each text's edges, this frame
+        self._kept_clear: list[tuple[float, ...]] = []
         self.measure = lru_cache(maxsize=1024)(self._measure)
 
         with _CURRENT_CONTEXT:
@@ -71,7 +72,7 @@ class Gui:
             io.display_size = size
             imgui.new_frame()  # type: ignore[no-untyped-call]
             self._layer = imgui.get_background_draw_list()
-            self._written, self._clip = [], Box(0, 0, *size)
+            self._written, self._kept_clear, self._clip = [], [], Box(0, 0, *size)
             yield
             self._draw(size)
 
@@ -129,6 +130,10 @@ class Gui:
         if self.has_room_for(text, size, anchor, align):
             self.text(text, size, anchor, color, align, halo=halo)
 
+    def keep_clear(self, middle: Point, radius: float) -> None:
+        """Keep later labels off the square around a pixel."""
+        self._kept_clear.append((*(x - radius for x in middle), *(x + radius for x in middle)))
+
     def has_room_for(self, text: str, size: int, anchor: Point, align: float) -> bool:
         """Return whether a line of text would be wholly in view, and clear of all earlier text."""
         width, height = self.measure(text, size)
@@ -137,7 +142,7 @@ class Gui:
         is_in_view = self._clip.contains((left, top)) and self._clip.contains((right, bottom))
         return is_in_view and not any(
             x0 < right and left < x1 and y0 < bottom and top < y1
-            for x0, y0, x1, y1 in self._written
+            for x0, y0, x1, y1 in (*self._written, *self._kept_clear)
         )
 
     def line(self, first: Point, last: Point, width: float, color: Color) -> None:

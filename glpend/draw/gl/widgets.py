@@ -212,6 +212,10 @@ class Widgets(WidgetAreas):
         shapes.add_rect(start, mouse, packed(self.colors.text))
         return (start, mouse) if imgui.is_item_deactivated() else None
 
+    def line(self, first: Point, last: Point) -> None:
+        """Draw a faint line between two pixels, over the widgets so far."""
+        imgui.get_window_draw_list().add_line(first, last, packed(self.colors.faint))
+
     def separator(self) -> None:
         """Draw a line across a menu."""
         imgui.separator()

@@ -98,7 +98,9 @@ def _period_timer(snapshot: Snapshot) -> list[Readout]:
         seconds = cycle * math.tau / frequency if cycle and frequency else seconds
         label = f"in {'drive' if is_driven else 'shake'} periods"
         rows = [Readout(label, str(cycle or "–"), "")]
-    amplitude = _amplitude(swing).removesuffix("°") if swing and (cycle or 1) == 1 else ""
+    # Wide swings under a drive differ from each other, unless the motion has the drive's period.
+    is_regular = cycle in (None, 1) or (not cycle and swing and (swing.amplitude or 0) < 1.5)
+    amplitude = _amplitude(swing).removesuffix("°") if swing and is_regular else ""
     return [
         Readout("period", *(quantity(seconds, seconds, 4, "s") if seconds else ("–", "s"))),
         *rows,

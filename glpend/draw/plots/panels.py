@@ -68,7 +68,7 @@ def _angle(plot: PlotArea, data: PlotData, link_count: int) -> None:
     plot.axes(plot.time_axis(data), "time", axis, legend)
 
     if has_data.any():
-        is_joined = 1.0 * (has_data & np.roll(has_data, 1))
+        is_joined = (has_data & np.roll(has_data, 1)).astype(float)
         lab = _joined(
             samples._replace(is_joined=is_joined), [(np.nan_to_num(measured), colors.measured)]
         )

@@ -1,9 +1,11 @@
 """The figure of a bifurcation diagram, with its period doublings marked."""
 
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
 
-from glpend.analysis.results import BifurcationData, diagram_column
+from glpend.analysis.results import BifurcationData, diagram_link
 from glpend.draw.theme import Palette
 from glpend.export.figures.layout import ReportFigure, setting_label
 from glpend.export.figures.poincare import after_skipping, column_label, draw_dots
@@ -31,11 +33,15 @@ def plot_diagram(
 ) -> None:
     """Plot a bifurcation diagram: the points of each Poincaré section against the swept setting.
 
-    `column` names the quantity on the y axis, such as "velocity1".
+    `column` names the quantity on the y axis, such as "velocity1". The default is a link's angle
+    or, if that spans π or more or is constant, its angular velocity.
     """
     columns, (count, _, links) = columns_of(result), result.angles.shape
     plot.set_xlabel(setting_label(result.path, result.scene))
-    column = column or diagram_column(result)
+    if column is None:  # an angle that wraps would tear the branches
+        angles = result.angles[..., link := diagram_link(result)]
+        span = np.nanmax(angles) - np.nanmin(angles)
+        column = f"{'angle' if 1e-6 < span < math.pi else 'velocity'}{link + 1}"
     y, values = columns[column], result.values
     low, high = float(np.nanmin(y)), float(np.nanmax(y))
     margin = max(0.05 * (high - low), 1e-4 * max(-low, high), 1e-12)

@@ -40,7 +40,7 @@ def _show_degrees(axis: Axis) -> None:
     """Relabel an axis of radians in degrees, which the rest of the window uses."""
     if (label := axis.get_label_text()).endswith("(rad)"):
         low, high = np.degrees(axis.get_view_interval())
-        rounded = MaxNLocator(6, steps=[1, 2, 3, 5, 6, 9, 10]).tick_values(low, high)
+        rounded = MaxNLocator(6, steps=[1, 2, 3, 5, 6, 10]).tick_values(low, high)
         ticks = [x for x in rounded if low <= x <= high]
         axis.set_ticks(list(map(math.radians, ticks)), [f"{x:zg}".replace("-", "−") for x in ticks])
         axis.set_label_text(label.replace("(rad)", "(°)"))

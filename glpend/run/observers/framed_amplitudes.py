@@ -16,6 +16,7 @@ from glpend.scene.schema import Link, Settings, center_of
 
 _MIN_AMPLITUDE = math.radians(20)
 _NEARLY_UPRIGHT = math.radians(125)  # a wider swing gets the whole circle
+_MAX_KEPT = math.radians(61)  # through a reset, so that small swings can be compared
 _HEADROOM = 1.3  # on a measured amplitude or a linear response, so that the camera seldom moves
 _EASE_SECONDS = 0.8  # of playing time
 _TOLERANCE = 1e-3  # rad, so that rounding errors do not move the camera
@@ -28,12 +29,14 @@ class FramedAmplitudes:
         """`measured` is the amplitude of any real pendulum that is shown beside the first link."""
         self._measured = measured
         self._pendulums, self._ease = pendulums_of(start.links), _EASE_SECONDS * start.view.speed
+        self._last = np.zeros(len(self._pendulums))
         self.restart(start, state)
 
     def restart(self, settings: Settings, state: State) -> None:
-        """Estimate the amplitudes of a motion that starts in `state`, and forget earlier ones."""
+        """Estimate the amplitudes of a motion that starts in `state`."""
         self.bind(settings)
-        angles = np.abs(self._turning_angles(np.array([state]), self._rises)[0]) + _forced(settings)
+        free = np.abs(self._turning_angles(np.array([state]), self._rises)[0])
+        angles = np.maximum(free, _forced(settings))
         angles[0] = max(angles[0], self._measured)
         angles[-1] += abs(settings.ensemble.spread) * (settings.ensemble.count > 1)
         # The lower links of a chain whip higher than any link starts.
@@ -41,7 +44,8 @@ class FramedAmplitudes:
         amplitudes = np.maximum(
             max(each) if settings.springs else each, [_MIN_AMPLITUDE] * len(each)
         )
-        self._first = self._last = self._reached = _rounded_up(amplitudes)
+        kept = self._last * (self._last <= _MAX_KEPT)
+        self._first = self._last = self._reached = np.maximum(_rounded_up(amplitudes), kept)
         self._eased_at = -math.inf
 
     def bind(self, settings: Settings) -> None:

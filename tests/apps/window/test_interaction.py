@@ -199,6 +199,22 @@ def test_the_panel_starts_with_what_a_scene_is_about(preset, paths):
     assert main_settings(Scene.load(preset)) == paths.split()
 
 
+@pytest.mark.parametrize(
+    ("preset", "path", "value", "name"),
+    [
+        ("compare-mass", "links.2.mass", 3.42, "3.42 kg"),
+        ("compare-mass", "links.2.length", 0.5, "1 kg"),
+        ("compare-length", "links.2.length", 0.8, "80 cm"),
+        ("compare-amplitude", "links.2.angle", math.pi / 4, "from 45°"),
+    ],
+)
+def test_a_name_that_states_a_value_stays_true(preset, path, value, name):
+    recorder = Recorder(Scene.load(preset), None, None, print)
+    for each in (value / 7, value):
+        recorder.set(path, each)
+    assert recorder.edited_scene().links[1].name == name
+
+
 WITH_SLIDERS = [path for path in settings_by_path(2) if slider_for(path, Scene.load("double"))]
 
 

@@ -72,13 +72,15 @@ def test_a_click_on_the_period_2_part_of_a_bifurcation_diagram_gives_period_2(us
         assert user.frame.snapshot.cycle_length == 2 and user.shows("6.018")
         assert poincare(user.recorder.present_scene()).period == 2
 
-        yield from user.drag(*(user.point_of_diagram(x, 3) for x in (10.75, 10.88)))
-        assert user.interface.study.plan.ranges[0][1:] == pytest.approx((10.75, 10.88), abs=0.01)
+        yield from user.drag(*(user.point_of_diagram(x, 3) for x in (10.75, 10.86)))
+        assert user.interface.study.plan.ranges[0][1:] == pytest.approx((10.75, 10.86), abs=0.01)
         yield from user.until(lambda: "diagram" in user.widgets.boxes)
         yield from user.click(user.point_of_diagram(10.84, 4))
         assert user.shows("chaos")
         yield from user.until(lambda: user.frame.snapshot.time > 40)
         assert user.frame.snapshot.cycle_length == 0
+        yield from user.click("Zoom out")
+        assert user.interface.study.plan.ranges[0].low < 10.4
 
     user(lesson, "period-doubling")
 
@@ -86,7 +88,7 @@ def test_a_click_on_the_period_2_part_of_a_bifurcation_diagram_gives_period_2(us
 def test_a_click_on_a_resonance_curves_peak_gives_that_amplitude_at_once(user):
     def lesson():
         yield from study(user, "Resonance curve")
-        assert user.shows("the scene was given drive amplitude")  # it had no drive or damping
+        assert user.shows("a click on it, use drive\u00a0amplitude")  # it had no drive or damping
         curve = user.interface.study.result
         frequency, amplitude = curve.values[curve.amplitude.argmax()], curve.amplitude.max()
         assert frequency == pytest.approx(math.sqrt(9.81), rel=0.03)
