@@ -90,7 +90,8 @@ class Poincare:
             tested = period_detection.points_to_test(len(rows), points)
             detected = period_detection.periods_of(motion[-tested:])
             period = int(detected.lengths[0])
-            transient = period_detection.transient_length(motion[skip:], period) if period else 0
+            kept = motion[min(skip, len(motion) - period) :]  # at least one whole cycle
+            transient = period_detection.transient_length(kept, period) if period else 0
             if ended_early := len(rows) < skip + points:
                 break
             if (transient or detected.converging_to[0]) and skip < self._max_skip:

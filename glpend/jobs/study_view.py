@@ -16,6 +16,8 @@ from glpend.jobs.study_plan import StudyPlan, run_plan, state_values
 from glpend.numerics import FloatArray
 from glpend.progress import Progress
 
+_MAX_LISTED = 4  # period doublings
+
 Result = results.StudyResult | MapResult
 
 
@@ -32,7 +34,7 @@ class Chosen(NamedTuple):
     """The motion that a point of a diagram stands for."""
 
     values: dict[str, float]  # the settings and the initial conditions that give it, by path
-    point: Point  # where it is on the diagram
+    points: list[Point]  # where it is on the diagram, the nearest first
     finding: str = ""  # what the study found there
 
 
@@ -68,7 +70,7 @@ def motion_at(result: Result, picture: PlotPicture, point: Point) -> Chosen:
     match result:
         case MapResult():
             x, y = float(result.x[_nearest(result.x - x)]), float(result.y[_nearest(result.y - y)])
-            return Chosen({result.x_range[0]: x, result.y_range[0]: y}, (x, y))
+            return Chosen({result.x_range[0]: x, result.y_range[0]: y}, [(x, y)])
         case results.BifurcationData():
             heights = result.velocities[..., results.diagram_link(result)]
             column = _nearest(np.where(np.isfinite(heights[:, 0]), result.values - x, np.nan))
@@ -77,20 +79,21 @@ def motion_at(result: Result, picture: PlotPicture, point: Point) -> Chosen:
             state = state_values(result.angles[column, row], result.velocities[column, row])
             x, y = float(result.values[column]), float(heights[column, row])
             finding = finding if result.converged[column] else "still settling"
-            return Chosen({result.path: x} | state, (x, y), finding)
+            cycle = [(x, height) for height in heights[column, :period].tolist()]
+            return Chosen({result.path: x} | state, [(x, y), *cycle], finding)
         case results.ResonanceData():
             x = float(result.values[_nearest(result.values - x)])
             row = _nearest(np.where(result.values == x, result.amplitude - y, np.nan))
             y, state = float(result.amplitude[row]), state_values(*np.split(result._motion[row], 2))
             finding = f"amplitude {np.degrees(y):.1f}°" if result.steady[row] else "not steady"
-            return Chosen({result.path: x} | state, (x, y), finding)
+            return Chosen({result.path: x} | state, [(x, y)], finding)
         case results.SectionData():
             aspect = np.ptp(picture.x_ends) / np.ptp(picture.y_ends)
             angles, velocities = result.angles[:, -1], result.velocities[:, -1]
             row = _nearest(np.hypot(angles - x, aspect * (velocities - y)))
             state = state_values(result.angles[row], result.velocities[row])
-            return Chosen(state, (angles[row], velocities[row]))
-    return Chosen({}, point)
+            return Chosen(state, [(angles[row], velocities[row])])
+    return Chosen({}, [])
 
 
 def _within(diagram: results.BifurcationData, heights: Point | None) -> results.BifurcationData:
@@ -110,7 +113,11 @@ def findings(result: Result) -> list[str]:
     """Return sentences that say how to read a study's diagram, or what it shows."""
     match result:
         case results.BifurcationData():
-            return ["One line is period 1, two lines are period 2, and a band is chaos."]
+            values = ", ".join(f"{each.value:.6g}" for each in result.doublings[:_MAX_LISTED])
+            more = " and more" * (len(result.doublings) > _MAX_LISTED)
+            marks = [f"Orange marks show where the period doubles: at {values}{more}."]
+            key = "One line is period 1, two lines are period 2, and a band is chaos."
+            return [key, *marks * bool(values)]
         case results.ResonanceData() if result.steady.any():
             peak = int(np.where(result.steady, result.amplitude, -1).argmax())
             where = format_setting(result.path, result.values[peak], len(result.scene.links), 4)

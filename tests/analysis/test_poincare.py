@@ -19,6 +19,11 @@ from tests.physics.truth import integrate
 SHAKE = {"pivot.x_amplitude": 0.1, "pivot.y_amplitude": 0.05}
 
 
+def test_fewer_points_than_the_period_still_give_the_period():
+    section = poincare("period-doubling", points=1)
+    assert (len(section.time), section.period) == (1, 2)
+
+
 def test_points_are_on_the_phase_of_an_independent_integration():
     scene = Scene.load("forced").with_values({"drive.frequency": "2 Hz", "drive.phase": 1.0})
     section = poincare(scene, skip=1, points=4)

@@ -92,6 +92,15 @@ def test_a_recording_from_the_bench_opens_whole_and_replays():
     assert simulate(scene).angles[-1] == pytest.approx(last_angles, abs=1e-6)
 
 
+def test_a_recording_with_instruments_and_a_zoom_opens_whole_and_keeps_its_framing():
+    scene = Scene.load(HERE / "format1-instruments-recording.toml")
+    assert scene.view.framing == "motion" and dict(scene.events[0].changes) == {
+        **{"view.dial": False, "view.period_timer": True, "view.plot_fraction": 0.6},
+        **{"view.velocity": True, "view.acceleration": True, "view.zoom": 1.15},
+        "view.panels": ("phase", "energy-bars"),
+    }
+
+
 def test_a_steered_recording_with_springs_opens_whole_and_replays():
     scene = Scene.load(HERE / "format1-springs-recording.toml")
     first, _, last = scene.links

@@ -33,7 +33,7 @@ def test_a_click_chooses_between_the_two_branches_of_a_hysteresis_loop():
     curve, picture = study_and_draw(plan_study("resonance", scene), STYLE, no_progress)
     frequency = sum(curve.hysteresis[0]) / 2
     low, high = (motion_at(curve, picture, (frequency, y)) for y in (0, 3))
-    assert high.point[1] > 2 * low.point[1]
+    assert high.points[0][1] > 2 * low.points[0][1]
     for values, *_ in (low, high):  # each is a fixed point of the return map
         section = poincare(scene.with_values(values), skip=3, points=1)
         assert section.angles[0, 0] == pytest.approx(values["links.1.angle"], abs=1e-3)

@@ -42,12 +42,13 @@ class StudyPane:
         self._job: BackgroundJob[tuple[Result, PlotPicture]] | None = None
         self._style: PictureStyle | None = None  # of the picture that was last asked for
         self._texture: int | None = None
+        self._whole_result: Result | None = None  # over the first ranges, for zooming out
 
     def open(self, kind: str) -> None:
         """Start a study of the present scene, with ranges that suit it."""
         recorder = self._recorder
         self._start(plan := plan_study(kind, recorder.present_scene()))
-        self._first_ranges = plan.ranges
+        self._whole, self._whole_result = plan, None
         self._player = recorder.player
         if self._player.runner.settings.view.panels:  # the diagram takes their place
             self._player.press(Action.PANELS)
@@ -70,6 +71,8 @@ class StudyPane:
         except Error as error:
             self._failure = as_sentence(error)
             return
+        if self.plan and self.plan.ranges == self._whole.ranges:
+            self._whole, self._whole_result = self.plan, self.result
         if self._texture is not None:
             self._widgets.gui.remove_texture(self._texture)
         self._texture = self._widgets.gui.add_texture(self.picture.pixels)
@@ -109,7 +112,7 @@ class StudyPane:
         self.close()
         self._heights = heights
         self.plan, self._failure, self._finding = plan, "", ""
-        self._mark: Point | None = None
+        self._marks: list[Point] = []
 
     def _rerun(self, ranges: tuple[Range, ...], heights: Point | None = None) -> None:
         """Run the study again over some ranges, with the scene's present settings."""
@@ -133,12 +136,12 @@ class StudyPane:
     def _draw_heading(self, plan: StudyPlan) -> None:
         widgets = self._widgets
         widgets.text(STUDIES[plan.kind], widgets.colors.text)
-        is_zoomed = plan.ranges != self._first_ranges
+        is_zoomed = plan.ranges != self._whole.ranges
         widgets.at_right(14.2 + 5.8 * is_zoomed)
         if is_zoomed:
             if widgets.button("Zoom out", "Go back to the first range", 5.4):
-                with self._recorder.announcing_errors():
-                    self._rerun(self._first_ranges)
+                self._start(self._whole)
+                self.result = self._whole_result
             widgets.beside()
         if widgets.button("Run again", "Run it again with the present settings", 5.6):
             with self._recorder.announcing_errors():
@@ -194,11 +197,9 @@ class StudyPane:
         """Draw the diagram, stretched if a better one is on its way, and act on the mouse."""
         assert self.plan and self.result
         across, down = room.width / picture.pixels.shape[1], room.height / picture.pixels.shape[0]
-        mark = None
-        if self._mark and self._is_as_chosen():
-            x, y = picture.pixel_at(self._mark)
-            mark = room.left + across * x, room.top + down * y
-        ends = self._widgets.picture("diagram", texture, room, mark)
+        marked = map(picture.pixel_at, self._marks if self._marks and self._is_as_chosen() else ())
+        marks = [(room.left + across * x, room.top + down * y) for x, y in marked]
+        ends = self._widgets.picture("diagram", texture, room, marks)
         if len(self.plan.ranges) == 1:  # a line follows the running pendulum's own value
             path, low, high = self.plan.ranges[0]
             if low <= (value := number_at(self._recorder.player.runner.settings, path)) <= high:
@@ -237,7 +238,7 @@ class StudyPane:
     def _play(self, result: Result, picture: PlotPicture, point: Point) -> None:
         """Restart the pendulum in the motion that a point of the diagram stands for."""
         assert self.plan
-        player, (values, point, finding) = self._recorder.player, motion_at(result, picture, point)
+        player, (values, points, finding) = self._recorder.player, motion_at(result, picture, point)
         scene = result.scene.with_values(values)
         player.start_from(scene)
         if Forcing(scene).frequency_paths:
@@ -248,7 +249,7 @@ class StudyPane:
         varied = {each.path: values[each.path] for each in self.plan.ranges}
         words = ", ".join(format_setting(*pair, len(scene.links), 5) for pair in varied.items())
         self._finding = capitalised(": ".join(filter(None, (words, finding))))
-        self._mark = point if values else None
+        self._marks = points
         self._chosen = {path: number_at(player.runner.settings, path) for path in varied}
 
     def _draw_findings(self, plan: StudyPlan) -> None:
@@ -272,6 +273,8 @@ class StudyPane:
         for line in findings(result) if result else ():
             widgets.note(line)
         for caution in result.cautions if result else ():
+            if isinstance(result, BifurcationData) and caution.startswith("not converged at"):
+                continue  # a few values always are, at the forks, and a click on one says so
             widgets.note(as_sentence(caution.split(". ")[0].removesuffix(".") + "."))
 
 

@@ -204,6 +204,7 @@ class Gui:
         status = request.status
         if status == imgui.TextureStatus.WANT_CREATE:
             texture = self._gl.texture((request.width, request.height), 4)
+            texture.swizzle = "111A"  # or the black between the letters would show at their edges
             self._textures[texture.glo] = texture
             request.set_tex_id(texture.glo)
         if status in (imgui.TextureStatus.WANT_CREATE, imgui.TextureStatus.WANT_UPDATES):

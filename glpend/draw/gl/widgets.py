@@ -191,9 +191,9 @@ class Widgets(WidgetAreas):
         return is_clicked
 
     def picture(
-        self, key: str, texture: int, box: Box, mark: Point | None
+        self, key: str, texture: int, box: Box, marks: Sequence[Point]
     ) -> tuple[Point, Point] | None:
-        """Draw a picture with a ring at `mark`, and a rectangle while the mouse drags across it.
+        """Draw a picture with a ring at each mark, and a rectangle while the mouse drags across it.
 
         As the button is released, return the pixels at which it went down and came up.
         """
@@ -202,7 +202,7 @@ class Widgets(WidgetAreas):
         shapes, mouse = imgui.get_window_draw_list(), imgui.get_mouse_pos()
         shapes.add_image(texture, box[:2], box[2:])
         self._finish(key)
-        if mark:
+        for mark in marks:
             for color, width in ((self.colors.background, 0.32), (self.colors.text, 0.14)):
                 shapes.add_circle(mark, 0.5 * self.em, packed(color), thickness=width * self.em)
         if not (imgui.is_item_active() or imgui.is_item_deactivated()):

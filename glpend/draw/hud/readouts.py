@@ -140,6 +140,8 @@ def status_notes(snapshot: Snapshot, speed: float, shows_members: bool = True) -
         notes.append(f"the first of {members:,}")
     if (count := (members if shows_members else 1) + len(snapshot.copies)) > 1:
         notes.append(f"{count * len(snapshot.periods):,} pendulums")
+    if snapshot.cycle_length == 0 and _has_lone_timer(snapshot):
+        notes.append("has not repeated yet")
     if snapshot.settings.view.linearised:
         notes.append("○ linearised" if snapshot.ghost else "linearised: diverged")
     if snapshot.has_measurement:

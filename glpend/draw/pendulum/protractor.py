@@ -69,7 +69,7 @@ def _protractors(frame: FrameLayout) -> Iterator[_Protractor]:
             links[pendulum.start].length,
             10 * math.ceil(math.degrees(amplitude) / 10 - 0.1),
         )
-        radius = min(length, 0.5 * gap / math.sin(math.radians(min(limit, 90))))
+        radius = min(length, 0.44 * gap / math.sin(math.radians(min(limit, 90))))
         per_degree = math.radians(radius * frame.camera.scale / em)
         fits = (
             x

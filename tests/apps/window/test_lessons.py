@@ -72,10 +72,10 @@ def test_a_click_on_the_period_2_part_of_a_bifurcation_diagram_gives_period_2(us
         assert user.frame.snapshot.cycle_length == 2 and user.shows("6.018")
         assert poincare(user.recorder.present_scene()).period == 2
 
-        yield from user.drag(*(user.point_of_diagram(x, 3) for x in (10.75, 10.86)))
-        assert user.interface.study.plan.ranges[0][1:] == pytest.approx((10.75, 10.86), abs=0.01)
+        yield from user.drag(*(user.point_of_diagram(x, 3) for x in (10.57, 10.86)))
+        assert user.interface.study.plan.ranges[0][1:] == pytest.approx((10.57, 10.86), abs=0.01)
         yield from user.until(lambda: "diagram" in user.widgets.boxes)
-        yield from user.click(user.point_of_diagram(10.84, 4))
+        yield from user.click(user.point_of_diagram(10.8, 4))
         assert user.shows("chaos")
         yield from user.until(lambda: user.frame.snapshot.time > 40)
         assert user.frame.snapshot.cycle_length == 0
