@@ -12,8 +12,8 @@ USER.SetProcessDPIAware()
 
 MODIFIERS = {"shift": 0xA0, "ctrl": 0xA2, "alt": 0xA4, "super": 0x5B}
 EXTENDED = {"Left": 0x25, "Up": 0x26, "Right": 0x27, "Down": 0x28, "super": 0x5B}
-KEYS = MODIFIERS | EXTENDED | {"Escape": 0x1B, "Return": 0x0D}
-CHARACTERS = {"space": " ", "period": ".", "bracketright": "]"}
+KEYS = MODIFIERS | EXTENDED | {"Escape": 0x1B, "Return": 0x0D, "F11": 0x7A}
+CHARACTERS = {"space": " ", "period": ".", "comma": ",", "bracketright": "]"}
 BUTTONS = {"1": 0x2, "3": 0x8}  # the flag for a press; twice that is a release
 
 
