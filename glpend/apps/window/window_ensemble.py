@@ -37,11 +37,12 @@ class WindowEnsemble:
             self._ensemble = player.follower = self._stack.enter_context(opened)
             self.progress = 0.0
         deadline, ensemble = time.perf_counter() + _BUDGET, self._ensemble
-        while self.progress is not None and time.perf_counter() < deadline:
-            if ensemble and not ensemble.catch_up(ensemble.steps_per_check):
-                self.progress = ensemble.time / player.runner.time
-            else:
+        while self.progress is not None:
+            if not ensemble or ensemble.catch_up(ensemble.steps_per_check):
                 self.progress = None
+            elif time.perf_counter() >= deadline:
+                self.progress = ensemble.time / player.runner.time
+                return
 
     def poses(self, player: Player) -> PoseBuffers | None:
         """Return the GPU buffers with the members' present poses, or None if there are none yet."""

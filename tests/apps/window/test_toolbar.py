@@ -63,7 +63,7 @@ def test_only_a_driven_pendulum_shows_a_frequency_and_its_sliders_are_in_plain_s
     assert values_set(recording, "drive.frequency") == [pytest.approx(6.2, abs=0.2)]
 
 
-def test_an_ensemble_is_computed_again_after_going_back(user):
+def test_an_ensemble_is_computed_again_after_going_back(user, monkeypatch):
     def picture():
         yield from user.until(lambda: user.window._ensemble.progress is None)
         pictures.append(user.window._picture())
@@ -79,6 +79,7 @@ def test_an_ensemble_is_computed_again_after_going_back(user):
         yield from picture()
 
     pictures = []
+    monkeypatch.setattr("glpend.apps.window.window_ensemble._BUDGET", 0)
     user(script, Scene.load("butterfly").with_values({"ensemble.count": 20_000}), (640, 360))
     assert (pictures[0] == pictures[2]).all() and (pictures[0] != pictures[1]).any()
 

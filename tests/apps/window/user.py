@@ -81,7 +81,7 @@ class User:
         yield from [None] * count
 
     def until(self, condition):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 180
         while not condition():
             assert time.monotonic() < deadline, f"it never came true; the notice is {self.notice!r}"
             yield
