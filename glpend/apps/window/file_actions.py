@@ -130,7 +130,8 @@ class FileActions:
                 [f"Saved {each.path}", *(f"\nWarning: {x}" for x in each.job.result())]
             )
         except Error as error:
-            message = f"{each.path.name} was not saved: {error}"
+            outcome = "was" if each.job.is_cancelled else "was not saved:"
+            message = f"{each.path.name} {outcome} {error}"
         self._recorder.log(message)
         return message
 

@@ -134,8 +134,10 @@ class Recorder:
         The user's choices of colour theme, plots and force arrows carry over to it. A controller
         does not, because it was written for another scene.
         """
+        scene = scene.with_values(self._view_choices())
+        Runner(scene, until=self._until)  # if it cannot run, this fails before anything has changed
         self._attach_controller, self.measured, self.name = None, measured, name
-        self._next_take(scene.with_values(self._view_choices()))
+        self._next_take(scene)
 
     def restart_with(self, edit: Callable[[Scene], Scene]) -> None:
         """Restart the simulation with a change that a run cannot make, such as a new link.

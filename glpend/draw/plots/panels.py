@@ -5,13 +5,12 @@ The plots store nothing between frames. To add a plot, list its name in `PANELS`
 """
 
 import math
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glpend.draw.hud.readouts import describe_period, quantity
+from glpend.draw.plots.curves import DEGREES, DOT_SIZE, draw_angles, draw_curves, end_to_end
 from glpend.draw.plots.flow import draw_flow
 from glpend.draw.plots.plot_area import PlotArea
 from glpend.draw.plots.ticks import Axis, angle_axis, covering_axis, symmetric_axis
@@ -20,11 +19,9 @@ from glpend.draw.theme import Color, Palette
 from glpend.numerics import FloatArray, round_down
 from glpend.run.snapshot import PlotData, PlotSamples
 
-_DEGREES = 180 / math.pi  # per radian
-_MIN_AMPLITUDE = 1 / _DEGREES  # rad; the axes of a pendulum at rest are scaled to this
+_MIN_AMPLITUDE = 1 / DEGREES  # rad; the axes of a pendulum at rest are scaled to this
 _SMALL_ANGLE = 10  # degrees; a smaller swing would be a mere dot inside the separatrix
 _MANY_CURVES = 6  # the phase portrait of more pendulums shows less time, or it would be a tangle
-_DOT_SIZE = 3.6  # the size of the dot at the present time, in line widths
 _HIGHLIGHTED = 8  # section points that are highlighted: enough to show a period of up to 8
 _CUTS = {
     "drive": "each drive period",
@@ -32,16 +29,6 @@ _CUTS = {
     "bottom": "bottom, going right",
 }
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-
-class _Curves(NamedTuple):
-    """Several curves laid end to end, so that one call can draw them all."""
-
-    time: FloatArray
-    values: FloatArray
-    is_joined: NDArray[np.bool_]  # to the point before
-    colors: FloatArray  # (points, 3)
-    latest: slice  # picks the last point of each curve
 
 
 def _angle(plot: PlotArea, data: PlotData, link_count: int) -> None:
@@ -69,23 +56,14 @@ def _angle(plot: PlotArea, data: PlotData, link_count: int) -> None:
 
     if has_data.any():
         is_joined = (has_data & np.roll(has_data, 1)).astype(float)
-        lab = _joined(
+        lab = end_to_end(
             samples._replace(is_joined=is_joined), [(np.nan_to_num(measured), colors.measured)]
         )
-        _draw_angles(plot, lab, middle)
-    _draw_angles(plot, model := _joined(samples, curves), middle)
-    now = wrapped(model.values[model.latest], middle) * _DEGREES
+        draw_angles(plot, lab, middle)
+    draw_angles(plot, model := end_to_end(samples, curves), middle)
+    now = wrapped(model.values[model.latest], middle) * DEGREES
     plot.dots(
-        np.column_stack([model.time[model.latest], now]), _DOT_SIZE, model.colors[model.latest]
-    )
-
-
-def _draw_angles(plot: PlotArea, curves: _Curves, middle: float) -> None:
-    """Plot angles against time, in degrees within half a turn of `middle`."""
-    segments, ends = wrapped_segments(curves.values, curves.time, middle)
-    kept = curves.is_joined[ends]
-    plot.lines(
-        segments[kept][:, [1, 0, 3, 2]] * (1, _DEGREES, 1, _DEGREES), curves.colors[ends[kept]]
+        np.column_stack([model.time[model.latest], now]), DOT_SIZE, model.colors[model.latest]
     )
 
 
@@ -98,23 +76,23 @@ def _phase(plot: PlotArea, data: PlotData, link_count: int) -> None:
     note = f"the last {span:g} s"
     if (flow := data.flow) and flow.separatrix and x_axis.high - x_axis.low > 2 * _SMALL_ANGLE:
         top = max(y_axis.high, 2.5 * flow.natural_frequency)
-        x_axis, y_axis = angle_axis(180, middle * _DEGREES), symmetric_axis(top, "rad/s")
+        x_axis, y_axis = angle_axis(180, middle * DEGREES), symmetric_axis(top, "rad/s")
         note += "; separatrix in grey"
     plot.heading("Phase portrait", [(note, colors.muted)])
     draw_phase_axes(plot, x_axis, y_axis, link_count if len(motions) == 1 else 1)
     if flow:
         draw_flow(plot, flow, x_axis, y_axis)
-    curves = _joined(samples, [(angles, color) for angles, _, color in motions])
+    curves = end_to_end(samples, [(angles, color) for angles, _, color in motions])
     velocities, age = np.hstack(all_velocities), (samples.time[-1] - curves.time) / span
     segments, ends = wrapped_segments(curves.values, velocities, middle)
     kept = np.flatnonzero(curves.is_joined[ends] & (age[ends] < 1))
     kept = kept[np.argsort(-age[ends[kept]], kind="stable")]  # the newest on top
     inks, fading = curves.colors[ends[kept]], 0.8 * age[ends[kept], None]
     plot.lines(
-        segments[kept] * (_DEGREES, 1, _DEGREES, 1), inks + (colors.background - inks) * fading
+        segments[kept] * (DEGREES, 1, DEGREES, 1), inks + (colors.background - inks) * fading
     )
-    now = wrapped(curves.values[curves.latest], middle) * _DEGREES, velocities[curves.latest]
-    plot.dots(np.column_stack(now), 1.3 * _DOT_SIZE, curves.colors[curves.latest])
+    now = wrapped(curves.values[curves.latest], middle) * DEGREES, velocities[curves.latest]
+    plot.dots(np.column_stack(now), 1.3 * DOT_SIZE, curves.colors[curves.latest])
 
 
 def _separate_energies(plot: PlotArea, data: PlotData) -> None:
@@ -139,7 +117,7 @@ def _separate_energies(plot: PlotArea, data: PlotData) -> None:
             PlotSamples._make(x[kept] for x in samples),
             [(x[kept], ink) for x, ink in curves],
         )
-    _draw_curves(plot, samples, curves)
+    draw_curves(plot, samples, curves)
 
 
 def _energy(plot: PlotArea, data: PlotData, _link_count: int) -> None:
@@ -161,7 +139,7 @@ def _energy(plot: PlotArea, data: PlotData, _link_count: int) -> None:
     text = " ".join(quantity(total[-1], axis.high, 4, "J"))
     plot.heading("Energy", [("kinetic + potential", colors.muted), (text, colors.text)])
     plot.axes(plot.time_axis(data), "time", axis, [(x, color) for x, (_, color) in curves.items()])
-    _draw_curves(plot, samples, [*reversed(curves.values())])
+    draw_curves(plot, samples, [*reversed(curves.values())])
 
 
 def _energy_bars(plot: PlotArea, data: PlotData, _link_count: int) -> None:
@@ -202,18 +180,18 @@ def _poincare(plot: PlotArea, data: PlotData, link_count: int) -> None:
     plot.heading("Poincaré section", [(note, colors.muted)])
     x_axis, y_axis, middle = _phase_axes(data, data.samples.angle, data.samples.velocity)
     angles, velocities = data.section.T
-    points = np.column_stack([wrapped(angles, middle) * _DEGREES, velocities])
+    points = np.column_stack([wrapped(angles, middle) * DEGREES, velocities])
     if count:
         # Zoom in on the later points, or those of a doubled period would lie on one another.
         settled = points[-max(count // 2, _HIGHLIGHTED) :]
         x_axis, y_axis = _zoomed_axis(settled[:, 0], x_axis), _zoomed_axis(settled[:, 1], y_axis)
         if x_axis.high - x_axis.low > 200:
-            x_axis = angle_axis(180, middle * _DEGREES)
+            x_axis = angle_axis(180, middle * DEGREES)
     draw_phase_axes(plot, x_axis, y_axis, link_count)
     older, low, high = points[:-_HIGHLIGHTED], (x_axis.low, y_axis.low), (x_axis.high, y_axis.high)
     older = older[((older >= low) & (older <= high)).all(axis=1)]
     plot.dots(older, min(max(8 / (count + 1) ** 0.25, 1.2), 3), colors.pendulums[-1], 0.8)
-    plot.dots(points[-_HIGHLIGHTED:], _DOT_SIZE, colors.text)
+    plot.dots(points[-_HIGHLIGHTED:], DOT_SIZE, colors.text)
 
 
 PLOTS: dict[str, Callable[[PlotArea, PlotData, int], None]] = {
@@ -238,28 +216,6 @@ def _named_colors(plot: PlotArea, data: PlotData) -> list[tuple[str, Color]]:
         (f"● {x} ", color) for x, color in zip(data.names, plot.colors.pendulums, strict=True)
     ]
     return legend if plot.has_room_for(legend) else []
-
-
-def _joined(samples: PlotSamples, curves: Sequence[tuple[FloatArray, Color]]) -> _Curves:
-    """Lay some curves end to end. Each has a value for every sample, and a colour."""
-    (values, colors), length = zip(*curves, strict=True), len(samples.time)
-    time, is_joined = (
-        np.tile(samples.time, len(curves)),
-        np.tile(samples.is_joined > 0, len(curves)),
-    )
-    is_joined[::length] = False
-    latest = slice(length - 1, None, length)
-    return _Curves(time, np.hstack(values), is_joined, np.repeat(colors, length, axis=0), latest)
-
-
-def _draw_curves(
-    plot: PlotArea, samples: PlotSamples, curves: Sequence[tuple[FloatArray, Color]]
-) -> None:
-    """Plot each of some quantities against time in its colour, with a dot at its latest value."""
-    time, values, is_joined, colors, latest = _joined(samples, curves)
-    points = np.column_stack([time, values])
-    plot.lines(np.hstack([points[:-1], points[1:]])[is_joined[1:]], colors[is_joined])
-    plot.dots(points[latest], _DOT_SIZE, colors[latest])
 
 
 def _phase_axes(
@@ -300,8 +256,8 @@ def _angle_axis(data: PlotData, angles: FloatArray) -> tuple[Axis, float]:
     # Wait one natural period, or a mere release from near the top would move the axis there.
     has_stayed = data.samples.time[-1] * data.natural_frequency > math.tau
     if has_stayed and from_bottom.min() > math.pi / 2:
-        return angle_axis(180 - from_bottom.min() * _DEGREES, 180), math.pi
-    return angle_axis(max(from_bottom.max(), data.min_amplitude) * _DEGREES), 0.0
+        return angle_axis(180 - from_bottom.min() * DEGREES, 180), math.pi
+    return angle_axis(max(from_bottom.max(), data.min_amplitude) * DEGREES), 0.0
 
 
 def _peak_speed(data: PlotData, amplitude: float) -> float:

@@ -1,6 +1,7 @@
 """Opening, saving and exporting in a real window, and what happens when that fails."""
 
 import shutil
+import signal
 from pathlib import Path
 
 import glfw
@@ -47,6 +48,7 @@ def test_a_dropped_file_opens_or_gives_its_cause_and_the_run_goes_on(user):
         for name, cause in causes.items():
             yield from user.drop(name)
             assert cause in user.notice and user.shows(cause) and user.player is player
+        assert user.recorder.name == "simple"
         yield from user.drop("mine.txt")
         assert user.frame.snapshot.settings.gravity == 2
         yield from user.drop(LAB_FILE)
@@ -56,6 +58,8 @@ def test_a_dropped_file_opens_or_gives_its_cause_and_the_run_goes_on(user):
     Path("mine.txt").write_text("gravity = 2")
     Path("words.csv").write_text("not a table")
     causes = {"typo.toml": "Did you mean gravity?", "words.csv": "numbers", "gone": "no such file"}
+    Path("coarse.toml").write_text("solver.step = 5")
+    causes["coarse.toml"] = "too long for this motion"
     user(script)
 
 
@@ -102,3 +106,18 @@ def test_quitting_waits_for_an_export_and_cancelling_keeps_its_first_part(user):
     user(script)
     assert "frames are in" in user.log[-1] and files_here() == ["simple.partial.mp4"]
     assert len(decode("simple.partial.mp4")) > 1
+
+
+def test_ctrl_c_during_an_export_keeps_its_first_part(user):
+    def script():
+        yield from a_long_video(user)
+        signal.raise_signal(signal.SIGINT)
+        yield from user.until(lambda: False)
+
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            user(script)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert "simple.partial.mp4" in user.log[-1] and len(decode("simple.partial.mp4")) > 1

@@ -120,6 +120,21 @@ def test_axes_have_units_and_the_period_is_read_out(draw):
     assert {"time (s)", "angle (°)", "(rad/s)", "(J)", "2.153 s", "±60.0°", "4.905 J"} <= set(words)
 
 
+def test_the_energy_bars_give_each_energy_and_no_plot_has_a_second_scale(draw):
+    values = {"links.1.damping": 0.5, "view.panels": ["energy-bars"]}
+    texts = draw("simple", values, 1)[1]
+    joules = {
+        name: float(next(x[0] for x in texts if x[0].endswith(" J") and x[1] < middle < x[3])[:-2])
+        for name in ("kinetic", "potential", "total", "heat", "work")
+        for middle, _ in [middle_of([x for x in texts if x[0] == name], name)]
+    }
+    assert joules["kinetic"] + joules["potential"] == pytest.approx(joules["total"], abs=0.011)
+    assert (
+        joules["total"] + joules["heat"] == pytest.approx(4.905, abs=0.011) and joules["heat"] > 1
+    )
+    assert [x[0] for x in draw("forced", {"view.panels": ["energy"]}, 30)[1]].count("(J)") == 1
+
+
 def test_a_zoomed_pendulum_stays_off_the_plots(draw):
     near, far = (draw("forced", {"view.panels": "all", "view.zoom": z}, 0.6)[0] for z in (4, 1))
     edge = arrange((1280, 720), 4).stage.right
