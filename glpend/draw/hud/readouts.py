@@ -10,6 +10,7 @@ from glpend.scene.pendulums import driven_length, driven_links, pendulum_names
 
 _PREFIXES = {-12: "p", -9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
 _MAX_MOTORS = 4  # whose torques are listed
+_PERIODS_TO_WAIT = 10  # of the forcing, before saying that the motion has not repeated
 MEASURED = "○ measured"  # the note that identifies a lab file's ghost
 
 KeyRows = Sequence[tuple[str, str]]  # keys, and what they do
@@ -98,8 +99,7 @@ def _period_timer(snapshot: Snapshot) -> list[Readout]:
         seconds = cycle * math.tau / frequency if cycle and frequency else seconds
         label = f"in {'drive' if is_driven else 'shake'} periods"
         rows = [Readout(label, str(cycle or "–"), "")]
-    # Wide swings under a drive differ from each other, unless the motion has the drive's period.
-    is_regular = cycle in (None, 1) or (not cycle and swing and (swing.amplitude or 0) < 1.5)
+    is_regular = cycle in (None, 1) or (not cycle and period)  # or each swing would differ
     amplitude = _amplitude(swing).removesuffix("°") if swing and is_regular else ""
     return [
         Readout("period", *(quantity(seconds, seconds, 4, "s") if seconds else ("–", "s"))),
@@ -140,7 +140,9 @@ def status_notes(snapshot: Snapshot, speed: float, shows_members: bool = True) -
         notes.append(f"the first of {members:,}")
     if (count := (members if shows_members else 1) + len(snapshot.copies)) > 1:
         notes.append(f"{count * len(snapshot.periods):,} pendulums")
-    if snapshot.cycle_length == 0 and _has_lone_timer(snapshot):
+    frequency = snapshot.settings.drive.frequency or snapshot.settings.pivot.frequency
+    has_waited = snapshot.time * frequency > _PERIODS_TO_WAIT * math.tau and not snapshot.periods[0]
+    if snapshot.cycle_length == 0 and _has_lone_timer(snapshot) and has_waited:
         notes.append("has not repeated yet")
     if snapshot.settings.view.linearised:
         notes.append("○ linearised" if snapshot.ghost else "linearised: diverged")

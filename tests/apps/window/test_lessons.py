@@ -79,6 +79,7 @@ def test_a_click_on_the_period_2_part_of_a_bifurcation_diagram_gives_period_2(us
         assert user.shows("chaos")
         yield from user.until(lambda: user.frame.snapshot.time > 40)
         assert user.frame.snapshot.cycle_length == 0
+        yield from user.until(lambda: user.shows("has not repeated yet"))
         yield from user.click("Zoom out")
         assert user.interface.study.plan.ranges[0].low < 10.4
 
