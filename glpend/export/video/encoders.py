@@ -19,7 +19,7 @@ from glpend.export.video.yuv import YuvConverter
 # A constant quantiser needs none, and keeps thin lines and text sharp.
 _X264 = {"preset": "veryfast", "qp": "18", "x264-params": "bframes=0:weightp=0:scenecut=0"}
 _VP9 = {"deadline": "realtime", "cpu-used": "7", "row-mt": "1", "lag-in-frames": "0"}
-_VP9_OPAQUE = {"crf": "10", "b": "0", "qmin": "4", "qmax": "12", "tune-content": "screen"}
+_VP9_OPAQUE = {"crf": "8", "b": "0", "qmin": "4", "qmax": "8", "tune-content": "screen"}
 _VP9_TRANSPARENT = {"lossless": "1"}  # a lossy encoder leaves specks in transparent areas
 _CENTERED = {"chroma_sample_location": "center"}  # a block's average colour lies at its centre
 _ACCURATE_ROUNDING = 0x40000  # FFmpeg's SWS_ACCURATE_RND, which PyAV 15 does not name
