@@ -65,6 +65,7 @@ def test_on_a_scaled_screen_the_window_fits_is_sharp_and_the_mouse_is_true(deskt
     if not WINDOWS:
         set_scaling(percent)
     values = ("links.1.angle=0", "view.bob_color=#00ff00", "view.hud=false")
+    values += ("view.framing=reach",)  # so that the whole bob stays in view after the zoom
     arguments = ("view", "simple", "--record", "take.toml", *(f"--set={x}" for x in values))
     with opened(*arguments) as (process, _):
         picture, (free_width, free_height) = screenshot(), screen_size()
