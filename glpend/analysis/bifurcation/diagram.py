@@ -134,7 +134,7 @@ class Bifurcation:
         if (is_settling := periods.converging_to > 0).any():
             yield (
                 f"not converged {where(is_settling)}, where the points are still closing in on a "
-                f"cycle. That is slow near a bifurcation. Raise {option('skip')} to wait longer."
+                f"cycle, as is usual near a bifurcation. Raise {option('skip')} to wait longer."
             )
         if (is_complete & ~is_settling & (periods.lengths == 0)).any():
             yield from light_damping_caution(self._sweep.forcing, self._plan.total)

@@ -27,7 +27,7 @@ from glpend.physics.forcing import Forcing
 from glpend.physics.model import number_at
 from glpend.scene.names import full_name
 
-_ROW, _TEXT_BELOW = 1.74, 5.4  # in text heights
+_ROW, _TEXT_BELOW = 1.74, 6.2  # in text heights
 _MIN_SIDE = 12  # of a diagram, in text heights; a smaller one is drawn at this size and shrunk
 
 
@@ -270,12 +270,10 @@ class StudyPane:
                 if x not in [y.path for y in plan.ranges]
             )
             widgets.note(f"This study, and a click on it, use {', '.join(values)}.")
+        for caution in result.cautions if result else ():  # their remedies are not for the window
+            widgets.note(as_sentence(caution.split(". ")[0].removesuffix(".") + "."))
         for line in findings(result) if result else ():
             widgets.note(line)
-        for caution in result.cautions if result else ():
-            if isinstance(result, BifurcationData) and caution.startswith("not converged at"):
-                continue  # a few values always are, at the forks, and a click on one says so
-            widgets.note(as_sentence(caution.split(". ")[0].removesuffix(".") + "."))
 
 
 def _between(old: Range, first: float, last: float) -> Range:

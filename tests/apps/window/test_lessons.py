@@ -64,6 +64,8 @@ def test_a_lesson_on_length_ends_with_a_video_and_a_table(user):
 def test_a_click_on_the_period_2_part_of_a_bifurcation_diagram_gives_period_2(user):
     def lesson():
         yield from study(user, "Bifurcation diagram")
+        unsettled = (~user.interface.study.result.converged).sum()
+        assert user.shows(f"Not converged at {unsettled} of the 500 values")
         # Taylor's Classical Mechanics has period 2 for γ from 1.0663 to 1.0793.
         yield from user.click(user.point_of_diagram(1.073 * 9.81, 6.2))
         assert user.shows(": period 2.")
