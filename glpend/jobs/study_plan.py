@@ -40,7 +40,9 @@ _RESONANCE_VALUES, _DIAGRAM_VALUES = 120, 500
 _MAX_WEAK_DRIVE, _MIN_STRONG_DRIVE = 0.3, 0.7  # as fractions of gravity's largest torque
 _RESONANT_AMPLITUDE, _RESONANT_QUALITY = 0.35, 8  # in rad, and as a quality factor
 _CHAOTIC_DRIVE, _CHAOTIC_FREQUENCY, _CHAOTIC_QUALITY = 1.15, 2 / 3, 2  # as in Baker and Gollub
-_CASCADE = 1.02, 1.108, 1.3  # around the textbook's first cascade, and the most that is near it
+# Drives as fractions of gravity's largest torque: a range around the textbook's first cascade of
+# period doublings, and the strongest drive whose diagram should still include that range.
+_CASCADE_LOW, _CASCADE_HIGH, _MAX_NEAR_CASCADE = 1.02, 1.108, 1.3
 _NO_SHAKE = {"pivot.x_amplitude": 0.0, "pivot.y_amplitude": 0.0}
 
 
@@ -101,9 +103,10 @@ def range_around(scene: Scene, path: str) -> Range:
         return _rounded(path, 0.5 * value, 2 * value or 0.5)
     if abs(value) < _MIN_STRONG_DRIVE * torque:
         return _rounded(path, 0.05 * torque, 2 * torque)
-    if not 0 < value < _CASCADE[2] * torque:
+    if not 0 < value < _MAX_NEAR_CASCADE * torque:
         return _rounded(path, 0.86 * value, 1.05 * value)
-    low, high = min(0.97 * value, _CASCADE[0] * torque), max(1.028 * value, _CASCADE[1] * torque)
+    low = min(0.97 * value, _CASCADE_LOW * torque)
+    high = max(1.028 * value, _CASCADE_HIGH * torque)
     return Range(path, _round(low), _round(high, 4))
 
 

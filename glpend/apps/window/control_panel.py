@@ -16,8 +16,14 @@ from glpend.scene.scene import Scene
 from glpend.scene.schema import SettingRole, Settings
 
 WIDTH = 23  # in heights of the panel's text
-# The headings of the tables of settings that follow the drive and the links.
-_HEADINGS = {"": "Gravity and air", "pivot": "Support", "view": "View", "solver": "Solver"}
+# The headings of the tables of settings that follow the links and the springs.
+_HEADINGS = {
+    "drive": "Drive",
+    "": "Gravity and air",
+    "pivot": "Support",
+    "view": "View",
+    "solver": "Solver",
+}
 # The mouse, the keys and the toolbar change these settings, so the panel leaves them out.
 _NOT_IN_PANEL = ("pivot.push", "pivot.x", "view.center", "view.track", "view.panels")
 
@@ -70,16 +76,16 @@ class ControlPanel:
         for pendulum, name in zip(pendulums, names, strict=True):
             for index in pendulum:
                 note = (name, colors.links[index]) if len(pendulums) > 1 else None
-                if heading(f"Link {index + 1}", False, note):
+                if heading(f"Link {index + 1}", note):
                     if index == pendulum.start:
                         self._draw_pendulum_buttons(settings, pendulum)
                     self._draw_table(f"links.{index + 1}", colors.links[index])
         for index in range(len(settings.springs)):
-            if heading(f"Spring {index + 1}", is_open=False):
+            if heading(f"Spring {index + 1}"):
                 self._draw_edit_button("Remove the spring", editing.without_spring, index)
                 self._draw_table(f"springs.{index + 1}", colors.muted)
-        for table, text in ({"drive": "Drive"} | _HEADINGS).items():
-            if heading(text, is_open=False):
+        for table, text in _HEADINGS.items():
+            if heading(text):
                 self._draw_table(table, colors.force if table == "drive" else colors.bob)
 
     def _draw_pendulum_buttons(self, settings: Settings, pendulum: range) -> None:

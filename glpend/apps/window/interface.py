@@ -13,6 +13,7 @@ from glpend.apps.window.setting_rows import SettingRows
 from glpend.apps.window.study_pane import StudyPane
 from glpend.apps.window.toolbar import Toolbar, toolbar_layout
 from glpend.draw.gl.canvas import Size
+from glpend.draw.gl.widget_areas import ROW_HEIGHT
 from glpend.draw.gl.widgets import Widgets
 from glpend.draw.layout import Box
 from glpend.draw.pendulum.camera import FrameLayout
@@ -21,7 +22,7 @@ from glpend.errors import printable
 from glpend.scene.value_types import Value
 
 _STUDY_FRACTION, _LARGE_PLOT_FRACTION = 0.56, 0.68  # of the picture
-_ROW, _PROGRESS_WIDTH, _NOTICE_WIDTH = 1.74, 27, 44  # in text heights
+_PROGRESS_WIDTH, _NOTICE_WIDTH = 27, 44  # in text heights
 
 
 class Interface:
@@ -126,7 +127,7 @@ class Interface:
         controls = self._recorder.controls
         if not (rows := len(jobs) + (catching_up is not None) + controls.is_quitting):
             return bottom
-        top = bottom - round((rows * _ROW + 0.7) * em)
+        top = bottom - round((rows * ROW_HEIGHT + 0.7) * em)
         box = Box(em // 2, top, min(_PROGRESS_WIDTH * em, self._room.right), bottom)
         with widgets.area("progress", box, em, 0.5, floats=True):
             if controls.is_quitting:

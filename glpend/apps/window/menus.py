@@ -9,7 +9,7 @@ from glpend.apps.window.file_actions import FileActions
 from glpend.apps.window.gallery import Gallery
 from glpend.apps.window.instruments import Ruler, Stopwatch
 from glpend.apps.window.recorder import Recorder
-from glpend.apps.window.setting_rows import PLANETS, PLOT_NAMES
+from glpend.apps.window.setting_rows import PLANETS
 from glpend.apps.window.study_pane import StudyPane
 from glpend.draw.gl.widgets import Widgets
 from glpend.draw.pendulum.camera import FrameLayout
@@ -18,6 +18,13 @@ from glpend.scene.paths import declaration_of
 from glpend.scene.schema import PANELS
 
 _SWITCHES_WIDTH = 31.15  # in text heights
+_PLOT_NAMES = {
+    "angle": "Angle against time",
+    "phase": "Phase portrait",
+    "energy": "Energy against time",
+    "poincare": "Poincaré section",
+    "energy-bars": "Energy bars",
+}
 _SWITCHED = {
     "view.dial": "Protractor",
     "view.period_timer": "Period timer",
@@ -125,7 +132,7 @@ class Menus:
                 recorder.set("gravity", gravity)
 
     def _draw_plot_switch(self, name: str) -> None:
-        shown, text = self.recorder.player.runner.settings.view.panels, PLOT_NAMES.get(name, name)
+        shown, text = self.recorder.player.runner.settings.view.panels, _PLOT_NAMES.get(name, name)
         if self.widgets.switch(text, name in shown, text):
             panels = tuple(x for x in PANELS if (x in shown) != (x == name))
             self.recorder.set("view.panels", panels)

@@ -16,13 +16,6 @@ from glpend.scene.names import setting_name
 from glpend.scene.paths import declaration_of, read_value, unit_of
 from glpend.scene.value_types import Boolean, Choice, OrAuto, Value, number_type
 
-PLOT_NAMES = {
-    "angle": "Angle against time",
-    "phase": "Phase portrait",
-    "energy": "Energy against time",
-    "poincare": "Poincaré section",
-    "energy-bars": "Energy bars",
-}
 # At the surface, in m/s².
 PLANETS = {"Earth": 9.81, "Moon": 1.62, "Mercury": 3.7, "Venus": 8.87, "Mars": 3.71}
 PLANETS |= {"Jupiter": 24.79, "Free fall": 0.0}

@@ -14,6 +14,7 @@ from glpend.apps.live.notices import as_sentence, capitalised
 from glpend.apps.window.file_actions import FileActions
 from glpend.apps.window.recorder import Recorder
 from glpend.apps.window.setting_rows import error_color, number_field
+from glpend.draw.gl.widget_areas import ROW_HEIGHT
 from glpend.draw.gl.widgets import Widgets
 from glpend.draw.layout import Box, Point
 from glpend.draw.maps.ticks import format_setting
@@ -27,7 +28,7 @@ from glpend.physics.forcing import Forcing
 from glpend.physics.model import number_at
 from glpend.scene.names import full_name
 
-_ROW, _TEXT_BELOW = 1.74, 6.2  # in text heights
+_TEXT_BELOW = 6.2  # in text heights
 _MIN_SIDE = 12  # of a diagram, in text heights; a smaller one is drawn at this size and shrunk
 
 
@@ -84,7 +85,8 @@ class StudyPane:
         rows = 1 + len(plan.ranges) * (1 if box.width > 36 * em else 2)
         inner = box.inset(round(0.8 * em))
         room = inner._replace(
-            top=inner.top + round(rows * _ROW * em), bottom=inner.bottom - round(_TEXT_BELOW * em)
+            top=inner.top + round(rows * ROW_HEIGHT * em),
+            bottom=inner.bottom - round(_TEXT_BELOW * em),
         )
         with widgets.area("study", box, em):
             self._draw_heading(plan)

@@ -7,12 +7,13 @@ from glpend.apps.window.instruments import Stopwatch
 from glpend.apps.window.recorder import Recorder
 from glpend.apps.window.setting_rows import SettingRows
 from glpend.draw.gl.canvas import Size
+from glpend.draw.gl.widget_areas import ROW_HEIGHT
 from glpend.draw.gl.widgets import Widgets
 from glpend.draw.layout import Box, text_size
 
 # These are in heights of the toolbar's text.
 _WIDE, _NARROW = 68, 38  # the widths that it needs for three rows, and for five
-_ROW, _MARGIN = 1.74, 0.45
+_MARGIN = 0.45
 _DRIVE_LABELS = 18.4
 _SPEEDS = {"⅛×": 0.125, "¼×": 0.25, "½×": 0.5} | {f"{2**n}×": 2.0**n for n in range(7)}
 
@@ -22,7 +23,7 @@ def toolbar_layout(size: Size) -> tuple[Box, int]:
     (width, height), em = size, round(0.7 * text_size(size))
     is_wide = width > 0.85 * _WIDE * em
     em = min(em, width // (_WIDE if is_wide else _NARROW))
-    top = height - round(em * ((3 if is_wide else 5) * _ROW + 2 * _MARGIN - 0.3))
+    top = height - round(em * ((3 if is_wide else 5) * ROW_HEIGHT + 2 * _MARGIN - 0.3))
     return Box(0, top, width, height), em
 
 

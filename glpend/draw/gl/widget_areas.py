@@ -10,6 +10,7 @@ from glpend.draw.gl.imgui_backend import Gui
 from glpend.draw.layout import Box, Point
 from glpend.draw.theme import Palette, mix
 
+ROW_HEIGHT = 1.74  # of a row of buttons with the gap below it, in text heights
 EDITING_KEYS = {
     "BACKSPACE": Key.KEY_BACKSPACE,
     "DELETE": Key.KEY_DELETE,

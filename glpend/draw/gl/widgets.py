@@ -28,13 +28,12 @@ class Widgets(WidgetAreas):
         """Whether the mouse is holding the widget that was drawn last."""
         return imgui.is_item_active()
 
-    def heading(self, text: str, is_open: bool, note: tuple[str, Color] | None = None) -> bool:
-        """Draw a collapsible heading, which starts as `is_open`, and return whether it is open.
+    def heading(self, text: str, note: tuple[str, Color] | None = None) -> bool:
+        """Draw a collapsible heading, which starts closed, and return whether it is open.
 
         `note` is some coloured text to write beside it.
         """
-        flags = imgui.TreeNodeFlags.DEFAULT_OPEN if is_open else imgui.TreeNodeFlags.NONE
-        is_open = imgui.collapsing_header(text, flags=flags)[0]
+        is_open = imgui.collapsing_header(text)[0]
         self._finish(text)
         if note:
             self.beside(as_control=True)

@@ -53,9 +53,9 @@ def _arrows(frame: FrameLayout) -> Iterator[_Arrow]:
     centripetal = 2 * gravity * (1 - math.cos(amplitude))
     speed = math.sqrt(centripetal * sizes.length)
     acceleration = max(centripetal, gravity * math.sin(amplitude))
-    greys = [frame.colors.text] * len(snapshot.ends)
+    neutral = [frame.colors.text] * len(snapshot.ends)
     for is_shown, symbol, unit, vectors, typical, colors in (
-        (view.acceleration, "a", "m/s²", snapshot.end_accelerations, acceleration, greys),
+        (view.acceleration, "a", "m/s²", snapshot.end_accelerations, acceleration, neutral),
         (view.velocity, "v", "m/s", snapshot.end_velocities, speed, frame.colors.links),
     ):
         decimals = min(max(2 - math.floor(math.log10(typical)), 0), 6)

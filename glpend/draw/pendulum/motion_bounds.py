@@ -1,7 +1,6 @@
 """Outlines the region that the pendulums, their arrows and their support need as they move."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +61,6 @@ def motion_bounds(snapshot: Snapshot, sizes: PartSizes) -> MotionBounds:
     )
 
 
-@lru_cache(maxsize=2)
 def outline_of(bounds: MotionBounds) -> FloatArray:
     """Return points that outline the room that a motion needs, in metres, shape (count, 2)."""
     parts = []

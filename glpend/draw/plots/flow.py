@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from glpend.draw.plots.curves import DEGREES
 from glpend.draw.plots.plot_area import PlotArea
 from glpend.draw.plots.ticks import Axis
 from glpend.draw.plots.wrapped_lines import wrapped_segments
@@ -46,6 +47,6 @@ def _segments(
 
     middle = math.radians((x.low + x.high) / 2)
     branches = [wrapped_segments(each[:, 0], each[:, 1], middle)[0] for each in flow.separatrix]
-    curves = np.vstack([np.empty((0, 4)), *branches]) * (math.degrees(1), 1, math.degrees(1), 1)
+    curves = np.vstack([np.empty((0, 4)), *branches]) * (DEGREES, 1, DEGREES, 1)
     ends = curves.reshape(-1, 2, 2)
     return arrows, curves[((ends >= low - 1e-9) & (ends <= high + 1e-9)).all(axis=(1, 2))]

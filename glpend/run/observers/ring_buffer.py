@@ -1,4 +1,4 @@
-"""Keeps the latest rows of an endless series, in a fixed amount of memory."""
+"""Keeps the latest rows of an endless series, in a bounded amount of memory."""
 
 from collections.abc import Sequence
 from copy import copy
