@@ -52,7 +52,6 @@ class StudyPlan(NamedTuple):
     kind: str  # a key of STUDIES
     scene: Scene
     ranges: tuple[Range, ...] = ()
-    changed: tuple[str, ...] = ()  # the paths of the settings that were changed to suit the study
 
 
 def plan_study(kind: str, scene: Scene) -> StudyPlan:
@@ -75,8 +74,7 @@ def plan_study(kind: str, scene: Scene) -> StudyPlan:
     else:
         suited = _damped(scene, _CHAOTIC_QUALITY) if kind == "basins" else scene
         ranges = list(read_grid(suited, None, None, (1, 1))[:2]) if kind in _MAP_SIDES else []
-    changed = (x for x in variable_settings(scene) if number_at(suited, x) != number_at(scene, x))
-    return StudyPlan(kind, suited, tuple(ranges), tuple(changed))
+    return StudyPlan(kind, suited, tuple(ranges))
 
 
 def variable_settings(scene: Scene) -> list[str]:
@@ -114,7 +112,7 @@ def run_plan(plan: StudyPlan, report: Progress) -> StudyResult | MapResult:
     """Run a planned study, and return its result."""
     from glpend.jobs.map import MapJob, MapRequest
 
-    kind, scene, ranges, _ = plan
+    kind, scene, ranges = plan
     if side := _MAP_SIDES.get(kind):
         request = MapRequest(kind, scene, ranges[0], ranges[1], False, None, shortcut=True)
         return MapJob(request, (side, side), None).run(lambda _: None, report)

@@ -9,14 +9,11 @@ import numpy as np
 from glpend.analysis import results
 from glpend.analysis.maps.result import MapResult
 from glpend.draw.layout import Point
-from glpend.draw.maps.ticks import format_setting
 from glpend.draw.plots.plot_picture import PlotPicture
 from glpend.draw.theme import Palette
 from glpend.jobs.study_plan import StudyPlan, run_plan, state_values
 from glpend.numerics import FloatArray
 from glpend.progress import Progress
-
-_MAX_LISTED = 4  # period doublings
 
 Result = results.StudyResult | MapResult
 
@@ -107,23 +104,3 @@ def _within(diagram: results.BifurcationData, heights: Point | None) -> results.
 
 def _nearest(differences: FloatArray) -> int:
     return int(np.nanargmin(np.abs(differences)))
-
-
-def findings(result: Result) -> list[str]:
-    """Return sentences that say how to read a study's diagram, or what it shows."""
-    match result:
-        case results.BifurcationData():
-            values = ", ".join(f"{each.value:.6g}" for each in result.doublings[:_MAX_LISTED])
-            more = " and more" * (len(result.doublings) > _MAX_LISTED)
-            marks = [f"Orange marks show where the period doubles: at {values}{more}."]
-            key = "One line is period 1, two lines are period 2, and a band is chaos."
-            return [key, *marks * bool(values)]
-        case results.ResonanceData() if result.steady.any():
-            peak = int(np.where(result.steady, result.amplitude, -1).argmax())
-            where = format_setting(result.path, result.values[peak], len(result.scene.links), 4)
-            shaded = ["In the shaded range there are two steady motions."] * bool(result.hysteresis)
-            return [f"The peak is {np.degrees(result.amplitude[peak]):.1f}°, at {where}.", *shaded]
-        case results.StudyResult():  # the diagram has the numbers of any table
-            lines = (line for line in result.summary if line.endswith("."))
-            return [x.replace("glpend.lyapunov", "the study of Lyapunov exponents") for x in lines]
-    return []

@@ -34,6 +34,7 @@ class Period(NamedTuple):
     seconds: float
     amplitude: float | None  # rad; None for a rotation over the top
     repeats: bool  # whether the motion repeats, so that the duration is a true period
+    is_lopsided: bool = False  # whether the swing goes further to one side of the vertical
 
 
 class Flow(Hashable, Protocol):
@@ -57,6 +58,7 @@ class PlotData(NamedTuple):
     section: FloatArray  # (points, 2), the Poincaré section's angles and velocities, oldest first
     trigger: str  # what the section is cut by: "drive", "shake" or "bottom"
     period: Period | None  # of the first pendulum
+    has_period_timer: bool  # which gives the period, so that the plots need not
     names: list[str]  # of the pendulums
     has_springs: bool
     # These predict the motion's size, so that the axes need not grow all through the first cycle.

@@ -22,7 +22,6 @@ def test_every_preset_gets_valid_ranges_for_every_study(preset):
     scene = Scene.load(preset).with_values({"events": []})
     for kind in STUDIES:
         plan = plan_study(kind, scene)
-        assert (plan.scene == scene) == (not plan.changed)
         for each in plan.ranges:
             assert len(Sweep.read(plan.scene, (*each, 2)).values) == 2
     assert all(x.low < x.high for x in map(partial(range_around, scene), variable_settings(scene)))

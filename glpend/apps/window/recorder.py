@@ -116,13 +116,17 @@ class Recorder:
     def present_scene(self) -> Scene:
         """Return a scene with no events, the present physics and the user's initial conditions."""
         scene, now = self.edited_scene(), self.player.runner.settings
-        physics = {
+        position = clamp_to_track(scene.pivot.x, now.pivot.track_length)
+        return scene.with_values(self.present_physics() | {"pivot.x": position, "events": ()})
+
+    def present_physics(self) -> dict[str, Value]:
+        """Return the present value of each physical setting, as if no hand or key were pushing."""
+        now = self.player.runner.settings
+        return {
             path: setting.default if path.startswith(_MOMENTARY) else value_at(now, path)
             for path, setting in declarations_for(now).items()
             if setting.role is SettingRole.PHYSICS
         }
-        position = clamp_to_track(scene.pivot.x, now.pivot.track_length)
-        return scene.with_values(physics | {"pivot.x": position, "events": ()})
 
     def take(self) -> Scene:
         """Return a scene that replays the run so far, without saving it."""

@@ -14,6 +14,7 @@ from glpend.apps.live.notices import as_sentence, capitalised
 from glpend.apps.window.file_actions import FileActions
 from glpend.apps.window.recorder import Recorder
 from glpend.apps.window.setting_rows import error_color, number_field
+from glpend.apps.window.study_notes import findings, hint, other_settings
 from glpend.draw.gl.widget_areas import ROW_HEIGHT
 from glpend.draw.gl.widgets import Widgets
 from glpend.draw.layout import Box, Point
@@ -23,9 +24,10 @@ from glpend.draw.theme import palette_of
 from glpend.errors import Error
 from glpend.jobs.background import BackgroundJob
 from glpend.jobs.study_plan import STUDIES, StudyPlan, plan_study, range_around, variable_settings
-from glpend.jobs.study_view import PictureStyle, Result, findings, motion_at, study_and_draw
+from glpend.jobs.study_view import PictureStyle, Result, motion_at, study_and_draw
 from glpend.physics.forcing import Forcing
 from glpend.physics.model import number_at
+from glpend.scene.events import Event, is_physical
 from glpend.scene.names import full_name
 
 _TEXT_BELOW = 6.2  # in text heights
@@ -233,9 +235,14 @@ class StudyPane:
         self._start(plan._replace(ranges=ranges), heights)
 
     def _is_as_chosen(self) -> bool:
-        """Return whether the run still has the settings that a click on the diagram gave it."""
-        now = self._recorder.player.runner.settings
-        return all(number_at(now, path) == value for path, value in self._chosen.items())
+        """Return whether nothing has disturbed the motion that a click on the diagram began.
+
+        Even a reset counts, since the pendulum may then settle on another attractor.
+        """
+        return self._last_disturbance() == self._chosen
+
+    def _last_disturbance(self) -> Event | None:
+        return next(filter(is_physical, reversed(self._recorder.player.runner.history)), None)
 
     def _play(self, result: Result, picture: PlotPicture, point: Point) -> None:
         """Restart the pendulum in the motion that a point of the diagram stands for."""
@@ -251,30 +258,18 @@ class StudyPane:
         varied = {each.path: values[each.path] for each in self.plan.ranges}
         words = ", ".join(format_setting(*pair, len(scene.links), 5) for pair in varied.items())
         self._finding = capitalised(": ".join(filter(None, (words, finding))))
-        self._marks = points
-        self._chosen = {path: number_at(player.runner.settings, path) for path in varied}
+        self._marks, self._chosen = points, self._last_disturbance()
 
     def _draw_findings(self, plan: StudyPlan) -> None:
-        widgets, result = self._widgets, self.result
+        widgets = self._widgets
         if self._failure:
             widgets.note(self._failure, error_color(widgets))
-        if result:
+        if self.result:
             is_shown = self._finding and self._is_as_chosen()
-            widgets.note(
-                f"{self._finding}." if is_shown else _hint(plan),
-                widgets.colors.text,
-            )
-        if plan.changed:
-            count = len(plan.scene.links)
-            values = (
-                format_setting(x, number_at(plan.scene, x), count).replace(" ", "\u00a0")
-                for x in plan.changed
-                if x not in [y.path for y in plan.ranges]
-            )
-            widgets.note(f"This study, and a click on it, use {', '.join(values)}.")
-        for caution in result.cautions if result else ():  # their remedies are not for the window
-            widgets.note(as_sentence(caution.split(". ")[0].removesuffix(".") + "."))
-        for line in findings(result) if result else ():
+            widgets.note(f"{self._finding}." if is_shown else hint(plan), widgets.colors.text)
+        if warning := other_settings(plan, self._recorder.present_physics()):
+            widgets.note(warning, widgets.colors.force)
+        for line in findings(self.result) if self.result else ():
             widgets.note(line)
 
 
@@ -285,9 +280,3 @@ def _between(old: Range, first: float, last: float) -> Range:
     digits = 2 - math.floor(math.log10(abs(last - first)))
     low, high = sorted(round(x, digits) for x in (first, last))
     return Range(old.path, max(low, old.low), min(high, old.high))
-
-
-def _hint(plan: StudyPlan) -> str:
-    if plan.kind == "exponents":
-        return "Click the plot to watch two pendulums that start almost alike."
-    return "Click a point, and the pendulum does that." + " Drag to zoom in." * bool(plan.ranges)

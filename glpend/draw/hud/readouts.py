@@ -141,9 +141,9 @@ def status_notes(snapshot: Snapshot, speed: float, shows_members: bool = True) -
     if (count := (members if shows_members else 1) + len(snapshot.copies)) > 1:
         notes.append(f"{count * len(snapshot.periods):,} pendulums")
     frequency = snapshot.settings.drive.frequency or snapshot.settings.pivot.frequency
-    has_waited = snapshot.time * frequency > _PERIODS_TO_WAIT * math.tau and not snapshot.periods[0]
-    if snapshot.cycle_length == 0 and _has_lone_timer(snapshot) and has_waited:
-        notes.append("has not repeated yet")
+    has_waited = snapshot.time * frequency > _PERIODS_TO_WAIT * math.tau
+    if snapshot.cycle_length == 0 and _has_lone_timer(snapshot) and not snapshot.periods[0]:
+        notes.append("the motion has not repeated" if has_waited else "measuring the period…")
     if snapshot.settings.view.linearised:
         notes.append("○ linearised" if snapshot.ghost else "linearised: diverged")
     if snapshot.has_measurement:
@@ -176,10 +176,10 @@ def describe_period(period: Period | None, prefix: str) -> list[tuple[str, bool]
         return [(f"{prefix}period", False), ("–", True)]
     name = "period" if period.repeats else "last swing" if period.amplitude else "last turn"
     words = [(prefix + name, False), (_seconds(period, period.seconds), True)]
-    amplitude = _amplitude(period)
+    amplitude, label = _amplitude(period), " amplitude" if period.is_lopsided else "at"
     return [
         *words,
-        *([("at", False), (amplitude, True)] if amplitude else [(" over the top", False)]),
+        *([(label, False), (amplitude, True)] if amplitude else [(" over the top", False)]),
     ]
 
 
@@ -193,7 +193,7 @@ def _amplitude(period: Period) -> str:
     if period.amplitude is None or period.amplitude > math.pi:
         return ""
     degrees = math.degrees(period.amplitude)
-    return f"±{degrees:.{1 if degrees >= 0.995 else 3}f}°"
+    return f"{'' if period.is_lopsided else '±'}{degrees:.{1 if degrees >= 0.995 else 3}f}°"
 
 
 def quantity(value: float, scale: float, digits: int, unit: str) -> tuple[str, str]:

@@ -39,7 +39,7 @@ def _angle(plot: PlotArea, data: PlotData, link_count: int) -> None:
     samples, colors = data.samples, plot.colors
     curves = [(angles, color) for angles, _, color in _motions(data, colors)]
     legend = [("angle", colors.muted)]
-    note = describe_period(data.period, "θ₁ " * (link_count > 1))
+    note = [] if data.has_period_timer else describe_period(data.period, "θ₁ " * (link_count > 1))
     subtitle = [(word, colors.text if is_value else colors.muted) for word, is_value in note]
     if len(curves) > 1:
         subtitle = _named_colors(plot, data)

@@ -13,6 +13,7 @@ from glpend.run.zero_crossing import locate_in_batch
 
 _MIN_AMPLITUDE = 1e-9  # rad; anything smaller is rounding error
 TOLERANCE = 0.002  # two cycles that differ by less than this fraction count as equal
+_MAX_OFFSET = 0.02  # of a symmetric swing's middle from the vertical, relative to its amplitude
 _STALE_PERIODS = 3  # periods with no new reading, after which the last one is no longer true
 
 
@@ -68,25 +69,28 @@ class PeriodMeter:
             amplitude = abs(angle - other_side) / 2
             if amplitude > _MIN_AMPLITUDE:
                 closes = abs(angle - first_angle) < TOLERANCE * amplitude
-                self._record(time, time - first_time, amplitude, closes)
+                middle = (first_angle + 2 * other_side + angle) / 4  # a steady decay cancels out
+                is_lopsided = abs(math.remainder(middle, math.pi)) > _MAX_OFFSET * amplitude
+                self._record(time, Period(time - first_time, amplitude, closes, is_lopsided))
 
     def _add_top_pass(self, time: float, velocity: float) -> None:
         """Record that the link went over the top, and time any completed rotation."""
         if self._last_top:
             last_time, last_velocity = self._last_top
             closes = math.isclose(velocity, last_velocity, rel_tol=TOLERANCE)
-            self._record(time, time - last_time, None, closes)
+            self._record(time, Period(time - last_time, None, closes))
             self._turning_points.clear()
         self._last_top = (time, velocity)
 
-    def _record(self, time: float, seconds: float, amplitude: float | None, closes: bool) -> None:
+    def _record(self, time: float, cycle: Period) -> None:
         """Record the duration of one oscillation or rotation, and whether the motion is periodic.
 
-        The motion is periodic if the cycle ended in the state that it began in, which `closes`
+        The motion is periodic if the cycle ended in the state that it began in, which `cycle`
         says. A damped oscillation never does, so three equal durations in a row also count.
         """
+        seconds = cycle.seconds
         drifts = [abs(seconds - x) / max(seconds, x) for x in self._earlier]
         self._drift = max(drifts) if len(drifts) == 2 else math.inf
-        self._period = Period(seconds, amplitude, closes or self._drift <= TOLERANCE)
+        self._period = cycle._replace(repeats=cycle.repeats or self._drift <= TOLERANCE)
         self._recorded_at = time
         self._earlier.append(seconds)

@@ -158,6 +158,7 @@ class PlotHistory:
             section=self._section.points.rows,
             trigger=self._section.cut.trigger,
             period=self.periods(time)[0],
+            has_period_timer=bool(settings.view.period_timer),
             names=pendulum_names(settings),
             has_springs=bool(settings.springs),
             natural_frequency=self._frequency,

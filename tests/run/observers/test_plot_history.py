@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from glpend import Scene, limits, simulate
+from glpend.draw.hud.readouts import describe_period
 from glpend.draw.plots.wrapped_lines import wrapped_segments
 from glpend.run.observers.observed_runner import ObservedRunner
 from tests.physics.truth import elliptic_period
@@ -39,6 +40,20 @@ def test_only_what_repeats_is_called_a_period():
     assert plots("period-doubling", 60, drive__amplitude=10.3).period.repeats
     assert plots("period-doubling", 60).period is None  # its swings alternate
     assert not plots("simple", 5, links__1__angle=2, links__1__damping=0.2).period.repeats
+
+
+@pytest.mark.parametrize(
+    ("preset", "values", "is_symmetric"),
+    [
+        ("period-doubling", {"drive.amplitude": 10.2}, False),  # from −173° to 128°
+        ("period-doubling", {"drive.amplitude": 5}, True),
+        ("simple", {"links.1.damping": 0.3}, True),
+        ("simple", {"links.1.torque": 1}, False),
+    ],
+)
+def test_only_a_symmetric_swing_has_an_amplitude_of_plus_or_minus(preset, values, is_symmetric):
+    words = describe_period(plots(preset, 60, **values).period, "")
+    assert words[-1][0].endswith("°") and words[-1][0].startswith("±") == is_symmetric
 
 
 @pytest.mark.parametrize("preset", ["forced", "double"])
