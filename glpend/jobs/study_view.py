@@ -36,11 +36,17 @@ class Chosen(NamedTuple):
 
 
 def study_and_draw(
-    source: StudyPlan | Result, style: PictureStyle, report: Progress
+    source: StudyPlan | Result,
+    style: PictureStyle,
+    report: Progress,
+    previous: results.ResonanceData | None = None,
 ) -> tuple[Result, PlotPicture]:
-    """Run a planned study, unless its result is given, and return the result with its picture."""
+    """Run a planned study, unless its result is given, and return the result with its picture.
+
+    A resonance curve is drawn over the `previous` one, so that their peaks can be compared.
+    """
     result = run_plan(source, report) if isinstance(source, StudyPlan) else source
-    from glpend.export.figures import bifurcation, screen, studies
+    from glpend.export.figures import bifurcation, resonance, screen, studies
     from glpend.export.figures import map as map_figure
     from glpend.export.maps import painted
 
@@ -56,6 +62,10 @@ def study_and_draw(
             _within(result, style.heights),
         )
         draw = partial(bifurcation.plot_diagram, colors=style.colors, result=shown, column=column)
+    elif isinstance(result, results.ResonanceData):
+        draw = partial(
+            resonance.plot_amplitude, colors=style.colors, result=result, previous=previous
+        )
     else:
         draw = partial(studies.plot_study, colors=style.colors, result=result)
     return result, screen.plot_picture(draw, style.size, style.em, style.colors)

@@ -78,6 +78,15 @@ def test_no_text_overlaps_or_leaves_the_frame_and_every_bob_is_in_view(draw, pre
                 assert all(map(frame.stage.contains, pixels))
 
 
+def test_the_readouts_fit_above_an_enlarged_plot(draw):
+    view = {"panels": "poincare", "plot_fraction": 0.68, "period_timer": True, "speed": 16}
+    scene = Scene.load("period-doubling").with_values({f"view.{x}": y for x, y in view.items()})
+    frame = draw(ObservedRunner(scene).snapshot_at(60), (563, 627))
+    _, tops, _, bottoms = np.transpose(draw.renderer.gui._written)
+    assert (tops < frame.stage.bottom).sum() > 15
+    assert bottoms[tops < frame.stage.bottom].max() <= frame.stage.bottom
+
+
 @pytest.mark.parametrize("preset", ["simple", "resonance", "forced", "greenwood", "double", "cart"])
 def test_the_camera_holds_still_for_the_motion_that_it_expects(draw, preset):
     runner = ObservedRunner(Scene.load(preset))

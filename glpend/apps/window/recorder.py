@@ -22,10 +22,19 @@ from glpend.scene.names import name_after_change
 from glpend.scene.paths import declaration_of, declarations_for, unit_of, value_at, with_value
 from glpend.scene.preset_topics import preset_with_title
 from glpend.scene.scene import Scene
-from glpend.scene.schema import SettingRole, clamp_to_track
+from glpend.scene.schema import SettingRole, Settings, clamp_to_track
 from glpend.scene.value_types import Value
 
 _MOMENTARY = ("hand.", "pivot.push")  # these settings last only while a button is down
+
+
+def physics_of(settings: Settings) -> dict[str, Value]:
+    """Return the value of each physical setting by its path, as if no hand or key were pushing."""
+    return {
+        path: setting.default if path.startswith(_MOMENTARY) else value_at(settings, path)
+        for path, setting in declarations_for(settings).items()
+        if setting.role is SettingRole.PHYSICS
+    }
 
 
 class Recorder:
@@ -117,16 +126,7 @@ class Recorder:
         """Return a scene with no events, the present physics and the user's initial conditions."""
         scene, now = self.edited_scene(), self.player.runner.settings
         position = clamp_to_track(scene.pivot.x, now.pivot.track_length)
-        return scene.with_values(self.present_physics() | {"pivot.x": position, "events": ()})
-
-    def present_physics(self) -> dict[str, Value]:
-        """Return the present value of each physical setting, as if no hand or key were pushing."""
-        now = self.player.runner.settings
-        return {
-            path: setting.default if path.startswith(_MOMENTARY) else value_at(now, path)
-            for path, setting in declarations_for(now).items()
-            if setting.role is SettingRole.PHYSICS
-        }
+        return scene.with_values(physics_of(now) | {"pivot.x": position, "events": ()})
 
     def take(self) -> Scene:
         """Return a scene that replays the run so far, without saving it."""

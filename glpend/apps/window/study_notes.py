@@ -34,7 +34,10 @@ def other_settings(plan: StudyPlan, running: Mapping[str, Value]) -> str:
                 if isinstance(value, float)
                 else f"another {full_name(path, count)}"
             )
-    sentence = f"Unlike the running pendulum, this study and a click on it use {_listed(items)}."
+    sentence = (
+        f"This diagram is for {_listed(items)}, and a click on it gives the pendulum that too. "
+        "If you changed the scene, click Run again."
+    )
     return sentence if items else ""
 
 

@@ -8,11 +8,11 @@ from functools import partial
 
 from glpend.analysis.maps.result import MapResult
 from glpend.analysis.ranges import Range, read_range
-from glpend.analysis.results import BifurcationData
+from glpend.analysis.results import BifurcationData, ResonanceData
 from glpend.apps.live.keys import Action
 from glpend.apps.live.notices import as_sentence, capitalised
 from glpend.apps.window.file_actions import FileActions
-from glpend.apps.window.recorder import Recorder
+from glpend.apps.window.recorder import Recorder, physics_of
 from glpend.apps.window.setting_rows import error_color, number_field
 from glpend.apps.window.study_notes import findings, hint, other_settings
 from glpend.draw.gl.widget_areas import ROW_HEIGHT
@@ -52,6 +52,7 @@ class StudyPane:
         recorder = self._recorder
         self._start(plan := plan_study(kind, recorder.present_scene()))
         self._whole, self._whole_result = plan, None
+        self._previous: ResonanceData | None = None  # for other settings, drawn for comparison
         self._player = recorder.player
         if self._player.runner.settings.view.panels:  # the diagram takes their place
             self._player.press(Action.PANELS)
@@ -121,10 +122,11 @@ class StudyPane:
     def _rerun(self, ranges: tuple[Range, ...], heights: Point | None = None) -> None:
         """Run the study again over some ranges, with the scene's present settings."""
         assert self.plan
-        self._start(
-            plan_study(self.plan.kind, self._recorder.present_scene())._replace(ranges=ranges),
-            heights,
-        )
+        plan = plan_study(self.plan.kind, self._recorder.present_scene())._replace(ranges=ranges)
+        is_changed = other_settings(self.plan, physics_of(plan.scene))
+        if is_changed and isinstance(self.result, ResonanceData):
+            self._previous = self.result
+        self._start(plan, heights)
 
     def _ask_for_picture(self, room: Box, em: int) -> None:
         """Start the study if it has not run, or draw its result again for a new size or theme."""
@@ -135,7 +137,8 @@ class StudyPane:
         )
         if style != self._style and not self._job and not self._failure:
             self._style = style
-            self._job = BackgroundJob(partial(study_and_draw, self.result or self.plan, style))
+            work = partial(study_and_draw, self.result or self.plan, style, previous=self._previous)
+            self._job = BackgroundJob(work)
 
     def _draw_heading(self, plan: StudyPlan) -> None:
         widgets = self._widgets
@@ -267,7 +270,7 @@ class StudyPane:
         if self.result:
             is_shown = self._finding and self._is_as_chosen()
             widgets.note(f"{self._finding}." if is_shown else hint(plan), widgets.colors.text)
-        if warning := other_settings(plan, self._recorder.present_physics()):
+        if warning := other_settings(plan, physics_of(self._recorder.player.runner.settings)):
             widgets.note(warning, widgets.colors.force)
         for line in findings(self.result) if self.result else ():
             widgets.note(line)

@@ -29,6 +29,7 @@ def draw_readouts(
     rows, is_tight, em = readouts(snapshot), snapshot.framing == "motion", layout.em
     if layout.plots:
         em = min(round(0.85 * em) if is_tight else em, layout.stage.width // 16)
+        em = min(em, max(int(layout.stage.height / (1.35 * len(rows) + 5)), 1))
     left = top = round(1.5 * em)
     labels = [row.label for row in rows] + ["drive amplitude"] * (not is_tight)
     number_end = left + max(gui.measure(f"{label}  0000.00", em)[0] for label in labels)

@@ -10,7 +10,6 @@ from glpend.scene.pendulums import driven_length, driven_links, pendulum_names
 
 _PREFIXES = {-12: "p", -9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
 _MAX_MOTORS = 4  # whose torques are listed
-_PERIODS_TO_WAIT = 10  # of the forcing, before saying that the motion has not repeated
 MEASURED = "○ measured"  # the note that identifies a lab file's ghost
 
 KeyRows = Sequence[tuple[str, str]]  # keys, and what they do
@@ -104,7 +103,7 @@ def _period_timer(snapshot: Snapshot) -> list[Readout]:
     return [
         Readout("period", *(quantity(seconds, seconds, 4, "s") if seconds else ("–", "s"))),
         *rows,
-        Readout("amplitude", amplitude or "–", "°"),
+        Readout("amplitude", *(("varies", "") if cycle and cycle > 1 else (amplitude or "–", "°"))),
     ]
 
 
@@ -140,10 +139,8 @@ def status_notes(snapshot: Snapshot, speed: float, shows_members: bool = True) -
         notes.append(f"the first of {members:,}")
     if (count := (members if shows_members else 1) + len(snapshot.copies)) > 1:
         notes.append(f"{count * len(snapshot.periods):,} pendulums")
-    frequency = snapshot.settings.drive.frequency or snapshot.settings.pivot.frequency
-    has_waited = snapshot.time * frequency > _PERIODS_TO_WAIT * math.tau
     if snapshot.cycle_length == 0 and _has_lone_timer(snapshot) and not snapshot.periods[0]:
-        notes.append("the motion has not repeated" if has_waited else "measuring the period…")
+        notes.append("no period found yet")
     if snapshot.settings.view.linearised:
         notes.append("○ linearised" if snapshot.ghost else "linearised: diverged")
     if snapshot.has_measurement:

@@ -46,8 +46,10 @@ def draw_resonance(report: ReportFigure, result: ResonanceData) -> None:
     report.figure.align_ylabels()
 
 
-def plot_amplitude(plot: Axes, colors: Palette, result: ResonanceData) -> None:
-    """Plot the steady-state amplitude against the swept setting."""
+def plot_amplitude(
+    plot: Axes, colors: Palette, result: ResonanceData, previous: ResonanceData | None = None
+) -> None:
+    """Plot the steady-state amplitude against the swept setting, over any previous curve of it."""
     size = _marker_size(result)
     plot.set_xlabel(setting_label(result.path, result.scene))
     _draw_sweep(plot, colors, result, result.amplitude, result.linear.amplitude)
@@ -57,6 +59,12 @@ def plot_amplitude(plot: Axes, colors: Palette, result: ResonanceData) -> None:
     moves = result.amplitude > MIN_AMPLITUDE
     peak = float(result.amplitude.max()) if moves.any() else 1.0
     top = 1.08 * max(peak, min(float(result.linear.amplitude.max()), 1.6 * peak))
+    if previous and (previous.path, previous.link) == (result.path, result.link):
+        x, ends = previous.values, (result.values.min(), result.values.max())
+        is_shown = previous.steady & (x >= ends[0]) & (x <= ends[1])
+        y = np.where(is_shown, previous.amplitude, np.nan)
+        plot.plot(x, y, color=colors.muted, lw=1.2, label="previous curve", zorder=1)
+        top = max(top, 1.08 * previous.amplitude[is_shown].max(initial=0))
     which = f" of link {result.link}" * (len(result.scene.links) > 1)
     plot.set(ylabel=f"amplitude{which} (rad)", ylim=(0, top))
     plot.legend(loc="best", markerscale=5.5 / size)

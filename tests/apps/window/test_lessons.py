@@ -68,10 +68,11 @@ def test_a_click_on_the_period_2_part_of_a_bifurcation_diagram_gives_period_2(us
         assert user.shows(f"Not converged at {unsettled} of the 500 values")
         # Taylor's Classical Mechanics has period 2 for γ from 1.0663 to 1.0793.
         yield from user.click(user.point_of_diagram(1.073 * 9.81, 6.2))
-        assert user.shows(": period 2.") and user.shows("measuring the period")
+        assert user.shows(": period 2.") and user.shows("no period found yet")
         yield from user.click("Speed", "8×")
         yield from user.until(lambda: user.frame.snapshot.cycle_length)
         assert user.frame.snapshot.cycle_length == 2 and user.shows("6.018")
+        assert user.shows("varies") and not user.shows("no period found")
         assert poincare(user.recorder.present_scene()).period == 2
         yield from user.click("Plots")
         assert user.shows(": period 2.") and "period –" not in " ".join(user.texts)
@@ -85,7 +86,7 @@ def test_a_click_on_the_period_2_part_of_a_bifurcation_diagram_gives_period_2(us
         assert user.shows("chaos")
         yield from user.until(lambda: user.frame.snapshot.time > 40)
         assert user.frame.snapshot.cycle_length == 0
-        yield from user.until(lambda: user.shows("the motion has not repeated"))
+        yield from user.until(lambda: user.shows("no period found yet"))
         yield from user.click("Zoom out")
         assert user.interface.study.plan.ranges[0].low < 10.4
 
@@ -95,7 +96,7 @@ def test_a_click_on_the_period_2_part_of_a_bifurcation_diagram_gives_period_2(us
 def test_a_click_on_a_resonance_curves_peak_gives_that_amplitude_at_once(user):
     def lesson():
         yield from study(user, "Resonance curve")
-        assert user.shows("a click on it use damping") and user.shows(", drive\u00a0amplitude")
+        assert user.shows("This diagram is for damping") and user.shows(", drive\u00a0amplitude")
         curve = user.interface.study.result
         frequency, amplitude = curve.values[curve.amplitude.argmax()], curve.amplitude.max()
         assert frequency == pytest.approx(math.sqrt(9.81), rel=0.03)
@@ -104,9 +105,16 @@ def test_a_click_on_a_resonance_curves_peak_gives_that_amplitude_at_once(user):
         swing = user.frame.snapshot.last_swings[0]
         assert swing[:2] == pytest.approx((math.tau / frequency, amplitude), rel=1e-3)
         assert user.shows(f"near drive frequency {frequency:.2f} rad/s")
-        assert not user.shows("Unlike the running")
+        assert not user.shows("This diagram is for")
         yield from user.click("Instruments", "Moon, 1.62 m/s²", "Play")
-        assert user.shows("use gravity\u00a09.81") and not user.shows(": amplitude")
+        assert user.shows("is for gravity\u00a09.81") and not user.shows(": amplitude")
+        user.recorder.set("gravity", 9.81)
+        user.recorder.set("links.1.damping", 2 * curve.scene.links[0].damping)
+        yield from user.click("Run again")
+        yield from user.until(lambda: "diagram" in user.widgets.boxes)
+        pane = user.interface.study
+        assert pane.result.amplitude.max() == pytest.approx(amplitude / 2, rel=0.02)
+        assert pane.picture.y_ends[1] > amplitude  # the previous curve is still in view
         yield from user.click("save study", "accept")
         yield from user.until(lambda: not user.interface.files.jobs)
 
