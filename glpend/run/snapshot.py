@@ -58,7 +58,7 @@ class PlotData(NamedTuple):
     section: FloatArray  # (points, 2), the Poincaré section's angles and velocities, oldest first
     trigger: str  # what the section is cut by: "drive", "shake" or "bottom"
     period: Period | None  # of the first pendulum
-    has_period_timer: bool  # which gives the period, so that the plots need not
+    has_period_timer: bool  # if so, the timer shows the period and the angle plot does not
     names: list[str]  # of the pendulums
     has_springs: bool
     # These predict the motion's size, so that the axes need not grow all through the first cycle.

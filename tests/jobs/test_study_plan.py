@@ -7,6 +7,7 @@ import pytest
 
 from glpend import Error, Scene, poincare
 from glpend.analysis.sweep import Sweep
+from glpend.apps.window.study_notes import differing_paths
 from glpend.draw.theme import palette_of
 from glpend.jobs.background import BackgroundJob
 from glpend.jobs.study_plan import STUDIES, plan_study, range_around, variable_settings
@@ -22,6 +23,7 @@ def test_every_preset_gets_valid_ranges_for_every_study(preset):
     scene = Scene.load(preset).with_values({"events": []})
     for kind in STUDIES:
         plan = plan_study(kind, scene)
+        assert (plan.scene == scene) == (not differing_paths(plan._replace(ranges=()), scene))
         for each in plan.ranges:
             assert len(Sweep.read(plan.scene, (*each, 2)).values) == 2
     assert all(x.low < x.high for x in map(partial(range_around, scene), variable_settings(scene)))

@@ -1,18 +1,18 @@
 """Words the notes under a study's diagram: how to use it, what it assumes and what it shows."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 
 from glpend.analysis import results
 from glpend.apps.live.notices import as_sentence
+from glpend.apps.window.recorder import physics_of
 from glpend.draw.maps.ticks import format_setting
 from glpend.jobs.study_plan import StudyPlan
 from glpend.jobs.study_view import Result
 from glpend.scene.names import full_name
 from glpend.scene.paths import value_at
-from glpend.scene.value_types import Value
+from glpend.scene.schema import Settings
 
 _MAX_LISTED = 4  # items in one sentence
 
@@ -24,21 +24,29 @@ def hint(plan: StudyPlan) -> str:
     return "Click a point, and the pendulum does that." + " Drag to zoom in." * bool(plan.ranges)
 
 
-def other_settings(plan: StudyPlan, running: Mapping[str, Value]) -> str:
-    """Name a study's fixed settings that differ from the running pendulum's, or return ""."""
-    count, varied, items = len(plan.scene.links), {each.path for each in plan.ranges}, []
-    for path in running:
-        if path not in varied and (value := value_at(plan.scene, path)) != running[path]:
-            items.append(
-                format_setting(path, value, count).replace(" ", "\u00a0")
-                if isinstance(value, float)
-                else f"another {full_name(path, count)}"
-            )
-    sentence = (
+def differing_paths(plan: StudyPlan, settings: Settings) -> list[str]:
+    """List the physical settings that a study holds fixed at other values than `settings` has."""
+    varied = {each.path for each in plan.ranges}
+    return [
+        path
+        for path, value in physics_of(settings).items()
+        if path not in varied and value != value_at(plan.scene, path)
+    ]
+
+
+def settings_warning(plan: StudyPlan, paths: list[str]) -> str:
+    """Say that a study uses its own values of some settings, and not the running pendulum's."""
+    count = len(plan.scene.links)
+    items = [
+        format_setting(path, value, count).replace(" ", "\u00a0")
+        if isinstance(value := value_at(plan.scene, path), float)
+        else f"another {full_name(path, count)}"
+        for path in paths
+    ]
+    return (
         f"This diagram is for {_listed(items)}, and a click on it gives the pendulum that too. "
         "If you changed the scene, click Run again."
     )
-    return sentence if items else ""
 
 
 def findings(result: Result) -> list[str]:

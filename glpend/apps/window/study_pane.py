@@ -12,9 +12,9 @@ from glpend.analysis.results import BifurcationData, ResonanceData
 from glpend.apps.live.keys import Action
 from glpend.apps.live.notices import as_sentence, capitalised
 from glpend.apps.window.file_actions import FileActions
-from glpend.apps.window.recorder import Recorder, physics_of
+from glpend.apps.window.recorder import Recorder
 from glpend.apps.window.setting_rows import error_color, number_field
-from glpend.apps.window.study_notes import findings, hint, other_settings
+from glpend.apps.window.study_notes import differing_paths, findings, hint, settings_warning
 from glpend.draw.gl.widget_areas import ROW_HEIGHT
 from glpend.draw.gl.widgets import Widgets
 from glpend.draw.layout import Box, Point
@@ -123,8 +123,7 @@ class StudyPane:
         """Run the study again over some ranges, with the scene's present settings."""
         assert self.plan
         plan = plan_study(self.plan.kind, self._recorder.present_scene())._replace(ranges=ranges)
-        is_changed = other_settings(self.plan, physics_of(plan.scene))
-        if is_changed and isinstance(self.result, ResonanceData):
+        if isinstance(self.result, ResonanceData) and differing_paths(self.plan, plan.scene):
             self._previous = self.result
         self._start(plan, heights)
 
@@ -270,8 +269,8 @@ class StudyPane:
         if self.result:
             is_shown = self._finding and self._is_as_chosen()
             widgets.note(f"{self._finding}." if is_shown else hint(plan), widgets.colors.text)
-        if warning := other_settings(plan, physics_of(self._recorder.player.runner.settings)):
-            widgets.note(warning, widgets.colors.force)
+        if paths := differing_paths(plan, self._recorder.player.runner.settings):
+            widgets.note(settings_warning(plan, paths), widgets.colors.force)
         for line in findings(self.result) if self.result else ():
             widgets.note(line)
 

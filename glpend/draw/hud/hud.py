@@ -16,6 +16,9 @@ from glpend.run.snapshot import Snapshot
 from glpend.scene.pendulums import driven_links
 from glpend.scene.schema import is_rigid
 
+_ROW_PITCH = 1.35  # in text heights
+_AROUND_ROWS = 5  # text heights, for the margin, the title and the line of notes
+
 
 def draw_readouts(
     gui: Gui, snapshot: Snapshot, speed: float, layout: Layout, colors: Palette
@@ -29,7 +32,7 @@ def draw_readouts(
     rows, is_tight, em = readouts(snapshot), snapshot.framing == "motion", layout.em
     if layout.plots:
         em = min(round(0.85 * em) if is_tight else em, layout.stage.width // 16)
-        em = min(em, max(int(layout.stage.height / (1.35 * len(rows) + 5)), 1))
+        em = min(em, max(int(layout.stage.height / (_ROW_PITCH * len(rows) + _AROUND_ROWS)), 1))
     left = top = round(1.5 * em)
     labels = [row.label for row in rows] + ["drive amplitude"] * (not is_tight)
     number_end = left + max(gui.measure(f"{label}  0000.00", em)[0] for label in labels)
@@ -47,7 +50,7 @@ def draw_readouts(
     if not snapshot.settings.view.readouts:
         return *corners, (left, top)
 
-    pitch = round(1.35 * em)
+    pitch = round(_ROW_PITCH * em)
     for index, row in enumerate(rows):
         y = top + index * pitch
         color = colors.force if row.is_drive else colors.text

@@ -98,12 +98,16 @@ def _period_timer(snapshot: Snapshot) -> list[Readout]:
         seconds = cycle * math.tau / frequency if cycle and frequency else seconds
         label = f"in {'drive' if is_driven else 'shake'} periods"
         rows = [Readout(label, str(cycle or "–"), "")]
-    is_regular = cycle in (None, 1) or (not cycle and period)  # or each swing would differ
-    amplitude = _amplitude(swing).removesuffix("°") if swing and is_regular else ""
+    if cycle and cycle > 1:
+        amplitude = "varies", ""
+    elif swing and (cycle != 0 or period):  # in chaos, each swing would differ
+        amplitude = _amplitude(swing).removesuffix("°") or "–", "°"
+    else:
+        amplitude = "–", "°"
     return [
         Readout("period", *(quantity(seconds, seconds, 4, "s") if seconds else ("–", "s"))),
         *rows,
-        Readout("amplitude", *(("varies", "") if cycle and cycle > 1 else (amplitude or "–", "°"))),
+        Readout("amplitude", *amplitude),
     ]
 
 

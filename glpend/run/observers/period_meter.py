@@ -69,7 +69,7 @@ class PeriodMeter:
             amplitude = abs(angle - other_side) / 2
             if amplitude > _MIN_AMPLITUDE:
                 closes = abs(angle - first_angle) < TOLERANCE * amplitude
-                middle = (first_angle + 2 * other_side + angle) / 4  # a steady decay cancels out
+                middle = (first_angle + 2 * other_side + angle) / 4  # slow decay nearly cancels
                 is_lopsided = abs(math.remainder(middle, math.pi)) > _MAX_OFFSET * amplitude
                 self._record(time, Period(time - first_time, amplitude, closes, is_lopsided))
 
@@ -85,8 +85,9 @@ class PeriodMeter:
     def _record(self, time: float, cycle: Period) -> None:
         """Record the duration of one oscillation or rotation, and whether the motion is periodic.
 
-        The motion is periodic if the cycle ended in the state that it began in, which `cycle`
-        says. A damped oscillation never does, so three equal durations in a row also count.
+        The motion is periodic if the cycle ended in the state that it began in, which
+        `cycle.repeats` says. A damped oscillation never does, so three equal durations in a row
+        also count.
         """
         seconds = cycle.seconds
         drifts = [abs(seconds - x) / max(seconds, x) for x in self._earlier]
