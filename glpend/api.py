@@ -441,7 +441,7 @@ def resonance(scene: Scene | PathLike, vary: Sweep, *, link: int = 1) -> Respons
 def fit(
     path: LabData,
     *,
-    length: float | str | None = None,
+    length: float | str | Sequence[float | str] | None = None,
     length_error: float | str | None = None,
     sheet: str | None = None,
     time: Column | None = None,
@@ -449,6 +449,10 @@ def fit(
     x: Column | None = None,
     y: Column | None = None,
     rate: Column | Sequence[Column] | None = None,
+    acceleration: Column | Sequence[Column] | None = None,
+    gate: Column | None = None,
+    periods: float | None = None,
+    links: int | None = None,
     unit: str | Sequence[str] | None = None,
     fps: float | None = None,
     start: float | None = None,
@@ -467,15 +471,22 @@ def fit(
         path: The file of measurements: CSV or other text, a workbook, or a .zip of text files.
             Or the measurements themselves: a DataFrame, a dict of columns such as
             `{"time": t, "angle": theta}`, or an array with a column for each quantity.
+            A list of any of these is a series, with a different length for each.
         length: The distance from the pivot to the bob's centre, in metres or as text such as
-            "85cm". It is needed to find g.
+            "85cm". It is needed to find g. For a series, it is a list. For a double pendulum, it
+            is the distance between the two joints.
         length_error: The standard error of that length, in the same forms.
         sheet: The sheet of a workbook, or the file in a .zip.
         time: The column of times.
         angle: The column of angles, which may have any zero.
         x: The column of the bob's horizontal positions.
-        y: The column of the bob's vertical positions, upward or downward. It needs `x`.
+        y: The column of the bob's vertical positions, upward or downward. Without `x`, it may be
+            anything that oscillates twice in each period.
         rate: The columns of a gyroscope's angular velocities, for one to three axes.
+        acceleration: The columns of an accelerometer, for one to three axes.
+        gate: The column of a photogate's times or periods, or of a light sensor's pulses.
+        periods: The number of periods in each interval that a stopwatch or a photogate timed.
+        links: 1 for a single pendulum, or 2 for a double one.
         unit: The unit of the time, of the motion or of both, such as "deg" or ["ms", "rad/s"].
         fps: The number of rows per second, to use instead of the file's times.
         start: The first time to fit, in seconds on the file's clock. The default is the release.
@@ -486,8 +497,10 @@ def fit(
         `losses`, the standard error of each, and the fitted pendulum as a `scene`.
     """
     columns = {"sheet": sheet, "time": time, "angle": angle, "x": x, "y": y, "rate": rate}
+    columns |= {"acceleration": acceleration, "gate": gate}
     lengths = {"length": length, "length_error": length_error}
-    others = {"unit": unit, "fps": fps, "start": start, "end": end}
+    others = {"periods": periods, "links": links, "unit": unit, "fps": fps}
+    others |= {"start": start, "end": end}
     return Fit(**vars(fit_data(path, read_fit_options(columns | lengths | others))))
 
 

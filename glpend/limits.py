@@ -47,5 +47,6 @@ LAB_BYTES = 128_000_000  # in a lab file, and in what an archive unpacks to
 LAB_ROWS = 10_000_000
 LAB_COLUMNS = 256
 LAB_SHEETS = 64
+SERIES_FILES = 100
 FIT_ROWS = 200_000  # a fit with more rows uses evenly spaced ones
 FIT_PERIODS = (2, 10_000)  # whole periods in a fit

@@ -380,22 +380,36 @@ class Fit(_SavableStudy, FitResult):
     Each attribute whose name ends in `_error` is one standard error.
 
     Attributes:
-        period, period_error: The period at small amplitude with no losses, in s.
+        period, period_error: The period at small amplitude with no losses, in s. For a double
+            pendulum it is that of the slow mode.
         length, length_error: The length of the simple pendulum that has this period at
             g = 9.81 m/s², in m.
         gravity, gravity_error: g in m/s², or None if no length was given.
         quality, quality_error: The quality factor Q, or None if no loss shows.
         losses: The "linear", "quadratic" and "dry" kinds of friction. Each has its coefficient as
             `value`, an `error`, its `share` of the energy lost, and `supported`, which is true if
-            the fit is worse without that kind of friction.
+            the fit is worse without that kind of friction. It is empty for timed periods and for a
+            double pendulum.
         amplitude: The amplitude at the start, in rad.
         swings: The number of periods that were fitted.
         start, end: The first and last times that were fitted, in s on the file's clock.
         time: The time of each row in s on the file's clock, of shape (rows,).
-        measured, fitted: The data and the fit, each of shape (rows,).
+        measured, fitted: The data and the fit, each of shape (rows,), or (rows, 2) for two links.
         kept: False for each row that was left out as an outlier, of shape (rows,).
         rms: The root mean square of the residuals.
-        unit: The unit of `measured`, `fitted` and `rms`: "rad", or "rad/s" for a gyroscope.
+        unit: The unit of `measured`, `fitted` and `rms`: "rad", or "rad/s" for a gyroscope, or "s"
+            for timed periods. It is empty for a reading at twice the frequency, such as a tension,
+            which stays in the file's own unit.
+        links: 1 for a single pendulum, or 2 for a double one.
+        modes, mode_errors: The angular frequency of each normal mode in rad/s, ascending.
+        lyapunov, lyapunov_error: A double pendulum's largest Lyapunov exponent in 1/s, at its
+            starting energy and without losses. They are None for a single pendulum.
+        horizon: For how many seconds a double pendulum's `scene` follows the data, or else None.
+        runs: The `length`, `period`, `period_error` and `file` of each pendulum in a series. It is
+            empty otherwise. In a series, `gravity` comes from all of them, and the attributes that
+            describe one motion are those of the longest pendulum.
+        length_offset, length_offset_error: What must be added to each measured length of a series,
+            in m, or else None.
         read_as: Each guess that was made in reading the file, in words.
         scene: The fitted pendulum as a `Scene`, with a bob of 1 kg.
         step: The time step of the fit's integration, in s.
@@ -411,6 +425,6 @@ class Fit(_SavableStudy, FitResult):
                 the figure. It must not be the file that the measurements were read from.
             dark: Draw the figure on a dark background instead of white.
         """
-        if self._source:
-            check_not_source(path, self._source)
+        for source in self._sources:
+            check_not_source(path, source)
         super().save(path, dark=dark)

@@ -77,8 +77,11 @@ class Stage:
         if snapshot.ghost:
             draw_ghost(shapes, frame, link_transforms(snapshot.ghost), colors.muted)
         if snapshot.measured is not None:
-            measured = moved(transforms[0], 0, angle=snapshot.measured - snapshot.angles[0])
-            draw_ghost(shapes, frame, [measured], colors.measured)
+            measured = [moved(transforms[0], 0, angle=snapshot.measured - snapshot.angles[0])]
+            if snapshot.measured_lower is not None:
+                bend = snapshot.measured_lower - snapshot.measured
+                measured.append(moved(measured[0], snapshot.settings.links[0].length, angle=bend))
+            draw_ghost(shapes, frame, measured, colors.measured)
         draw_hand(shapes, frame)
 
     def _draw_springs(self, frame: FrameLayout, pose: Pose, color: Color) -> None:

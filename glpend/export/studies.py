@@ -105,6 +105,13 @@ def study_columns(result: StudyResult) -> dict[str, NDArray[Any]]:
         case results.ResonanceData():
             columns = {name: getattr(result, name) for name in ("direction", "amplitude", "lag")}
             return {result.path: result.values, **columns, "steady": result.steady.astype(np.uint8)}
+        case FitResult(runs=(_, *_)):
+            lengths, periods, errors = np.array([run[:3] for run in result.runs]).T
+            return {"length": lengths, "period": periods, "period_error": errors}
+        case FitResult(links=2):
+            fields = {"measured": result.measured, "fitted": result.fitted}
+            angles = {f"{name}{i + 1}": x[:, i] for i in (0, 1) for name, x in fields.items()}
+            return {"time": result.time, **angles, "kept": result.kept.astype(np.uint8)}
         case FitResult():
             columns = {name: getattr(result, name) for name in ("time", "measured", "fitted")}
             return columns | {"kept": result.kept.astype(np.uint8)}

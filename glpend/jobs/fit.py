@@ -2,26 +2,52 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from glpend import limits
 from glpend.errors import InputError, either, printable, quoted
-from glpend.files import PathLike
-from glpend.jobs.arguments import read_number
+from glpend.files import PathLike, expanded
+from glpend.jobs.arguments import read_count, read_number
 from glpend.measure.options import FitOptions, motion_options
 from glpend.measure.read.headings import UNITS, ColumnRole, Unit, unit_named
 from glpend.measure.result import FitResult
 from glpend.option_names import option
 from glpend.scene.value_types import Number
 
-LabData = PathLike | Mapping[str, Any] | Any  # the last stands for a DataFrame or an array
+LabData = PathLike | Mapping[str, Any] | Any  # the last: a DataFrame, an array, or a list
 _TIME = Number("s", -1e9, 1e9)
 _NUMBERS = {"fps": Number("", 0.01, 1e6), "start": _TIME, "end": _TIME}
-_NUMBERS |= {"length": Number("m", 0.001, 1000), "length_error": Number("m", 0, 1000)}
+_NUMBERS |= {"length_error": Number("m", 0, 1000), "periods": Number("", 0.25, 10_000)}
+_LENGTH = Number("m", 0.001, 1000)
 
 
 def fit_data(data: LabData, options: FitOptions) -> FitResult:
+    """Fit a pendulum to one set of measurements, or to a list of them with different lengths."""
+    items = list(data) if isinstance(data, list | tuple) and data else [data]
+    if len(items) > limits.SERIES_FILES:
+        raise InputError(f"there are {len(items)} files, and the limit is {limits.SERIES_FILES}.")
+    if len(items) != (len(options.lengths) or 1):
+        raise InputError(
+            f"each file needs its own length, but the files number {len(items)} and the lengths "
+            f"{len(options.lengths)}. Give {option('length')} in the files' order, as in "
+            "30cm,40cm,50cm."
+        )
+    fits = [
+        _fit_one(x, replace(options, lengths=options.lengths[i : i + 1]))
+        for i, x in enumerate(items)
+    ]
+    if len(fits) == 1:
+        return fits[0]
+    from glpend.measure.series import series_of_files
+
+    sources = tuple(path for fit in fits for path in fit._sources)
+    return replace(series_of_files(fits, options), _sources=sources)
+
+
+def _fit_one(data: LabData, options: FitOptions) -> FitResult:
     """Fit the pendulum's equation of motion to a measured swing, from a file or from arrays.
 
     If a file's content is at fault, the message of the InputError starts with the file's name.
@@ -40,7 +66,10 @@ def fit_data(data: LabData, options: FitOptions) -> FitResult:
         tables = [table_of_arrays(data)] if name is None else read_tables(name, options.sheet)
         from glpend.measure.pipeline import fit_tables
 
-        return fit_tables(tables, None if name is None else Path(name), options)
+        if name is None:
+            return fit_tables(tables, "the data", options)
+        result = fit_tables(tables, Path(name).name, options)
+        return replace(result, _sources=(expanded(name).absolute(),))
     except InputError as error:
         reason = str(error)
     except MemoryError:
@@ -60,6 +89,7 @@ def read_fit_options(given: Mapping[str, object]) -> FitOptions:
         if (name := "time_unit" if unit.role is ColumnRole.TIME else "unit") in values:
             raise InputError("give at most one unit of time and one of motion, as in ms,deg.")
         values[name] = unit
+    values["lengths"] = values.pop("length", ())
     _check_combination(options := FitOptions(**values))
     return options
 
@@ -67,19 +97,18 @@ def read_fit_options(given: Mapping[str, object]) -> FitOptions:
 def _check_combination(options: FitOptions) -> None:
     """Raise InputError if a fit's options contradict each other, or one lacks another it needs."""
     length, length_error = option("length"), option("length_error")
-    if options.y and not options.x:
-        raise InputError(f"{option('y')} needs {option('x')}. Name the horizontal position too.")
-    if sum(map(bool, (options.angle, options.x, options.rate))) > 1:
+    if options.motions > 1:
         raise InputError(f"a fit takes one motion. Give just one of {motion_options()}.")
-    if (count := len(options.rate)) > 3:
-        raise InputError(f"{option('rate')} names {count} columns. Give one, two or three.")
+    if options.motions and options.links == 2:
+        raise InputError(f"{option('links')} finds its own columns. Leave out {motion_options()}.")
+    for name, axes in (("rate", options.rate), ("acceleration", options.acceleration)):
+        if len(axes) > 3:
+            raise InputError(f"{option(name)} names {len(axes)} columns. Give one, two or three.")
     if options.fps and options.time_unit:
         raise InputError(f"{option('fps')} and {option('unit')} both set the times. Leave one out.")
     if options.start is not None and options.end is not None and options.start >= options.end:
         raise InputError(f"{option('end')} ({options.end:g} s) must be after {option('start')}.")
-    if options.length_error and not options.length:
-        raise InputError(f"{length_error} needs {length}. Give both, or neither.")
-    if options.length and options.length_error >= options.length:
+    if options.lengths and options.length_error >= min(options.lengths):
         raise InputError(
             f"{length_error} must be less than {length}. Both are in metres, unless they "
             "have a unit, as in 2mm."
@@ -89,12 +118,20 @@ def _check_combination(options: FitOptions) -> None:
 def _read_value(name: str, raw: object) -> Any:
     """Check one keyword argument of `glpend.fit`, and return it as the type that its `name` needs.
 
-    Most arguments become a number or a string. The arguments `rate` and `unit` take several values,
-    as a list or a comma-separated string, and become tuples of strings.
+    Most arguments become a number or a string. Those that take several values, as a list or a
+    comma-separated string, become tuples.
     """
     if name in _NUMBERS:
         return read_number(name, _NUMBERS[name], raw)
-    if name not in ("rate", "unit"):
+    if name == "links":
+        return read_count(name, raw, 1, 2)
+    if name == "length":
+        items = raw.split(",") if isinstance(raw, str) else raw
+        is_list = isinstance(items, list | tuple) or getattr(items, "ndim", 0) == 1
+        return tuple(
+            read_number(name, _LENGTH, x) for x in (cast(Any, items) if is_list else [raw])
+        )
+    if name not in ("rate", "acceleration", "unit"):
         return _read_text(name, raw)
     texts = [_read_text(name, item) for item in (raw if isinstance(raw, list | tuple) else [raw])]
     return tuple(_read_text(name, part.strip()) for text in texts for part in text.split(","))

@@ -46,7 +46,8 @@ def open_file(path: Path, _report: Progress) -> Opened:
         return Opened(Scene.load(path))
     fit = fit_data(path, read_fit_options({}))
     period = f"The fitted period is {with_error(fit.period, fit.period_error)} s at small angles."
-    return Opened(fit.scene, fit._measured_motion, (period, *fit.cautions))
+    result = fit.summary[0] if fit.runs or fit.links == 2 else period
+    return Opened(fit.scene, fit._measured_motion, (result, *fit.cautions))
 
 
 def write_video(

@@ -1,17 +1,16 @@
 """The options of a fit: what the user states about a lab file, in place of glpend's guesses."""
 
+import math
 from dataclasses import dataclass
 
+from glpend.errors import either
 from glpend.measure.read.headings import Unit
 from glpend.option_names import option
 
 
 @dataclass(frozen=True, kw_only=True)
 class FitOptions:
-    """The checked arguments of `glpend.fit`, in SI units.
-
-    An argument that selects a column of the lab file holds the column's heading or its number.
-    """
+    """The checked arguments of `glpend.fit`, in SI units. A column is a heading or a number."""
 
     sheet: str | None = None
     time: str | None = None
@@ -19,18 +18,39 @@ class FitOptions:
     x: str | None = None
     y: str | None = None
     rate: tuple[str, ...] = ()  # the columns of a gyroscope's axes
+    acceleration: tuple[str, ...] = ()  # the columns of an accelerometer's axes
+    gate: str | None = None  # the column of a photogate's times, periods or pulses
+    periods: float | None = None  # in each interval that a stopwatch or a photogate timed
+    links: int | None = None
     time_unit: Unit | None = None
     unit: Unit | None = None  # the unit of the motion
     fps: float | None = None
     start: float | None = None
     end: float | None = None
-    length: float | None = None
+    lengths: tuple[float, ...] = ()  # one for each lab file
     length_error: float = 0.0
+
+    @property
+    def length(self) -> float | None:
+        """The length in m that the user gave for a single lab file, if any."""
+        return self.lengths[0] if self.lengths else None
+
+    @property
+    def motions(self) -> int:
+        """The number of motions whose columns the user has named."""
+        named = self.angle, self.x or self.y, self.rate, self.acceleration, self.gate
+        return sum(map(bool, named))
 
     @property
     def names_the_motion(self) -> bool:
         """Whether the user has named the lab file's columns that hold the pendulum's motion."""
-        return bool(self.angle or self.x or self.rate)
+        return self.motions > 0
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The first and last times in s that may be fitted."""
+        start, end = self.start, self.end
+        return -math.inf if start is None else start, math.inf if end is None else end
 
     @property
     def has_window(self) -> bool:
@@ -39,10 +59,7 @@ class FitOptions:
 
     @property
     def advice_if_too_short(self) -> str:
-        """The advice that ends an error message when the data has too few oscillations to fit.
-
-        It tells the user to record for longer or, if they limited the span of time, to widen it.
-        """
+        """The advice that ends a message about too few oscillations."""
         return f"Give {start_and_end()} a longer span" if self.has_window else "Record for longer"
 
 
@@ -52,5 +69,5 @@ def start_and_end() -> str:
 
 
 def motion_options() -> str:
-    """Return "--angle, --x or --rate" for a message, or its Python spelling outside a shell."""
-    return f"{option('angle')}, {option('x')} or {option('rate')}"
+    """List the options that name the columns of a motion, for a message."""
+    return either(map(option, ("angle", "x", "rate", "acceleration", "gate")))

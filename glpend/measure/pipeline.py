@@ -1,124 +1,58 @@
-"""Runs a whole fit on a lab file's tables: finds the swing, fits it, and builds the result."""
+"""Runs a whole fit on a lab file's tables, as whichever kind of measurement they hold."""
 
-import math
 from dataclasses import replace
-from pathlib import Path
 
-import numpy as np
-
-from glpend.files import expanded
-from glpend.measure.extract.signal import Observable, Signal
-from glpend.measure.fit.initial_guess import SwingEstimator, period_ratio
-from glpend.measure.fit.procedure import SignalFit, fit_signal
+from glpend.errors import InputError
+from glpend.measure.extract.build_signal import SignalBuilder
+from glpend.measure.extract.column_roles import TableColumns
+from glpend.measure.extract.passes import find_passes
+from glpend.measure.extract.timings import find_timings
+from glpend.measure.extract.two_links import find_two_links
+from glpend.measure.fit.double_pendulum import fit_double
+from glpend.measure.fit.procedure import fit_signal
 from glpend.measure.options import FitOptions
 from glpend.measure.read.table import Table
-from glpend.measure.report.diagnostics import diagnose, gravity_cautions
-from glpend.measure.report.summary import summary_lines
-from glpend.measure.report.to_scene import fitted_scene, measured_motion
-from glpend.measure.result import FitResult, PeriodCurve
-from glpend.measure.robust_stats import weighted_line_fit
-from glpend.measure.select_signal import select_signal
+from glpend.measure.report.double_result import double_result
+from glpend.measure.report.swing_result import swing_result
+from glpend.measure.report.timed_result import timed_result
+from glpend.measure.result import FitResult
+from glpend.measure.select_signal import gather, select_signal
+from glpend.measure.series import series_of_timings
+from glpend.option_names import option
 
-_GROUP_COUNTS = (30, 12, 6)  # of oscillations timed together; fewer, longer groups scatter less
-
-
-def fit_tables(tables: list[Table], path: Path | None, options: FitOptions) -> FitResult:
-    """Fit the damped pendulum to the tables of numbers that were read from the lab file `path`.
-
-    `path` is None for data from a program. Error messages do not name the file, so the caller
-    should add its name.
-    """
-    name = path.name if path else "the data"
-    signal = select_signal(tables, name, options)
-    fit = fit_signal(signal, options)
-    state, series, start = fit.state, fit.state.series, fit.window[0]
-    cautions = list(diagnose(signal, fit))
-    relative_error = 2 * fit.period_error / fit.period  # of the length, and of g
-    gravity = gravity_error = None
-    if options.length:
-        gravity = state.params.swing.gravity * options.length
-        gravity_error = gravity * math.hypot(relative_error, options.length_error / options.length)
-        cautions += gravity_cautions(gravity, options.length, fit.length)
-
-    # The data is reported in radians, about the sensor's fitted zero.
-    fitted = state.motion.observe(series.kind, series.time)
-    measured = fitted + state.residuals / state.params.scale
-    if series.kind is Observable.POSITION:
-        measured, fitted = np.arcsin(np.clip(measured, -1, 1)), np.arcsin(fitted)
-    residuals, is_rate = (measured - fitted)[state.is_kept], series.kind is Observable.RATE
-    fine_time = np.append(np.arange(0, series.time[-1], series.step), series.time[-1])
-    amplitude = float(state.motion.amplitude(series.time[:1])[0])
-    amplitudes = np.linspace(0, amplitude, 100)
-    result = FitResult(
-        scene=fitted_scene(state, options.length or fit.length, name),
-        step=series.step,
-        summary=(),
-        cautions=tuple(cautions),
-        period=fit.period,
-        period_error=fit.period_error,
-        length=fit.length,
-        length_error=fit.length * relative_error,
-        gravity=gravity,
-        gravity_error=gravity_error,
-        amplitude=amplitude,
-        swings=fit.oscillations,
-        start=float(series.time[0] + start),
-        end=float(series.time[-1] + start),
-        quality=fit.quality,
-        quality_error=fit.quality_error,
-        losses=fit.losses,
-        rms=float(np.sqrt(np.mean(residuals**2))),
-        unit="rad/s" if is_rate else "rad",
-        read_as=signal.read_as | _describe_unit_and_window(signal, fit),
-        time=series.time + start,
-        measured=measured,
-        fitted=fitted,
-        kept=state.is_kept,
-        _curve=np.column_stack([fine_time + start, state.motion.angle(fine_time, int(is_rate))]),
-        _measured_periods=_measured_periods(signal, fit),
-        _model_periods=PeriodCurve(amplitudes, fit.period * period_ratio(amplitudes)),
-        _measured_motion=measured_motion(state, fit.period, residuals),
-        _source=expanded(path).absolute() if path else None,
-        _given_length=(options.length, options.length_error) if options.length else None,
-    )
-    return replace(result, summary=tuple(summary_lines(result)))
+_NO_DOUBLE = "no double pendulum with two moving modes fits the data"
 
 
-def _describe_unit_and_window(signal: Signal, fit: SignalFit) -> dict[str, str]:
-    """Return texts that tell the user the unit of the fitted data and the span of time fitted.
-
-    Their keys are "unit" and "span". The first may be absent if the angles were computed from the
-    bob's x and y, since those angles are always in rad.
-    """
-    state, (start, end) = fit.state, fit.window
-    rows, outliers = len(state.is_kept), int((~state.is_kept).sum())
-    within = int(((start <= signal.time) & (signal.time <= end)).sum())
-    words = f"{start:z.2f} to {end:z.2f} s"
-    if within < len(signal.time):
-        words += f", of {signal.time[0]:z.2f} to {signal.time[-1]:z.2f} s"
-    words += f"; {rows:,} rows" + f", taken evenly from {within:,}" * (rows < within)
-    words += f", less {outliers:,} outlier{'s' * (outliers > 1)}" * (outliers > 0)
-    if not fit.unit_words:
-        return {"span": words}
-    zero = round(state.params.offset, 2 - math.floor(math.log10(signal.segment.amplitude[0])))
-    return {"unit": f"{fit.unit_words}; rest is at {zero:z.6g}", "span": words}
-
-
-def _measured_periods(signal: Signal, fit: SignalFit) -> PeriodCurve:
-    """Return a pendulum's period against its amplitude, timed from the data as by a stopwatch.
-
-    Each point comes from the times at which a group of consecutive swings cross their midline.
-    """
-    segment, kind, params = signal.segment, fit.state.series.kind, fit.state.params
-    is_fitted = (fit.window[0] <= segment.time) & (segment.time <= fit.window[1])
-    time, number = segment.time[is_fitted], segment.number[is_fitted].astype(float)
-    amplitudes = SwingEstimator(kind, segment).amplitudes(params.scale)[is_fitted]
-    for count in _GROUP_COUNTS:
-        size = 2 * max(len(time) // (2 * count), 1)  # even, so that an offset cancels
-        groups = [slice(first, first + size + 1) for first in range(0, len(time) - size, size)]
-        means = np.array([np.sqrt(np.mean(amplitudes[group] ** 2)) for group in groups])
-        periods = np.array([2 * weighted_line_fit(number[rows], time[rows])[1] for rows in groups])
-        excess = fit.period * (period_ratio(means) - 1)
-        if not groups or np.std(periods - excess) < 0.1 * excess.max():
-            break
-    return PeriodCurve(means, periods)
+def fit_tables(tables: list[Table], name: str, options: FitOptions) -> FitResult:
+    """Fit a pendulum to the tables of the lab file `name`. Error messages do not name the file."""
+    if timings := find_timings(tables, options, is_headed=True):
+        return series_of_timings(timings, name, options)
+    sheets = gather(lambda table: [TableColumns(table, options.time, name)], tables)
+    builders = [SignalBuilder(columns, options, len(sheets) > 1) for columns in sheets]
+    may_be_double = options.links != 1 and not options.names_the_motion
+    pairs = gather(find_two_links, builders) if may_be_double else []
+    for data in pairs:
+        if (double := fit_double(data)) and (result := double_result(data, double, name, options)):
+            return result
+    if options.links == 2:
+        raise InputError(
+            f"{_NO_DOUBLE}. It needs two angles, or x and y of the elbow and the tip, in 60 rows "
+            f"or more. Check {option('unit')}, or leave out {option('links')}."
+        )
+    try:
+        signal = select_signal(builders, options)
+        # A train of pulses can pass for an oscillation, at a multiple of the true frequency.
+        if not (signal.amplitude or options.names_the_motion) and (
+            passes := gather(lambda builder: find_passes(builder, signal.columns[0]), builders)
+        ):
+            return timed_result(passes[0], name, options)
+        result = swing_result(fit_signal(signal, options), name, options)
+    except InputError:
+        if passes := gather(find_passes, builders):
+            return timed_result(passes[0], name, options)
+        if timings := find_timings(tables, options, is_headed=False):
+            return series_of_timings(timings, name, options)
+        raise
+    caution = f"the points form two links, but {_NO_DOUBLE}, so one is fitted as a single pendulum."
+    cautions = [caution] * any(data.length_ratio for data in pairs)
+    return replace(result, cautions=(*result.cautions, *cautions))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from glpend.analysis.results import StudyResult
@@ -25,40 +26,66 @@ class Loss(NamedTuple):
     supported: bool  # true if no fit without this kind is as good
 
 
-class PeriodCurve(NamedTuple):
-    """A pendulum's period as a function of its amplitude, as points for a plot."""
+class Rows(NamedTuple):
+    """The measurements that a fit used, beside the fitted values."""
 
-    amplitudes: FloatArray  # rad
-    periods: FloatArray  # s
+    time: FloatArray
+    measured: FloatArray
+    fitted: FloatArray
+    kept: NDArray[np.bool_]
+
+
+class SeriesRun(NamedTuple):
+    """One pendulum of a series: its measured length, and its small-angle period."""
+
+    length: float  # m
+    period: float  # s
+    period_error: float
+    file: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FitResult(StudyResult):
-    """Everything that a fit finds, in SI units. Each error is one standard error."""
+    """Everything that a fit finds, in SI units. `glpend.Fit` describes each public field."""
 
-    period: float  # at a small amplitude, with no losses
+    period: float
     period_error: float
-    length: float  # of the simple pendulum with that period, at the default gravity
+    length: float
     length_error: float
-    gravity: float | None  # None unless a length was given
-    gravity_error: float | None
-    amplitude: float  # at the start of the fitted span
-    swings: float  # the number of oscillations that were fitted
-    start: float  # of the fitted span, on the file's clock
+    links: int
+    modes: tuple[float, ...]
+    mode_errors: tuple[float, ...]
+    start: float
     end: float
-    quality: float | None  # Q; None if no loss shows
-    quality_error: float | None
-    losses: dict[str, Loss]
-    rms: float  # of the residuals
-    unit: str  # of `rms`, `measured` and `fitted`: rad, or rad/s for a gyroscope
-    read_as: dict[str, str]  # each guess about the file, in words for the user
-    time: FloatArray  # on the file's clock
+    rms: float
+    unit: str
+    read_as: dict[str, str]
+    time: FloatArray
     measured: FloatArray
     fitted: FloatArray
-    kept: NDArray[np.bool_]  # false for an outlier
-    _curve: FloatArray  # shape (points, 2): times and fitted values, dense enough to plot
-    _measured_periods: PeriodCurve  # timed from the data alone
-    _model_periods: PeriodCurve
-    _measured_motion: MeasuredMotion  # for the ghost
-    _source: Path | None  # the lab file, if there is one
-    _given_length: tuple[float, float] | None  # the user's length and its error, in m
+    kept: NDArray[np.bool_]
+    amplitude: float
+    swings: float
+    gravity: float | None = None
+    gravity_error: float | None = None
+    quality: float | None = None
+    quality_error: float | None = None
+    losses: dict[str, Loss] = field(default_factory=dict)
+    lyapunov: float | None = None
+    lyapunov_error: float | None = None
+    horizon: float | None = None
+    length_offset: float | None = None
+    length_offset_error: float | None = None
+    runs: tuple[SeriesRun, ...] = ()
+    _limit: str = "noise"  # the largest cause of the error
+    _curve: FloatArray | None = None  # a column of times, and then fitted values, dense for a plot
+    _periods: tuple[FloatArray, ...] = ()  # rows of amplitudes and periods: timed, and then fitted
+    _measured_motion: MeasuredMotion | None = None  # for the ghost
+    _sources: tuple[Path, ...] = ()  # the lab files
+    _given_length: tuple[float, float] | None = None  # the user's length and its error, in m
+
+
+def describe_amplitude(fit: FitResult) -> str:
+    """Return a fit's first amplitude in degrees, to no more digits than are known."""
+    degrees = math.degrees(fit.amplitude)
+    return f"about {degrees:.0f}°" if fit._limit == "amplitude" else f"{degrees:.1f}°"

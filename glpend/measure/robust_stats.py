@@ -39,6 +39,15 @@ def winsorised(values: FloatArray) -> FloatArray:
     return values if low == high else values.clip(1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low)
 
 
+def principal_axes(values: FloatArray) -> FloatArray:
+    """Return the principal axes of vectors with shape (axes, rows), as rows of unit length.
+
+    The axis of greatest variance is last, and each axis's largest component is positive.
+    """
+    axes = np.linalg.eigh(np.atleast_2d(np.cov([winsorised(each) for each in values])))[1].T
+    return np.array([axis * np.sign(max(axis, key=abs)) for axis in axes])
+
+
 def weighted_line_fit(
     x: FloatArray, y: FloatArray, weights: FloatArray | None = None
 ) -> tuple[float, float]:

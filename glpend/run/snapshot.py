@@ -120,6 +120,7 @@ class Snapshot(Pose):
     copies: tuple[Pose, ...]  # the added pendulums, oldest first
     ghost: Pose | None  # the linearised model, if it is on and has not diverged
     measured: float | None  # rad, the angle of a lab file's pendulum, if it has one for this time
+    measured_lower: float | None  # the same for its second link, if it is a double pendulum
     has_measurement: bool  # whether a lab file is being played beside the run
     forces: tuple[Force, ...]  # the free-body diagram, if it is on
     # The (x, y) velocity and acceleration of each link's end, if the arrows of either are on.

@@ -34,7 +34,10 @@ def test_the_example_is_the_scripts_and_gives_its_g():
 def test_the_summary_is_the_result_and_warnings_are_notes(capsys):
     assert main(["fit", EXAMPLE, "--length", "1"]) == 0
     output, notes = capsys.readouterr()
-    assert output.startswith("Read as:") and "1.849" in output
+    result, period, limit, advice, *_ = output.splitlines()
+    assert result.startswith("g = 11.54") and period.startswith("Period = 1.849")
+    assert limit.startswith("What limits") and advice.startswith("To do better")
+    assert output.index("Details") < output.index("Read as:")
     assert notes.startswith("warning: a g of 11.5 m/s² is implausible")
 
 
@@ -49,7 +52,7 @@ TWO_PUSHES = np.arange(720) / 30, np.concatenate([ANGLE, swing(55, 12)[1]])
         (("t,angle", TIME, ANGLE), "give `length`", "give --length"),
         (("angle", ANGLE), "with `fps`, or", "with --fps, or"),
         (("t,angle A,angle B", TIME, ANGLE, FASTER), "or `angle=3` (", "or --angle 3 ("),
-        (("t,y", TIME, -np.cos(ANGLE)), "`angle`, `x` or `rate`.", "--angle, --x or --rate."),
+        (("t,speed", TIME, -np.cos(ANGLE)), "give `y=2`.", "give --y 2."),
         (("t,angle (deg)", *swing(40, 20)), 'give `unit="deg"`', "give --unit deg"),
         (("t,angle", *TWO_PUSHES), "give `start=13.4, end=23.2`", "give --start 13.4 --end 23.2"),
         (("t,angle", TIME, ANGLE + 0.04 * np.sin(TIME)), '`fit.save("fit.png")`', "-o fit.png"),

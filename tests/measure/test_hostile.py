@@ -110,7 +110,8 @@ def test_negated_times_give_a_caution_that_the_amplitude_grows(capfd):
 
 
 @pytest.mark.parametrize(
-    "name", ["length", "sheet", "time", "angle", "x", "rate", "unit", "fps", "start", "end"]
+    "name",
+    "length sheet time angle x y rate acceleration gate periods links unit fps start end".split(),  # noqa: SIM905
 )
 def test_an_odd_argument_is_refused_by_name(capfd, name):
     for value in ODD_ARGUMENTS:

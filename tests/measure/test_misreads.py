@@ -30,16 +30,15 @@ def assert_is_true(fit, degrees=35):
 @pytest.mark.parametrize("axis", [0, 1])
 def test_an_accelerometer_is_not_taken_for_a_swing_of_half_the_period(header, axis):
     axes = np.outer(np.eye(3)[axis], acceleration(ANGLE, VELOCITY)) + 0.002 * NOISE
-    with pytest.raises(glpend.Error, match="an acceleration"):
-        glpend.fit(write(header, TIME, *axes))
+    assert_is_true(glpend.fit(write(header, TIME, *axes)))
 
 
-def test_an_accelerometer_that_is_asked_for_or_hardly_decays_is_warned_of():
+def test_an_accelerometer_is_warned_of_if_called_an_angle_and_found_if_it_hardly_decays():
     path = write("t,tension", TIME, acceleration(ANGLE, VELOCITY) + 0.002 * NOISE[0])
     first, *_, last = glpend.fit(path, angle=2, length=LENGTH).cautions
     assert "asymmetric" in first and "twice the frequency" in last
     path = write("", TIME, acceleration(*motion(35, 30, 0.0015)(TIME)) + 0.001 * NOISE[0])
-    assert "asymmetric" in glpend.fit(path).cautions[0]
+    assert glpend.fit(path).period == pytest.approx(PERIOD, rel=0.002)
 
 
 def twisting(size, period):

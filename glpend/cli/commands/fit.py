@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from itertools import product
 
 from glpend.cli import flags
 from glpend.cli.console import saving, say
@@ -18,8 +19,12 @@ _READING_OPTIONS = {  # each option's metavar and help
     "time": ("COLUMN", "the time; a column is a heading, or a number from 1"),
     "angle": ("COLUMN", "the angle, with any zero"),
     "x": ("COLUMN", "the bob's horizontal position"),
-    "y": ("COLUMN", "the bob's vertical position, upward or downward; needs --x"),
+    "y": ("COLUMN", "the bob's vertical position, or anything at twice the frequency"),
     "rate": ("COLUMNS", "the angular velocity about a gyroscope's axes, such as 2,3,4"),
+    "acceleration": ("COLUMNS", "an accelerometer's axes, with or without gravity"),
+    "gate": ("COLUMN", "a photogate's times or periods, or a light sensor's pulses"),
+    "periods": ("N", "the periods in each timed interval (default for a gate's passes: 0.5)"),
+    "links": ("N", "1 for a single pendulum, or 2 for a double one"),
     "unit": ("UNITS", "the unit of the time, the motion or both, such as deg or ms,rad/s"),
     "fps": ("N", "frames or rows a second, in place of the file's times"),
     "start": ("SECONDS", "the first time to fit (default: the release)"),
@@ -28,15 +33,32 @@ _READING_OPTIONS = {  # each option's metavar and help
 _DATA_FLAGS = {"fps": "--data-fps"}  # because render has an --fps of its own
 _WITH_ERRORS = ("period", "length", "gravity", "quality")
 _JSON_KEYS = [name + suffix for name in _WITH_ERRORS for suffix in ("", "_error")]
-_JSON_KEYS += ["amplitude", "swings", "start", "end", "rms", "unit", "read_as", "cautions"]
+_JSON_KEYS += [
+    "amplitude",
+    "swings",
+    "start",
+    "end",
+    "rms",
+    "unit",
+    "links",
+    "modes",
+    "mode_errors",
+]
+_JSON_KEYS += ["lyapunov", "lyapunov_error", "horizon", "read_as", "cautions"]
+_SERIES_KEYS = [name + suffix for name in ("gravity", "length_offset") for suffix in ("", "_error")]
+_SERIES_KEYS += ["read_as", "cautions"]
 
 
 def add_commands(add: flags.Add) -> None:
     """Add the `fit` subcommand and its flags to the command line."""
     parser = add("fit", fit, "fit the model to a lab file: period, losses and g")
-    parser.add_argument("data", metavar="FILE", help="CSV, text or a workbook, as it was saved")
     parser.add_argument(
-        "--length", metavar="L", help="from the pivot to the bob's centre, to get g: 0.85 or 85cm"
+        "data", metavar="FILE", nargs="+", help="CSV, text or a workbook; several make a series"
+    )
+    parser.add_argument(
+        "--length",
+        metavar="L",
+        help="from the pivot to the bob's centre, to get g: 85cm, or 30cm,40cm,50cm for a series",
     )
     parser.add_argument("--length-error", metavar="E", help="standard error of L, such as 2mm")
     flags.add_json(parser, "the results")
@@ -70,7 +92,7 @@ def _add_reading_flags(parser: ArgumentParser, **renamed: str) -> None:
     group = parser.add_argument_group("reading the lab file (each overrides a guess)")
     for name, (metavar, meaning) in _READING_OPTIONS.items():
         flag = renamed.get(name, f"--{name}")
-        action = "append" if name in ("rate", "unit") else "store"
+        action = "append" if name in ("rate", "acceleration", "unit") else "store"
         group.add_argument(flag, dest=f"data_{name}", action=action, metavar=metavar, help=meaning)
 
 
@@ -85,8 +107,8 @@ def fit(options: Namespace) -> None:
     fit_options = read_fit_options(_reading_options(options) | lengths)
     output = check_optional_output(options.output, Scene(), options.dark, None)
     scene_file = None if options.save is None else check_output(options.save, [".toml"])
-    for path in filter(None, (output, scene_file)):
-        check_not_source(path, options.data)
+    for path, source in product(filter(None, (output, scene_file)), options.data):
+        check_not_source(path, source)
 
     result = fit_data(options.data, fit_options)
     if output:
@@ -96,8 +118,13 @@ def fit(options: Namespace) -> None:
         with saving(scene_file):
             result.scene.save(scene_file)
     if options.json:
-        values = {name: getattr(result, name) for name in _JSON_KEYS}
-        values["losses"] = {name: loss._asdict() for name, loss in result.losses.items()}
+        values = {
+            key: getattr(result, key) for key in (_SERIES_KEYS if result.runs else _JSON_KEYS)
+        }
+        if result.runs:
+            values["runs"] = [run._asdict() for run in result.runs]
+        else:
+            values["losses"] = {name: loss._asdict() for name, loss in result.losses.items()}
         print(json.dumps(values), flush=True)
     say(result.summary, result.cautions, as_notes=options.json)
 
@@ -119,7 +146,7 @@ def scene_and_measured_motion(options: Namespace) -> tuple[Scene, MeasuredMotion
             return scene_from(options), None
         result = fit_data(options.data, read_fit_options(given))
     scene = scene_from(options, result.scene)
-    say(result.summary[: len(result.read_as) + 1], result.cautions, as_notes=True)
+    say(result.summary[-len(result.read_as) - 1 :], result.cautions, as_notes=True)
     return scene, result._measured_motion
 
 

@@ -7,23 +7,28 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from glpend.draw.theme import Palette
-from glpend.export.figures.layout import ReportFigure
-from glpend.measure.result import FitResult
+from glpend.export.figures import fit_periods
+from glpend.export.figures.layout import ReportFigure, with_unit
+from glpend.measure.result import FitResult, describe_amplitude
 from glpend.numerics import FloatArray, with_error
 from glpend.scene.schema import Settings
 
 _HEIGHT = 6.9  # inches
-_QUANTITIES = {"rad": ("angle", "°"), "rad/s": ("angular velocity", "°/s")}
+_QUANTITIES = {  # for each unit of a fit: what is plotted, in which unit, and the factor for that
+    "rad": ("angle", "°", math.degrees(1)),
+    "rad/s": ("angular velocity", "°/s", math.degrees(1)),
+    "": ("sensor's reading", "", 1.0),
+}
 _CLOSE_UP_PERIODS = 2.5
 _DENSE_DOTS = 400  # any more would hide the fitted curve, so it is drawn over them
 _MAX_VECTOR_DOTS = 20_000  # any more go into an SVG or a PDF as a bitmap
 
 
 def draw_fit(report: ReportFigure, fit: FitResult) -> None:
-    """Fill a figure with the heading, caption and four plots of a fit to a measured pendulum.
+    """Fill a figure with the heading, caption and plots of a fit to a single pendulum.
 
     The plots show the whole motion, the residuals, the first oscillations, and period against
-    amplitude.
+    amplitude. For a gate, they show the periods and their residuals.
     """
     heading = f"Small-angle period {with_error(fit.period, fit.period_error)} s"
     paragraphs = [_caption(fit)]
@@ -36,6 +41,9 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
             else f"The measured length, {length:g} m, has no stated error. Were it exact, g would "
             f"be {gravity} m/s²."
         )
+    if fit.unit == "s":
+        fit_periods.draw_gate(report, fit, heading, paragraphs)
+        return
     figure, colors = report.figure, report.colors
     edges = report.frame(heading, paragraphs, _HEIGHT)
     rows = figure.add_gridspec(2, height_ratios=(8, 5), hspace=0.27, **edges)
@@ -45,19 +53,19 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
     below.sharex(whole)
     whole.tick_params(labelbottom=False)
 
-    name, unit = _QUANTITIES[fit.unit]
+    name, unit, factor = _QUANTITIES[fit.unit]
     plot_fit(whole, colors, fit, loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderpad=0)
     whole.set_xlabel("")
 
     time, residuals = fit.time[fit.kept], (fit.measured - fit.fitted)[fit.kept]
-    _draw_dots(below, time, np.degrees(residuals), colors)
+    _draw_dots(below, time, factor * residuals, colors)
     below.axhline(0, color=colors.muted, linewidth=0.7)
-    limit = 1.15 * math.degrees(np.abs(residuals).max()) or 1
-    below.set(xlabel="time (s)", ylabel=f"residual ({unit})", ylim=(-limit, limit))
+    limit = 1.15 * factor * np.abs(residuals).max() or 1
+    below.set(xlabel="time (s)", ylabel=with_unit("residual", unit), ylim=(-limit, limit))
 
-    first_period = fit._model_periods.periods[-1]
+    first_period = fit._periods[1][1, -1]
     _draw_motion(close, colors, fit, fit.time[0] + _CLOSE_UP_PERIODS * first_period)
-    close.set(xlabel="time (s), for the first oscillations", ylabel=f"{name} ({unit})")
+    close.set(xlabel="time (s), for the first oscillations", ylabel=with_unit(name, unit))
     _draw_periods(periods, colors, fit)
     figure.align_ylabels([whole, below, close])
 
@@ -65,7 +73,7 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
 def plot_fit(plot: Axes, colors: Palette, fit: FitResult, **legend_options: Any) -> None:
     """Plot the whole of a measured motion against time, with the fitted curve and a legend."""
     _draw_motion(plot, colors, fit, fit.time[-1])
-    plot.set(xlabel="time (s)", ylabel="{} ({})".format(*_QUANTITIES[fit.unit]))
+    plot.set(xlabel="time (s)", ylabel=with_unit(*_QUANTITIES[fit.unit][:2]))
     legend = plot.legend(**(legend_options or {"loc": "upper right"}))
     for handle in legend.get_lines():
         handle.set(markersize=4.5, linewidth=1.4)
@@ -76,10 +84,14 @@ def _caption(fit: FitResult) -> str:
     kinds = [f"{name} {loss.share:.0%}" for name, loss in fit.losses.items() if loss.value]
     losses = "No loss shows."
     if fit.quality and fit.quality_error:
-        losses = f"Q = {with_error(fit.quality, fit.quality_error)}; losses: {', '.join(kinds)}."
+        losses = f"Q\u00a0=\u00a0{with_error(fit.quality, fit.quality_error)}"
+        losses += f"; losses: {', '.join(kinds)}." if kinds else "."
+    method = f"by least squares to {int(fit.kept.sum()):,} rows"
+    if fit.unit == "s":
+        method = "to the times at which it passed a gate,"
     return (
-        f"The nonlinear pendulum, fitted by least squares to {int(fit.kept.sum()):,} rows over "
-        f"{fit.swings:,.0f} oscillations, from {math.degrees(fit.amplitude):.1f}°. {losses} "
+        f"The nonlinear pendulum, fitted {method} over "
+        f"{fit.swings:,.0f} oscillations, from {describe_amplitude(fit)}. {losses} "
         f"At g = {Settings().gravity} m/s², the period is that of a length of "
         f"{with_error(fit.length, fit.length_error)} m. Each ± is one standard error, which "
         "allows for correlated residuals."
@@ -91,19 +103,22 @@ def _draw_motion(plot: Axes, colors: Palette, fit: FitResult, end: float) -> Non
 
     Measurements that the fit rejected as outliers are marked with crosses.
     """
-    time, model = fit._curve.T
-    model, measured = np.degrees(model[time <= end]), np.degrees(fit.measured)
+    assert fit._curve is not None
+    (time, model), factor = fit._curve.T, _QUANTITIES[fit.unit][2]
+    model, measured = factor * model[time <= end], factor * fit.measured
     width = float(np.clip(30 * fit.period / (end - fit.time[0]), 0.3, 1.2))
     is_shown = fit.time <= end
     is_kept = is_shown & fit.kept
     zorder = 3 if is_shown.sum() > _DENSE_DOTS else 1
     _draw_dots(plot, fit.time[is_kept], measured[is_kept], colors)
     plot.plot(time[: len(model)], model, color=colors.force, lw=width, label="fit", zorder=zorder)
-    limit = 1.12 * max(np.abs(model).max(), np.abs(measured[is_kept]).max())
+    shown = np.append(model, measured[is_kept])
+    middle = 0 if fit.unit else (shown.min() + shown.max()) / 2
+    limits = middle + np.abs(shown - middle).max() * np.array([-1.12, -1.07, 1.07, 1.12])
     if (is_outlier := is_shown & ~fit.kept).any():
-        points = fit.time[is_outlier], np.clip(measured[is_outlier], -0.96 * limit, 0.96 * limit)
+        points = fit.time[is_outlier], np.clip(measured[is_outlier], *limits[1:3])
         plot.plot(*points, "x", color=colors.muted, ms=3.5, mew=0.7, label="outlier")
-    plot.set(xlim=(fit.time[0], min(end, fit.time[-1])), ylim=(-limit, limit))
+    plot.set(xlim=(fit.time[0], min(end, fit.time[-1])), ylim=limits[::3])
 
 
 def _draw_dots(plot: Axes, time: FloatArray, values: FloatArray, colors: Palette) -> None:
@@ -115,15 +130,15 @@ def _draw_dots(plot: Axes, time: FloatArray, values: FloatArray, colors: Palette
 
 def _draw_periods(plot: Axes, colors: Palette, fit: FitResult) -> None:
     """Plot a pendulum's period against its amplitude, as measured and from the fitted model."""
-    timed, theory = fit._measured_periods, fit._model_periods
+    timed, theory = fit._periods
     plot.axhline(fit.period, color=colors.muted, lw=0.7, dashes=(5, 4), label="small angle")
-    plot.plot(np.degrees(theory.amplitudes), theory.periods, color=colors.force, label="fit")
-    points = np.degrees(timed.amplitudes), timed.periods
+    plot.plot(np.degrees(theory[0]), theory[1], color=colors.force, label="fit")
+    points = np.degrees(timed[0]), timed[1]
     plot.plot(*points, "o", color=colors.bob, ms=3.6, mew=0, label="timed from the data")
     plot.set(xlabel="amplitude (°)", ylabel="period (s)", xlim=(0, None))
     plot.ticklabel_format(axis="y", useOffset=False)
     low, high = plot.get_ylim()
     # Leave room for the legend above the points at the smaller amplitudes.
-    under_legend = [s.periods[s.amplitudes < 0.72 * fit.amplitude] for s in (timed, theory)]
+    under_legend = [periods[angles < 0.72 * fit.amplitude] for angles, periods in fit._periods]
     plot.set_ylim(low, max(high, low + (np.concatenate(under_legend).max() - low) / 0.64))
     plot.legend(loc="upper left", handlelength=1.5)

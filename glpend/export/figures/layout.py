@@ -92,6 +92,13 @@ def _lines(paragraphs: Iterable[str]) -> list[str]:
     return [line for text in paragraphs for line in wrapper.wrap(text)]
 
 
+def with_residuals(figure: Figure, edges: dict[str, Any]) -> tuple[Axes, Axes]:
+    """Return a main plot and a lower one for its residuals, within these edges of a figure."""
+    grid = figure.add_gridspec(2, height_ratios=(3, 1), hspace=_GAP / 2, **edges)
+    main, below = grid.subplots(sharex=True, squeeze=False)[:, 0]
+    return main, below
+
+
 def with_unit(name: str, unit: str) -> str:
     """Return an axis label such as "angle (rad)", or only the name if there is no unit."""
     return f"{name} ({unit})" if unit else name

@@ -5,7 +5,15 @@ from matplotlib.figure import Figure
 
 from glpend.analysis import results
 from glpend.draw.theme import Palette
-from glpend.export.figures import bifurcation, fit, lyapunov, poincare, resonance
+from glpend.export.figures import (
+    bifurcation,
+    fit,
+    fit_double,
+    fit_periods,
+    lyapunov,
+    poincare,
+    resonance,
+)
 from glpend.export.figures.layout import ReportFigure
 from glpend.export.figures.style import figure_style
 from glpend.measure.result import FitResult
@@ -24,6 +32,10 @@ def study_figure(result: results.StudyResult, colors: Palette, column: str | Non
                 resonance.draw_resonance(report, result)
             case results.SpectrumData():
                 lyapunov.draw_convergence(report, result)
+            case FitResult(runs=(_, *_)):
+                fit_periods.draw_series(report, result)
+            case FitResult(links=2):
+                fit_double.draw_double(report, result)
             case FitResult():
                 fit.draw_fit(report, result)
     return report.figure
@@ -40,5 +52,11 @@ def plot_study(plot: Axes, colors: Palette, result: results.StudyResult) -> None
             resonance.plot_amplitude(plot, colors, result)
         case results.SpectrumData():
             lyapunov.plot_convergence(plot, colors, result)
+        case FitResult(runs=(_, *_)):
+            fit_periods.plot_series(plot, colors, result)
+        case FitResult(links=2):
+            fit_double.plot_double(plot, colors, result)
+        case FitResult(unit="s"):
+            fit_periods.plot_gate(plot, colors, result)
         case FitResult():
             fit.plot_fit(plot, colors, result)

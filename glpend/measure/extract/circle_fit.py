@@ -45,11 +45,7 @@ def project_on_main_axis(points: PlanePoints) -> FloatArray:
 
 
 def fit_circle(points: PlanePoints) -> Circle | None:
-    """Fit a circle to points, rejecting outliers.
-
-    Return None if the points do not lie on a circle, or if their arc is too flat to give its
-    radius.
-    """
+    """Fit a circle to points despite outliers, or return None if they show no clear radius."""
     points = points[:: len(points) // _MAX_POINTS + 1]
     with np.errstate(all="ignore"):
         center, radius = _robust_circle(points)

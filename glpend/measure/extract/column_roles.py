@@ -7,15 +7,16 @@ from functools import cache
 from itertools import groupby
 
 from glpend.errors import InputError, quoted
-from glpend.measure.extract.time_axis import TimeAxis, make_time_axis, time_columns
+from glpend.measure.extract.time_axis import NOT_TIME, TimeAxis, make_time_axis, time_columns
 from glpend.measure.read.headings import ColumnRole
 from glpend.measure.read.table import Column, Table
 from glpend.option_names import option
 
 _MAX_LISTED = 12  # columns in a message
-_NOT_MOTION = (ColumnRole.OTHER, ColumnRole.TIME, ColumnRole.FRAME)
+_NOT_MOTION = (ColumnRole.TIME, ColumnRole.FRAME, *NOT_TIME)
 _MODEL = re.compile(r"(?i)model|theor|teor|simul|predict|(?<![a-z])(fit|fitted|calc)(?![a-z])")
-_AXIS = re.compile(r"(?<![a-z])[gw]?[xyz](?![a-z])|(?<=gyro)[xyz]|(?<=gyr)[xyz]|(?<=gy)[xyz]")
+_SENSOR_NAMES = {"ac+eler": ColumnRole.ACCELERATION, "gyro|giro": ColumnRole.RATE}
+_AXIS = re.compile(r"[xyz](?![a-z])")
 
 
 class TableColumns:
@@ -34,9 +35,10 @@ class TableColumns:
         if self._times and self._times[0].role in (ColumnRole.X, ColumnRole.Y):
             # If the time is headed x or y, those letters name the axes of a plot.
             self._reassign(self.having(ColumnRole.X, ColumnRole.Y), ColumnRole.UNKNOWN)
-        elif re.search("(?i)gyro|giro", table.name + file_name):
-            axes = [column for column in self._data if column.name.lower() in ("x", "y", "z")]
-            self._reassign(axes, ColumnRole.RATE)
+        axes = [column for column in self._data if column.name.lower() in ("x", "y", "z")]
+        for pattern, role in _SENSOR_NAMES.items():
+            if re.search(pattern, table.name + file_name, re.IGNORECASE):
+                self._reassign(axes, role)
         # A column computed from a model is used only if there is no measured one.
         motions = [column for column in self._data if column.role not in _NOT_MOTION]
         if len(models := [c for c in motions if _MODEL.search(c.name)]) < len(motions):
@@ -54,23 +56,17 @@ class TableColumns:
                 pairs[x] = min(ys, key=lambda y: abs(y.number - x.number - 0.5))
         return pairs
 
-    def gyroscope_axes(self) -> list[list[Column]]:
-        """Group a table's columns of angular velocity by gyroscope, as a list of axes for each.
-
-        Neighbouring columns belong to one gyroscope if their headings differ only by x, y and z.
-        """
+    def axes(self, *roles: ColumnRole) -> list[list[Column]]:
+        """Group neighbouring columns as a sensor's axes if their headings differ by x, y and z."""
 
         def sensor(column: Column) -> tuple[object, ...]:
             name, count = _AXIS.subn("", column.name.lower())
-            return self._time_of(column), name if count else column.number
+            return self._time_of(column), name if count or not name else column.number
 
-        return [list(group) for _, group in groupby(self.having(ColumnRole.RATE), sensor)]
+        return [list(group) for _, group in groupby(self.having(*roles), sensor)]
 
     def time_axis(self, column: Column) -> TimeAxis:
-        """Return the times at which a column's values were measured, sorted and cleared of faults.
-
-        Columns that share a time column get the same object.
-        """
+        """Return a column's repaired times, as one object for all that share a time column."""
         return self._time_axis(self._time_of(column))
 
     def named(self, name: str, argument: str) -> Column:
@@ -100,11 +96,7 @@ class TableColumns:
         self._data = [replace(c, role=role) if c in columns else c for c in self._data]
 
     def _time_of(self, column: Column) -> Column | None:
-        """Return the column that holds a data column's times, or None if the table has no times.
-
-        Several recordings may stand side by side, so it is the nearest time column to the left, or
-        else the first one.
-        """
+        """Return the nearest time column to the left, as recordings may stand side by side."""
         before = [time for time in self._times if time.number < column.number]
         return before[-1] if before else next(iter(self._times), None)
 

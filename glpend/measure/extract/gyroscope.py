@@ -8,7 +8,7 @@ import numpy as np
 from glpend.errors import InputError
 from glpend.measure.extract.signal import RowIndices, Signal
 from glpend.measure.read.table import Column
-from glpend.measure.robust_stats import winsorised
+from glpend.measure.robust_stats import principal_axes, winsorised
 from glpend.numerics import FloatArray
 from glpend.option_names import option_values
 
@@ -29,12 +29,9 @@ def about_swing_axis(
 ) -> Signal | None:
     """Return a gyroscope's angular velocity about the swing's axis, or None if nothing oscillates.
 
-    `values` holds the readings, with shape (axes, rows), and their principal components are the
-    candidate axes. `signal_about` takes a unit vector, and returns the angular velocity about it,
-    or None if that does not oscillate.
+    `values` has shape (axes, rows), and `signal_about` gives the oscillation about a unit vector.
     """
-    clipped = np.array([winsorised(axis) for axis in values])
-    components = np.linalg.eigh(np.atleast_2d(np.cov(clipped)))[1].T
+    components = principal_axes(values)
     candidates = {s: axes[np.abs(c).argmax()] for c in components if (s := signal_about(c))}
     signal = max(candidates, key=lambda each: float(each.segment.amplitude.sum()), default=None)
     if not signal or len(axes) == 1:
@@ -44,7 +41,8 @@ def about_swing_axis(
     time, free = signal.time[signal.in_segment(signal.rows)], values[:, signal.in_segment(rows)]
     reference = np.sin(np.pi * np.interp(time, signal.segment.time, signal.segment.number))
     direction = np.array([winsorised(axis) - axis.mean() for axis in free]) @ reference
-    signal = signal_about(direction / np.linalg.norm(direction)) or signal
+    direction *= np.sign(max(direction, key=abs)) / np.linalg.norm(direction)
+    signal = signal_about(direction) or signal
     return replace(signal, cautions=signal.cautions + cautions)
 
 

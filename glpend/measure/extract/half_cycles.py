@@ -18,10 +18,7 @@ _PROMINENCE = 6  # how far apart extremes must be, in standard deviations of the
 
 
 class HalfCycles(NamedTuple):
-    """The half cycles of an oscillation, each from one extreme to the next.
-
-    Each array has one entry for each half cycle.
-    """
+    """An oscillation's half cycles, from one extreme to the next, with an entry for each."""
 
     time: FloatArray  # when the signal is halfway between the two extremes
     duration: FloatArray
@@ -65,19 +62,20 @@ def find_half_cycles(time: FloatArray, values: FloatArray, period: float) -> Hal
     ends = _extremes(curve, min(max(_PROMINENCE * noise, 0.004 * extent), 0.4 * extent))
 
     middles, amplitudes = (curve[ends[1:]] + curve[ends[:-1]]) / 2, np.diff(curve[ends]) / 2
+    # A sensor that distorts the swing shows its lowest point to one side of the middle.
+    halfway = (curve[(ends[1:] + ends[:-1]) // 2] - middles) / (np.abs(amplitudes) + 1e-300)
+    bias = median(halfway) if abs(median(halfway)) > 2 * mad_sigma(np.diff(halfway[::2])) else 0
     times = np.empty(len(amplitudes))
     for index, (first, last) in enumerate(pairwise(ends)):
         progress = (curve[first : last + 1] - middles[index]) / amplitudes[index]
+        progress -= bias * np.sign(amplitudes[index])
         times[index] = np.interp(0, np.maximum.accumulate(progress), fine[first : last + 1])
     knots = np.searchsorted(time, times)
     return HalfCycles(times, np.diff(fine[ends]), amplitudes, middles, knots, spacing, noise)
 
 
 def _deviations(time: FloatArray, values: FloatArray, period: float) -> FloatArray:
-    """Return each sample's deviation from the sinusoid that passes through its two neighbours.
-
-    The sinusoid has the given period. The result omits the first and the last sample.
-    """
+    """Return each inner sample's deviation from the sinusoid through its two neighbours."""
     before, after = np.diff(time)[:-1], np.diff(time)[1:]
     both = before + after
     fraction = np.divide(before, both, out=np.full(len(after), 0.5), where=both > 0)
@@ -102,10 +100,7 @@ def _despike(time: FloatArray, values: FloatArray, period: float) -> tuple[Float
 
 
 def _knots(time: FloatArray, values: FloatArray, period: float) -> tuple[FloatArray, FloatArray]:
-    """Average a time series in groups of a few samples, and return the mean times and values.
-
-    They serve as the knots of a spline. No group spans a gap in the data.
-    """
+    """Average a time series in small groups that span no gap, as the knots of a spline."""
     steps, rows, interval = np.diff(time, prepend=-np.inf), np.arange(len(time)), period / _KNOTS
     rows_per_knot = max(int(np.median(np.searchsorted(time, time + interval) - rows)) - 1, 1)
     firsts = np.flatnonzero((rows % rows_per_knot == 0) | (steps > interval))

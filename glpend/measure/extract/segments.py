@@ -29,10 +29,7 @@ _MIN_RATIO = 0.4  # of one half cycle's amplitude to that of the one before
 
 
 class Segment(NamedTuple):
-    """An uninterrupted stretch of a pendulum's free oscillation, described by its half cycles.
-
-    Each array has one entry for each half cycle that was observed.
-    """
+    """A stretch of free oscillation, with an entry in each array for each observed half cycle."""
 
     number: NDArray[np.intp]  # from 0, also counting the half cycles that were missed
     time: FloatArray  # when the signal is halfway between the two extremes
@@ -48,11 +45,7 @@ class Segment(NamedTuple):
 
     @property
     def periods(self) -> FloatArray:
-        """The oscillation's local period at each of its half cycles, in the unit of the times.
-
-        Each period is measured over several half cycles, since an offset in the values makes every
-        other half cycle longer.
-        """
+        """The local period at each half cycle, over an even number of them to cancel any offset."""
         count = min(4, self.number[-1] // 2 * 2)
         firsts = np.clip(self.number - count // 2, 0, self.number[-1] - count)
         early, late = (np.interp(firsts + step, self.number, self.time) for step in (0, count))
@@ -64,12 +57,20 @@ class Segment(NamedTuple):
         time, amplitude, middle = (a[:_RECENT] for a in (self.time, self.amplitude, self.middle))
         return Segment(self.number[:_RECENT], time, amplitude, middle, self.rises, self.noise)
 
+    def passes(self, at_maxima: bool) -> "Segment":
+        """Return a pendulum's half cycles, if this signal oscillates twice in each of its periods.
+
+        The bob passes the lowest point at the signal's maxima, or else at its minima.
+        """
+        is_before = (self.number % 2 == 0) == (self.rises == at_maxima)
+        time, numbers = (self.time + self.periods / 4)[is_before], self.number[is_before] // 2
+        return Segment(
+            numbers - numbers[:1], time, self.amplitude[is_before], 0 * time, True, self.noise
+        )
+
     @property
     def score(self) -> float:
-        """A rating of a stretch of oscillation, higher if it is longer and further above the noise.
-
-        Amplitudes of over 50 times the noise all count the same.
-        """
+        """A rating that grows with the length, and with the amplitude up to 50 times the noise."""
         return float(np.log(np.clip(self.amplitude / (self.noise or 1e-300), 2, 50)).sum())
 
     @property
@@ -79,38 +80,15 @@ class Segment(NamedTuple):
         It compares the first third of the half cycles with the last third. It is negative if the
         amplitude grows, and 0 if the change may be noise.
         """
-        return self._decrease(self.amplitude, 0.01)
-
-    @property
-    def asymmetry(self) -> float:
-        """How far an oscillation's midline moves, divided by how far its amplitude decays.
-
-        This tells a pendulum's angle (0) from its height (1), and from the string's tension or an
-        accelerometer on the bob (1/3). A ratio below 0.22 is returned as 0. So is a ratio above
-        1.5, which is taken for a drifting sensor.
-        """
-        ratio = abs(self._decrease(self.middle, 0)) / self.decay if self.decay > 0 else 0.0
-        return ratio if 0.22 < ratio < 1.5 else 0.0
-
-    def _decrease(self, values: FloatArray, min_fraction: float) -> float:
-        """Return how far a quantity falls during a swing, as a fraction of the starting amplitude.
-
-        `values` holds the quantity at each half cycle. The fall is from the median of the first
-        third to that of the last third. It counts as 0 if it may be noise, or if its size is at
-        most `min_fraction`.
-        """
-        third = max(len(values) // 3, 1)
-        decrease = quantile(values[:third], 0.5) - quantile(values[-third:], 0.5)
+        third = max(len(self.amplitude) // 3, 1)
+        fall = quantile(self.amplitude[:third], 0.5) - quantile(self.amplitude[-third:], 0.5)
         scatter = max(self.noise, mad_sigma(np.diff(self.middle[::2])))
-        threshold = max(min_fraction * self.amplitude[0], 3 * scatter / third**0.5)
-        return float(decrease / self.amplitude[0]) if abs(decrease) > threshold else 0.0
+        threshold = max(0.01 * self.amplitude[0], 3 * scatter / third**0.5)
+        return float(fall / self.amplitude[0]) if abs(fall) > threshold else 0.0
 
 
 def check_oscillation_limit(count: float) -> None:
-    """Raise InputError if a fit would span more oscillations than the limit.
-
-    A gap in the data counts too, since the model has to be integrated through it.
-    """
+    """Raise InputError if a fit would span more oscillations than the limit, gaps included."""
     if count > limits.FIT_PERIODS[1]:
         raise InputError(
             f"the data spans {math.ceil(count):,} oscillations, and the limit is "
@@ -119,10 +97,7 @@ def check_oscillation_limit(count: float) -> None:
 
 
 def find_segments(time: FloatArray, values: FloatArray) -> list[Segment]:
-    """Return the stretches of a time series in which a pendulum swings freely, if there are any.
-
-    The longest and cleanest comes first.
-    """
+    """Return the stretches of free oscillation in a time series, longest and cleanest first."""
     if len(values) < MIN_ROWS or not (period := dominant_period(time, values)):
         return []
     is_too_short = time[-1] - time[0] < period or len(np.unique(time)) < MIN_ROWS
@@ -161,12 +136,7 @@ def _is_seed(halves: HalfCycles, first: int) -> bool:
 
 
 def _grow(halves: HalfCycles, first: int) -> dict[int, int]:
-    """Extend a run of three regular half cycles with the later ones that continue the oscillation.
-
-    The run starts at index `first`. A later half cycle joins if its time and amplitude match those
-    predicted from the run. The result maps each member's index to the number of half periods since
-    the run began.
-    """
+    """Extend a run that starts at `first` with each half cycle that comes as predicted."""
     times, amplitudes, last = halves.time, np.abs(halves.amplitude), first + _SEED - 1
     members = {first + number: number for number in range(_SEED)}
     half_periods = np.diff(times[first : last + 1]).tolist()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,24 +10,18 @@ from glpend.measure.extract.segments import Segment
 from glpend.measure.extract.time_axis import TimeAxis
 from glpend.measure.read.headings import ColumnRole, Unit
 from glpend.measure.read.table import Column
+from glpend.measure.sensors import Sensor
 from glpend.numerics import FloatArray
 
 RowIndices = NDArray[np.intp]  # into the arrays of a TimeAxis
-
-
-class Observable(Enum):
-    """The quantity that a sensor measured: angle, angular velocity or horizontal position."""
-
-    ANGLE = ColumnRole.ANGLE
-    RATE = ColumnRole.RATE
-    POSITION = ColumnRole.POSITION  # proportional to the sine of the angle
 
 
 @dataclass(frozen=True, eq=False)
 class Signal:
     """One oscillating quantity from a lab file, with its times and a record of how it was read."""
 
-    kind: Observable
+    sensors: tuple[Sensor, ...]  # those that may have recorded it, with the likeliest first
+    role: ColumnRole  # of the unit that its columns are in
     time_axis: TimeAxis
     rows: RowIndices
     time: FloatArray  # s, ascending
@@ -39,8 +32,14 @@ class Signal:
     read_as: dict[str, str]
     cautions: list[str]
     unit: Unit | None  # as the file states it
-    radius_error: float | None = None  # relative; only for angles that come from a circle fit
-    radius: float = 0.0  # m, of that circle; 0 if the file states no unit
+    # The first amplitude in rad and its relative error, if the sensor's geometry gives them.
+    amplitude: tuple[float, float] | None = None
+    radius: float | None = None  # m, of the bob's arc if there is one; 0 if the file has no unit
+
+    @property
+    def sensor(self) -> Sensor:
+        """The kind of sensor that is likeliest to have recorded this motion."""
+        return self.sensors[0]
 
     @property
     def segment(self) -> Segment:
@@ -48,9 +47,6 @@ class Signal:
         return self.segments[0]
 
     def in_segment(self, rows: RowIndices) -> NDArray[np.bool_]:
-        """Return a mask of the given rows that lie in the cleanest stretch of free oscillation.
-
-        `rows` holds indices into a table's rows, sorted by time.
-        """
+        """Return a mask of the given rows that lie in the cleanest stretch of free oscillation."""
         first, last = np.interp(self.segment.time[[0, -1]], self.time, self.rows)
         return np.asarray((first <= rows) & (rows <= last))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import median_filter
+from scipy.ndimage import maximum_filter1d, median_filter
 
 from glpend.errors import InputError
 from glpend.measure.options import FitOptions
@@ -13,6 +13,7 @@ from glpend.measure.read.table import MIN_ROWS, Column, Table
 from glpend.numerics import FloatArray
 from glpend.option_names import option
 
+NOT_TIME = (ColumnRole.OTHER, ColumnRole.PERIOD, ColumnRole.LENGTH)  # even if they increase
 _TYPICAL_PERIODS = (0.1, 30.0)  # s: from 2.5 mm to 220 m
 _POSSIBLE_PERIODS = (0.07, 60.0)  # s: roughly the periods of the lengths that a scene may have
 _OUTLIER_STEPS = 10  # a time that is this many steps from its neighbours is a mistake
@@ -20,10 +21,7 @@ _LATE_START = 10_000  # s; a clock that starts later than this is counted from i
 
 
 class PeriodError(InputError):
-    """An error for a column of data whose period is too short or too long for a pendulum.
-
-    Another column of the same file may still be fitted.
-    """
+    """A column's period suits no pendulum, though another column may still be fitted."""
 
 
 class TimeAxis(NamedTuple):
@@ -43,10 +41,7 @@ class TimeAxis(NamedTuple):
 
 
 def time_columns(table: Table) -> list[Column]:
-    """Return the columns of a table that are likeliest to hold the time.
-
-    There may be none, or one for each of several recordings that stand side by side.
-    """
+    """Return the likeliest time column of each recording in a table, if there are any."""
 
     def rank(column: Column) -> int:
         """Rank how likely a table's column is to hold the time, from 0 (best) to 5 (impossible)."""
@@ -55,7 +50,7 @@ def time_columns(table: Table) -> list[Column]:
         is_steady = max(up, down) >= max(8 * min(up, down), MIN_ROWS // 2)
         if column.role is ColumnRole.TIME and is_steady:
             return 1 if column.is_clock else 0
-        if is_steady and column.role is not ColumnRole.OTHER and up > max(0.2 * len(steps), down):
+        if is_steady and column.role not in NOT_TIME and up > max(0.2 * len(steps), down):
             return 3 if column.role is ColumnRole.FRAME or np.median(steps) == 1 else 2
         is_shuffled = column.role is ColumnRole.TIME and len(np.unique(steps)) > 2
         return 4 if is_shuffled else 5
@@ -65,13 +60,10 @@ def time_columns(table: Table) -> list[Column]:
 
 
 def make_time_axis(column: Column | None, length: int) -> TimeAxis:
-    """Sort a table's rows by time, repair faulty times, and return the row indices and times.
+    """Sort a table's rows by time, and repair faulty times. With no column, count the rows.
 
-    A row whose time is far from its neighbours' is dropped. If the clock restarts, the later times
-    are shifted to follow the earlier ones. If over 5% of the rows repeat the previous time, as with
-    a coarse clock, the repeats are spaced evenly between the clock's ticks.
-
-    If the table has no time column, `column` is None and the times are 0 to `length` − 1.
+    A time far from its neighbours is dropped, and a step back moves the later times on. If over 5%
+    of the rows repeat the previous time, as with a coarse clock, the repeats are spread out.
     """
     if column is None:
         return TimeAxis(None, np.arange(length), np.arange(length, dtype=float))
@@ -89,13 +81,16 @@ def make_time_axis(column: Column | None, length: int) -> TimeAxis:
     rows, ticks = rows[is_inlier], column.values[rows[is_inlier]]
     steps = np.diff(ticks, prepend=ticks[0])
     restarts = steps < -_OUTLIER_STEPS * step
+    # A misplaced row comes with a long step forward. Without one, the clock itself was set back.
+    is_set_back = maximum_filter1d(steps, 2 * _OUTLIER_STEPS + 1) < step + 0.4 * (step - steps)
+    restarts |= is_set_back & (steps < 0)
     ticks = ticks + np.cumsum(np.where(restarts, step - steps, 0))
     order = np.argsort(ticks, kind="stable")
     misplaced = int(((steps < 0) & ~restarts).sum() + (~is_inlier).sum())
     is_coarse = (steps == 0).mean() > 0.05
     remarks = (
         f"{misplaced} out of order" * bool(misplaced),
-        "the clock restarts, so the runs are laid end to end" * bool(restarts.any()),
+        "the clock steps back, so the later times are moved on" * bool(restarts.any()),
         "equal times are spread evenly" * bool(is_coarse),
     )
     ticks = _spread_repeats(ticks[order]) if is_coarse else ticks[order]
@@ -107,9 +102,7 @@ def to_seconds(
 ) -> tuple[FloatArray, str, list[str]]:
     """Convert a table's times to seconds, and return them with a description and warnings.
 
-    The description tells the user which column and unit were used. If the column's heading states
-    no unit, or an impossible one, the unit is guessed from `period`. That is the rough period of
-    the measured oscillation, in the column's own unit.
+    `period` is that of the motion in the column's own unit, and checks or reveals that unit.
     """
     column, frames = axis.column, axis.ticks
     if options.fps:
@@ -147,11 +140,7 @@ def to_seconds(
 
 
 def _guess_unit(column: Column, period: float) -> Unit:
-    """Guess a time column's unit from an oscillation's `period`, which is in that unknown unit.
-
-    Return the first of s, ms, µs, ns and days that makes the period typical of a pendulum, or raise
-    PeriodError if none does.
-    """
+    """Return the first common unit that makes `period` a pendulum's, or raise PeriodError."""
     for name in ("s", "ms", "µs", "ns", "days"):
         if _is_within(period, UNITS[name], _TYPICAL_PERIODS):
             return UNITS[name]
@@ -173,10 +162,7 @@ def _typical_step(ticks: FloatArray) -> float:
 
 
 def _inliers(ticks: FloatArray, step: float) -> NDArray[np.bool_]:
-    """Return a mask that is false for each timestamp that lies far from its neighbours.
-
-    The timestamps should increase, typically by `step`.
-    """
+    """Return a mask that is false for each timestamp that lies many steps from its neighbours."""
     # Increasing times equal their running median, even across gaps.
     running_median: FloatArray = median_filter(ticks, 5, mode="nearest")
     is_inlier = np.abs(ticks - running_median) <= _OUTLIER_STEPS * step
@@ -189,11 +175,7 @@ def _inliers(ticks: FloatArray, step: float) -> NDArray[np.bool_]:
 
 
 def _spread_repeats(ticks: FloatArray) -> FloatArray:
-    """Return sorted timestamps with each run of duplicates spread out into evenly spaced times.
-
-    Duplicates occur when a clock ticks more slowly than the samples arrive, or when a logger stamps
-    several samples at once.
-    """
+    """Spread out each run of equal timestamps, as from a coarse clock or a logger's bursts."""
     values, firsts, counts = np.unique(ticks, return_index=True, return_counts=True)
     middles, rows = firsts + (counts - 1) / 2, np.arange(len(ticks))
     if len(values) < 4:

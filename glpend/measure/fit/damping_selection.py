@@ -14,11 +14,9 @@ _SPEED_POWERS = {"linear": 2, "quadratic": 3, "dry": 1}  # each loss's power goe
 
 
 def select_losses(state: FitState, noise: float) -> tuple[tuple[str, ...], set[str]]:
-    """Choose the fewest kinds of damping that explain the decay of a measured swing.
+    """Choose the fewest kinds of damping that explain a decay, given the noise in the data.
 
-    The kinds are linear drag, quadratic drag and dry friction. Return the chosen names, and a set
-    of the essential ones, without which no combination fits as well. `noise` is the standard
-    deviation of the measurements.
+    Also return the essential ones, without which no combination fits as well.
     """
     subsets = [subset for count in range(4) for subset in combinations(LOSSES, count)]
     gains = {subset: state.step(subset)[1] / noise**2 for subset in subsets}
@@ -28,13 +26,11 @@ def select_losses(state: FitState, noise: float) -> tuple[tuple[str, ...], set[s
 
 
 def losses_and_quality(
-    state: FitState, noise: float, supported: set[str]
+    state: FitState, noise: float, supported: set[str], magnification: float
 ) -> tuple[dict[str, Loss], float | None, float | None]:
-    """Return a fitted pendulum's damping by kind, its quality factor Q, and Q's standard error.
+    """Return each kind of damping, and the quality factor Q with its error if there is any.
 
-    The kinds are linear drag, quadratic drag and dry friction. Each has a coefficient, a standard
-    error and a share of the lost energy. The errors treat all three as unknown, even any that the
-    fit leaves out. Q and its error are None if the fit has no damping.
+    `magnification` is the real oscillator's angle divided by the model's.
     """
     swing, series = state.params.swing, state.series
     speeds = np.abs(state.motion.angle(np.arange(0, series.time[-1], series.step), 1))
@@ -45,7 +41,10 @@ def losses_and_quality(
     for name in LOSSES:
         value, error = getattr(swing, name), noise * state.error_of(**{name: 1})
         fraction = float(weights[name] * value / (drag or 1))
-        losses[name] = Loss(value, error, fraction, name in supported and value > 2 * error)
+        size = magnification ** (2 - _SPEED_POWERS[name])
+        losses[name] = Loss(
+            size * value, size * error, fraction, name in supported and value > 2 * error
+        )
     if not drag:
         return losses, None, None
     quality = math.sqrt(swing.gravity) / drag

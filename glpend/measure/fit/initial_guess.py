@@ -6,7 +6,7 @@ uses the exact period at each amplitude, from the complete elliptic integral.
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 from scipy.ndimage import median_filter
@@ -14,10 +14,11 @@ from scipy.optimize import nnls
 from scipy.special import ellipe, ellipk
 
 from glpend.measure.extract.segments import Segment
-from glpend.measure.extract.signal import Observable
 from glpend.measure.fit.model import SwingParameters
 from glpend.measure.robust_stats import column_norms, weighted_line_fit
+from glpend.measure.sensors import GYROSCOPE, RADIAL, Sensor
 from glpend.numerics import FloatArray
+from glpend.scene.schema import Settings
 
 MAX_AMPLITUDE = 3.1  # rad
 _AMPLITUDES = np.linspace(0, MAX_AMPLITUDE, 2000)  # rad, for a look-up table
@@ -29,77 +30,58 @@ def period_ratio(amplitudes: FloatArray) -> FloatArray:
     return np.asarray(2 / math.pi * ellipk(np.sin(amplitudes / 2) ** 2))
 
 
-def _peak_values(kind: Observable, amplitudes: FloatArray, period: float) -> FloatArray:
-    """Return the peak angle, angular velocity or position of swings with these amplitudes in rad.
+def equivalent_length(period: float) -> float:
+    """Return the length in m of the simple pendulum with this period in s, at the default g."""
+    return Settings().gravity * (period / math.tau) ** 2
 
-    `kind` chooses the quantity. A position is in units of the pendulum's length. An angular
-    velocity is in rad/s, for swings that each take `period` seconds.
+
+@cache
+def _peak_responses(sensor: Sensor) -> tuple[FloatArray, FloatArray]:
+    """Tabulate a sensor's peak response against the amplitude, for swings with a period of 1 s.
+
+    Return the nth roots of the peaks, for a sensor of order n, and the amplitudes in rad.
     """
-    if kind is Observable.POSITION:
-        return np.sin(np.minimum(amplitudes, math.pi / 2))
-    if kind is Observable.RATE:
-        return np.asarray(2 * np.sin(amplitudes / 2) * math.tau / period * period_ratio(amplitudes))
-    return amplitudes
+    frequency, zero = math.tau * period_ratio(_AMPLITUDES), 0 * _AMPLITUDES
+    extremes = np.array([[_AMPLITUDES, zero], [zero, 2 * np.sin(_AMPLITUDES / 2) * frequency]])
+    peaks = np.max([np.abs(sensor.response(a, v, frequency**2)) for a, v in extremes], axis=0)
+    rising = slice(peaks.argmax() + 1)
+    return peaks[rising] ** (1 / sensor.order), _AMPLITUDES[rising]
 
 
-_PEAK_VALUES = {kind: _peak_values(kind, _AMPLITUDES, 1.0) for kind in Observable}
+class SwingEstimator:
+    """Estimates a pendulum and the sensor's scale from the times and sizes of half cycles."""
 
-
-class SwingEstimator(NamedTuple):
-    """Makes rough estimates of a pendulum from the times and amplitudes of measured half cycles.
-
-    It estimates the amplitudes in rad, the parameters of the motion, and the sensor's scale. The
-    scale is the number of sensor units per radian or, for a position, per pendulum length.
-    """
-
-    kind: Observable
-    segment: Segment
+    def __init__(self, sensor: Sensor, segment: Segment) -> None:
+        self._sensor, self._start, self._table = sensor, segment.time[0], _peak_responses(sensor)
+        self.segment = segment.passes(sensor is RADIAL) if sensor.order == 2 else segment
+        self._peaks = self.segment.amplitude ** (1 / sensor.order)
+        self._peaks *= self.segment.periods if sensor is GYROSCOPE else 1
 
     def amplitudes(self, scale: float | FloatArray) -> FloatArray:
-        """Return the pendulum's amplitude in rad in each observed half cycle of its oscillation.
+        """Return the amplitude in rad in each observed half cycle, for one or more scales."""
+        return np.interp(self._peaks / scale, *self._table)
 
-        `scale` is the number of sensor units per radian. An array of scales with shape (n, 1) gives
-        a result with shape (n, half cycles).
-        """
-        peaks = self.segment.amplitude / scale
-        if self.kind is Observable.POSITION:
-            return np.arcsin(np.minimum(peaks, 1))
-        peaks *= self.segment.periods if self.kind is Observable.RATE else 1
-        return np.interp(peaks, _PEAK_VALUES[self.kind], _AMPLITUDES)
+    def is_possible(self, scale: float) -> bool:
+        """Return whether a pendulum can swing widely enough to give the readings at this scale."""
+        return bool(self._peaks[0] / scale < self._table[0][-1])
 
     def scales_for(self, *amplitudes: float) -> list[float]:
-        """For each supposed starting amplitude of a measured swing, return the sensor's scale.
-
-        The amplitudes are in rad, and the scale is the number of sensor units per radian.
-        """
-        peaks = _peak_values(self.kind, np.array(amplitudes), self.segment.periods[0])
-        return list(map(float, self.segment.amplitude[0] / peaks))
+        """Return the sensor's scale for each supposed starting amplitude in rad."""
+        return list(map(float, self._peaks[0] / np.interp(amplitudes, *self._table[::-1])))
 
     def likeliest_scale(self) -> float:
-        """Estimate how many of a sensor's units make a radian, from the timing of a swing.
-
-        The result is the trial value that best explains how the period shortens as the swing
-        decays.
-        """
+        """Return the trial scale that best explains how the period shortens as the swing decays."""
         scales = self.scales_for(*_TRIAL_AMPLITUDES)
         costs = np.array([cost for *_, cost in self._fit_phase(self._all_amplitudes(*scales))])
         is_as_good = costs <= costs.min() * (1 + 4 / len(self.segment.time))
         return scales[int(is_as_good.argmax())]
 
     def timing_residual(self, scale: float) -> float:
-        """Return the mismatch between the measured and predicted times of a swing's half cycles.
-
-        A pendulum's period depends on its amplitude, so the prediction depends on `scale`, the
-        assumed number of sensor units per radian. The result is a weighted sum of squares.
-        """
+        """Return the weighted squared error in the half cycles' times that a scale predicts."""
         return next(self._fit_phase(self._all_amplitudes(scale)))[2]
 
     def first_guess(self, scale: float) -> SwingParameters:
-        """Estimate a pendulum's frequency, damping and initial state, to start a least-squares fit.
-
-        `scale` is the number of sensor units per radian. The initial state is that at the time when
-        the measured oscillation first crosses its midline.
-        """
+        """Estimate the frequency, the damping, and the state at the segment's first time."""
         (amplitudes,) = rows = self._all_amplitudes(scale)
         start, frequency, _ = next(self._fit_phase(rows))
 
@@ -116,23 +98,18 @@ class SwingEstimator(NamedTuple):
         solved = nnls(design / norms, heights * weights, maxiter=1000)[0] / norms
         energy, linear, quadratic, dry = solved.tolist()
 
-        # A pendulum's energy gives half of its amplitude.
-        half = math.asin(min(math.sqrt(energy / 2), math.sin(MAX_AMPLITUDE / 2)))
-        sign, phase = (1 if self.segment.rises else -1), frequency * (self.segment.time[0] - start)
-        if self.kind is Observable.RATE:
-            angle, velocity = -2 * half * sign, frequency * math.sin(2 * half) * sign * phase
-        else:
-            velocity = 2 * frequency * math.sin(half) * sign
-            angle = velocity / frequency * phase
+        # sin(θ/2) is very nearly a sinusoid, whose amplitude is set by the energy.
+        peak = min(math.sqrt(energy / 2), math.sin(MAX_AMPLITUDE / 2))
+        peak *= 1 if self.segment.rises else -1
+        phase = math.tau * (self._start - start) / self.segment.periods[0]
+        phase -= math.pi / 2 * (self._sensor is GYROSCOPE)
+        angle = 2 * math.asin(peak * math.sin(phase))
+        velocity = 2 * frequency * peak * math.cos(phase)
         losses = linear * frequency, quadratic, dry * frequency**2
         return SwingParameters(angle, velocity, frequency**2, *losses)
 
     def _all_amplitudes(self, *scales: float) -> FloatArray:
-        """Convert a measured swing's amplitudes to rad at several scales, and smooth them.
-
-        A scale is a trial number of sensor units per radian. The result has shape (scales, half
-        cycles). Where the data misses a half cycle, its amplitude is interpolated.
-        """
+        """Return smoothed amplitudes in rad, of shape (scales, half cycles), with gaps filled."""
         observed = self.segment.number
         # The running median removes outliers.
         smooth = median_filter(self.amplitudes(np.array(scales)[:, None]), (1, 5), mode="nearest")

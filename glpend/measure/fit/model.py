@@ -23,7 +23,6 @@ from glpend.codegen.iteration import Iteration, Loop, compile_loop, verdict
 from glpend.codegen.operations import absolute, greater
 from glpend.codegen.python import Binder, compile_python
 from glpend.codegen.tracer import Graph, Scalar
-from glpend.measure.extract.signal import Observable
 from glpend.numerics import FloatArray
 from glpend.physics.dynamics import dynamics
 from glpend.physics.kinematics import Kinematics
@@ -49,10 +48,7 @@ class SwingParameters(NamedTuple):
     dry: float  # rad/s²
 
     def in_direction(self, direction: float) -> "SwingParameters":
-        """Return a pendulum's parameters for time that runs forward (1) or backward (−1).
-
-        Running backward negates the initial velocity and the damping.
-        """
+        """Return the parameters for time that runs forward (1) or backward (−1)."""
         velocity, *losses = (direction * value for value in (self.velocity, *self[3:]))
         return SwingParameters(self.angle, velocity, self.gravity, *losses)
 
@@ -72,17 +68,13 @@ class SwingSolution:
         self.is_valid = not self._ends_early or self._velocities[-1] == 0
         self.angle = self._spline(self._angles, self._velocities)  # angle(t, 1) is the velocity
 
-    def observe(self, kind: Observable, time: FloatArray) -> FloatArray:
-        """Return the model's angle, angular velocity or horizontal position at these times in s.
-
-        `kind` chooses which. The unit is rad, rad/s or the pendulum's length.
-        """
-        values: FloatArray = self.angle(time, int(kind is Observable.RATE))
-        return np.sin(values) if kind is Observable.POSITION else values
+    def state(self, time: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """Return the angles in rad and the angular velocities in rad/s at these times in s."""
+        return self.angle(time), self.angle(time, 1)
 
     def amplitude(self, time: FloatArray) -> FloatArray:
         """Return the pendulum's amplitude in rad at each time in s, computed from its energy."""
-        angle, velocity = self.angle(time), self.angle(time, 1)
+        angle, velocity = self.state(time)
         height = np.sin(angle / 2) ** 2 + velocity**2 / (4 * self._swing.gravity)
         return np.asarray(2 * np.arcsin(np.sqrt(np.minimum(height, 1 - 1e-9))))
 
@@ -92,11 +84,7 @@ class SwingSolution:
         return self._swing._replace(angle=angle, velocity=velocity)
 
     def sensitivity(self) -> PPoly:
-        """Return the derivatives of the pendulum's angle by its parameters, as a spline in time.
-
-        The spline has six values: for the initial angle and velocity, gravity, and the three kinds
-        of damping.
-        """
+        """Return the angle's derivatives by the six `SwingParameters`, as a spline in time."""
         count, size = len(self._times) - 1, len(SwingParameters._fields)
         before = (self._angles[:-1], self._velocities[:-1], np.diff(self._times), self._signs[:-1])
         rows = _compiled_step()[2](self._swing[2:], np.column_stack(before))

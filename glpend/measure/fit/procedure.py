@@ -13,32 +13,34 @@ from glpend import limits
 from glpend.errors import InputError
 from glpend.measure.extract.signal import Signal
 from glpend.measure.fit import time_window
+from glpend.measure.fit.calibration import Hypothesis, misfit
 from glpend.measure.fit.damping_selection import losses_and_quality, select_losses
 from glpend.measure.fit.gauss_newton import FitState, half_step_error, minimize
 from glpend.measure.fit.initial_guess import period_ratio
+from glpend.measure.fit.lost_frames import without_time_jumps
 from glpend.measure.fit.model import LOSSES
+from glpend.measure.fit.sensor_selection import select_sensor
 from glpend.measure.fit.uncertainty import amplitude_noise, phase_noise
-from glpend.measure.fit.unit_inference import UnitInference
 from glpend.measure.options import FitOptions, start_and_end
 from glpend.measure.result import Loss
 from glpend.option_names import option
-from glpend.scene.schema import Settings
 
 _LINEAR_TOLERANCE = 9  # in χ²; from so near the minimum, one linear step is as good as a fit
+_MAX_REPAIRS = 3  # rounds of them; many jumps in time spoil the fit that has to find them
 _MIN_INTEGRATION_ERROR = 1e-6  # relative, in the period
 
 
 class SignalFit(NamedTuple):
-    """A pendulum's final fit to data, with its period, length, damping, Q and standard errors."""
+    """A pendulum's final fit to data, with its period, damping, Q and standard errors."""
 
+    signal: Signal  # with any jumps in its times repaired
+    hypothesis: Hypothesis
     state: FitState
     window: tuple[float, float]  # s: the start and the end of what is fitted
     free_window: tuple[float, float]  # s: when the pendulum swings freely
-    unit_words: str
-    unit_caution: str
     period: float  # s, at a small amplitude
     period_error: float
-    length: float  # m, of the simple pendulum with that period at the default gravity
+    limit: str  # the largest cause of that error: "noise", "wander" or "amplitude"
     scale_error: float  # relative
     oscillations: float
     losses: dict[str, Loss]
@@ -47,12 +49,18 @@ class SignalFit(NamedTuple):
 
 
 def fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
-    """Fit the damped pendulum to a measured motion, and return the fit with its standard errors.
+    """Fit the damped pendulum to a signal, or raise InputError if it is not a free swing."""
 
-    Raise InputError if the motion is not that of a free pendulum, or has under two oscillations.
-    """
-    series = time_window.segment_series(signal)
-    core, words, caution = UnitInference(signal, series, options).calibrate()
+    def select(signal: Signal) -> tuple[Hypothesis, FitState]:
+        return select_sensor(signal, time_window.segment_series(signal), options)
+
+    (hypothesis, core), jump_error = select(signal), 0.0
+    for _ in range(_MAX_REPAIRS):
+        repair = without_time_jumps(signal, core)
+        if not repair or misfit((choice := select(repair[0]))[1]) > 0.8 * misfit(core):
+            break
+        (hypothesis, core), signal = choice, repair[0]
+        jump_error = math.hypot(jump_error, repair[1])
     window, free = time_window.choose_windows(signal, core, options)
     if not (params := time_window.shift_start(core, window[0] - signal.segment.time[0])):
         raise InputError(
@@ -61,7 +69,7 @@ def fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
             if options.start is None
             else f"the swing is not yet free at {option('start')}. Give a later time, or none."
         )
-    series = time_window.series_between(signal, *window, core.series.kind, core.series.step)
+    series = time_window.series_between(signal, *window, core.series.sensor, core.series.step)
     full = minimize(series, params, core.prior, tolerance=_LINEAR_TOLERANCE)
 
     kept, supported = select_losses(full, amplitude_noise(full, order=2))
@@ -72,9 +80,12 @@ def fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
     # The errors allow for every kind of loss, since the choice among them is uncertain too.
     noise, gravity = phase_noise(state, bool(core.prior.error)), state.params.swing.gravity
     gravity_error, scale_error = noise * state.error_of(gravity=1), noise * state.error_of(scale=1)
-    period, length = math.tau / math.sqrt(gravity), Settings().gravity / gravity
+    period = math.tau / math.sqrt(gravity)
     integration_error = max(half_step_error(state), _MIN_INTEGRATION_ERROR)
-    error = period * math.hypot(gravity_error / gravity / 2, integration_error)
+    error = period * math.hypot(gravity_error / gravity / 2, integration_error, jump_error)
+    fixed_scale = state._replace(prior=state.prior._replace(error=0.0))
+    limit = "wander" if noise > 3 * state.rms else "noise"
+    limit = "amplitude" if gravity_error > 3 * noise * fixed_scale.error_of(gravity=1) else limit
     time = np.linspace(0, min(series.time[-1], state.motion.end), 200)
     count = float(time[-1] * np.mean(1 / period_ratio(state.motion.amplitude(time))) / period)
     if count < limits.FIT_PERIODS[0] - 0.1:
@@ -82,7 +93,7 @@ def fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
             f"the data has {count:.1f} free oscillations, and a fit needs two. "
             f"{options.advice_if_too_short}."
         )
-    losses = losses_and_quality(state, amplitude_noise(full), supported)
+    losses = losses_and_quality(state, amplitude_noise(full), supported, hypothesis.magnification)
     return SignalFit(
-        state, window, free, words, caution, period, error, length, scale_error, count, *losses
+        signal, hypothesis, state, window, free, period, error, limit, scale_error, count, *losses
     )

@@ -12,12 +12,13 @@ import numpy as np
 from glpend import limits
 from glpend.errors import InputError
 from glpend.measure.extract.segments import check_oscillation_limit
-from glpend.measure.extract.signal import Observable, Signal
+from glpend.measure.extract.signal import Signal
 from glpend.measure.fit import gauss_newton
 from glpend.measure.fit.gauss_newton import FitParameters, FitState, TimeSeries
 from glpend.measure.fit.model import SwingSolution
 from glpend.measure.options import FitOptions
 from glpend.measure.robust_stats import mad_sigma, quantile
+from glpend.measure.sensors import Sensor
 from glpend.numerics import FloatArray
 
 Span = tuple[float, float]  # a start and an end, in s
@@ -29,14 +30,11 @@ _RECHECKED = 3  # half cycles at each end of the segment
 
 
 def segment_series(signal: Signal) -> TimeSeries:
-    """Return the measurements to fit first: the longest, cleanest stretch of free oscillation.
-
-    Raise InputError if they are too few or too sparse, or span too many oscillations.
-    """
+    """Return the best segment's measurements, or raise InputError if they are too few or many."""
     segment = signal.segment
-    check_oscillation_limit(segment.number[-1] / 2)
+    check_oscillation_limit(segment.number[-1] / 2 / signal.sensor.order)
     step = gauss_newton.PHASE_STEP * quantile(segment.periods, 0.1) / math.tau
-    series = series_between(signal, segment.time[0], segment.time[-1], signal.kind, step)
+    series = series_between(signal, segment.time[0], segment.time[-1], signal.sensor, step)
     if segment.period < _MIN_ROWS_PER_PERIOD * np.median(np.diff(series.time)):
         raise InputError(
             "the data has about three rows in each period or fewer, so it can't be told from a "
@@ -51,35 +49,26 @@ def segment_series(signal: Signal) -> TimeSeries:
 
 
 def series_between(
-    signal: Signal, start: float, end: float, kind: Observable, step: float
+    signal: Signal, start: float, end: float, sensor: Sensor, step: float
 ) -> TimeSeries:
-    """Return a motion's measurements from `start` to `end` in s, with times counted from `start`.
-
-    They are thinned evenly if they are too many to fit.
-    """
+    """Return the measurements from `start` to `end`, timed from `start` and thinned if need be."""
     first, last = signal.time.searchsorted(start), signal.time.searchsorted(end, "right")
     rows = slice(first, last, (last - first - 1) // limits.FIT_ROWS + 1 or 1)
-    return TimeSeries(kind, signal.time[rows] - start, signal.values[rows], step)
+    return TimeSeries(sensor, signal.time[rows] - start, signal.values[rows], step)
 
 
 def choose_windows(signal: Signal, core: FitState, options: FitOptions) -> tuple[Span, Span]:
-    """Return the span of time to fit, and the span in which the pendulum swings freely.
-
-    Each is a (start, end) pair in s. They differ only if the user gives a start or an end time.
-    """
+    """Return the span to fit and that of the free swing, which differ only at the user's word."""
     free = _end_of_free_motion(signal, core, -1), _end_of_free_motion(signal, core, 1)
     start = free[0] if options.start is None else float(signal.time[0])
     end = free[1] if options.end is None else float(signal.time[-1])
     if options.has_window:
-        check_oscillation_limit((end - start) / signal.segment.period)
+        check_oscillation_limit((end - start) / signal.segment.period / core.series.sensor.order)
     return (start, end), free
 
 
 def shift_start(core: FitState, shift: float) -> FitParameters | None:
-    """Return the parameters of the same fitted motion, with its time 0 moved by `shift` seconds.
-
-    Return None if the pendulum stops or goes over the top before the new time 0.
-    """
+    """Move a fit's time 0 by `shift` s, or return None if the swing does not last till then."""
     params, direction = core.params, math.copysign(1, shift)
     motion = SwingSolution(params.swing.in_direction(direction), abs(shift), core.series.step)
     if motion.end < abs(shift):
@@ -89,11 +78,7 @@ def shift_start(core: FitState, shift: float) -> FitParameters | None:
 
 
 def _end_of_free_motion(signal: Signal, core: FitState, direction: int) -> float:
-    """Return the time in s at which a pendulum's free swing ends (`direction` 1) or begins (−1).
-
-    `core` is a fit to the cleanest stretch of the data. It is extrapolated in that direction until
-    the data stops following it.
-    """
+    """Extrapolate a fit forward (1) or backward (−1), to find where the data leaves it."""
     segment, end = signal.segment, -1 if direction > 0 else 0
     # Start inside the segment: someone may hold the bob in its outer half cycles, yet keep time.
     inward, period = min(_RECHECKED, len(segment.time) // 4), segment.periods[end]
@@ -122,14 +107,10 @@ def _end_of_free_motion(signal: Signal, core: FitState, direction: int) -> float
 
 
 def _extrapolated(core: FitState, start: float, times: FloatArray, direction: int) -> FloatArray:
-    """Predict a sensor's readings from a fitted pendulum, at `times` seconds from the time `start`.
-
-    The times count forward if `direction` is 1, and backward if it is −1. The readings are in the
-    sensor's unit, and are NaN once the pendulum stops or goes over the top.
-    """
-    params, kind = core.params, core.series.kind
+    """Predict the readings at `times` s after (1) or before (−1) `start`; NaN once it stops."""
     swing = core.motion.restarted_at(start).in_direction(direction)
     motion = SwingSolution(swing, times.max(), core.series.step)
-    model = motion.observe(kind, times) * (direction if kind is Observable.RATE else 1)
-    values = params.scale * model + params.offset + params.drift * (start + direction * times)
+    angle, velocity = motion.state(times)
+    values = core.params.response(core.series.sensor, angle, direction * velocity)
+    values += core.params.offset + core.params.drift * (start + direction * times)
     return np.where(times <= motion.end, values, np.nan)

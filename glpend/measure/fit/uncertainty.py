@@ -18,33 +18,22 @@ _SIGNIFICANCE = 0.005  # of the F-test for more power in the slow modes than in 
 
 
 def phase_noise(state: FitState, is_scale_free: bool) -> float:
-    """Return the noise level from which the standard error of a fit's period is computed.
-
-    It is the standard deviation, in the sensor's unit, of white noise that would disturb the phase
-    as much as the residuals do, even if they are correlated.
-    """
-    kind, time, shift = state.series.kind, state.series.time[state.is_kept], state.series.step / 4
-    carrier = state.motion.observe(kind, time + shift) - state.motion.observe(kind, time - shift)
-    return _noise_near(state, carrier, is_scale_free)
+    """Return the size of white noise that would disturb the phase as much as the residuals do."""
+    return _noise_near(state, state.slope(state.series.time[state.is_kept]), is_scale_free)
 
 
 def amplitude_noise(state: FitState, order: int = 1) -> float:
-    """Return the noise level from which the standard errors of a fit's damping are computed.
+    """Return the size of white noise that would disturb the decay as much as the residuals do.
 
-    It is the standard deviation, in the sensor's unit, of white noise that would disturb the
-    amplitude's decay as much as the residuals do. `order` is 1 for the slope of the decay, or 2 for
-    its curvature, which tells the kinds of damping apart.
+    `order` is 1 for the slope of the decay, or 2 for its curvature, which tells the losses apart.
     """
     return _noise_near(state, state.jacobian[:, SCALE], False, order)
 
 
 def _noise_near(state: FitState, carrier: FloatArray, is_scale_free: bool, order: int = 1) -> float:
-    """Estimate the noise in a fit's residuals at frequencies close to that of a given wave.
-
-    The wave, `carrier`, is sampled at each measurement that is not an outlier. The result is the
-    standard deviation of white noise with the same power there, in the sensor's unit.
-    """
-    time, jacobian = state.series.time[state.is_kept], state.jacobian[:, : SCALE + is_scale_free]
+    """Return the size of white noise with the residuals' power near the carrier's frequency."""
+    time = state.series.time[state.is_kept]
+    jacobian = np.delete(state.jacobian, [] if is_scale_free else SCALE, axis=1)
     wanted = int(np.clip(2 * state.series.oscillations, *_MODES))
     count = max(min(wanted, len(time) - jacobian.shape[1]), 1)
     orders = np.arange(count) + 2 + is_scale_free  # the fit has absorbed the lower orders

@@ -17,30 +17,61 @@ _STAMP = re.compile(r"(?<=\d) -> ")  # follows the timestamp of Arduino's serial
 _COMMA_NUMBER = r"(?:-?\d+,\d+(?:[eE][+-]?\d+)?)?"
 _COMMA_PAIRS = re.compile(rf"{_COMMA_NUMBER}(?:,{_COMMA_NUMBER})*")
 _PAIR = re.compile(r"(?:^|,)(-?\d+,\d+(?:[eE][+-]?\d+)?|[^,]*)")
-# A tuple or list as Python prints it, such as (312, 455).
-_TUPLE = re.compile(r"[(\[] *([-+.\deE]{1,30}(?:,? +[-+.\deE]{1,30}){1,9}) *[)\]]")
+# A tuple or list as Python prints it, such as (312, 455), or a quoted one without its brackets.
+_ITEM = r"-?\d[-+.\deE]{0,30}"
+_TUPLE = re.compile(
+    rf'[(\[]+ *({_ITEM}(?:(?:[,;] *| +){_ITEM}){{1,9}}) *[)\]]+|"({_ITEM}, {_ITEM})"'
+)
+_JOINER = "\x02"  # stands between a tuple's numbers, until the cells have been split
 _LABELLED = re.compile(r"(>?[^\W\d][^:=]{0,40}[:=])\s?-?\d[\d.,]*(?: ?[^\s\d]{1,12})? ?")
 _WORD = re.compile(r'"[^"]*"|\S+(?: [(\[][^\d\s][^)\]]*[)\]]:?)?')  # keeps "Time (s)" together
 
 
 def split_text(name: str, text: str) -> TextRows:
-    """Detect the delimiter of a table in text, and return the text ready to be split into cells.
-
-    Each possible delimiter is tried on a sample of the lines.
-    """
-    if _TUPLE.search(text, len(text) // 2, len(text) // 2 + MAX_LINE):
-        text = "\n".join(_TUPLE.sub(r"\1", block) for block in blocks_of(text))
-    text = _join_labelled_lines(text)
+    """Try each delimiter on a sample of a text's lines, and return the text with the best."""
+    text = _join_labelled_lines(_join_tuples(text))
     sample = list(filter(_DIGIT.search, sample_lines(text)))
     splitters: dict[str | None, Splitter] = {d: partial(_split, d) for d in _DELIMITERS if d}
     splitters[None] = _split_words
     if has_pairs := _has_comma_pairs(sample):
         splitters[","] = _PAIR.findall
-    scores = {each: _numeric_fraction([*map(split, sample)]) for each, split in splitters.items()}
+    rows = {each: [_flatten(split(line)) for line in sample] for each, split in splitters.items()}
+    scores = {each: _numeric_fraction(cells) for each, cells in rows.items()}
     tolerance = 0 if has_pairs and not scores[","] else 0.02
     best = next(each for each, score in scores.items() if score >= max(scores.values()) - tolerance)
     layout = f"text, separated by {_DELIMITERS[best]}" if scores[best] else "text, in one column"
-    return TextRows(name, text, best, splitters[best], layout)
+    return with_tuples_split(TextRows(name, text, best, splitters[best], layout))
+
+
+def with_tuples_split(sheet: TextRows) -> TextRows:
+    """Give each number of a tuple a column, such as "bob x" and "bob y" under the heading "bob"."""
+    text = _join_tuples(sheet.text)
+    if not (lines := [line for line in sample_lines(text) if _JOINER in line]):
+        return sheet
+    widths = [cell.count(_JOINER) + 1 for cell in sheet.cells(lines[len(lines) // 2])]
+
+    def split(line: str) -> list[str]:
+        cells = sheet.split(line)
+        for index, cell in enumerate(cells if len(cells) == len(widths) else ()):
+            if widths[index] > 1 and _JOINER not in cell:
+                cells[index] = _JOINER.join(f"{cell} {a}" for a in "xyzabcdefg"[: widths[index]])
+        return _flatten(cells)
+
+    return sheet._replace(text=text, split=split)
+
+
+def _join_tuples(text: str) -> str:
+    """Rewrite each tuple in a text as one word, so that no delimiter splits it."""
+    found = [_TUPLE.search(line) for line in sample_lines(text) if _DIGIT.search(line)]
+    # Without a space, (4,5) may be an accountant's −4.5, but then not in every row.
+    if sum(1 + (" " in match[0]) for match in found if match) <= 0.8 * len(found):
+        return text
+    join = partial(_TUPLE.sub, lambda match: re.sub("[,; ]+", _JOINER, match[1] or match[2]))
+    return "\n".join(map(join, blocks_of(text)))
+
+
+def _flatten(cells: list[str]) -> list[str]:
+    return [part for cell in cells for part in cell.split(_JOINER)]
 
 
 def _join_labelled_lines(text: str) -> str:

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 import chardet
@@ -14,7 +15,7 @@ import chardet
 from glpend import limits
 from glpend.errors import InputError, printable
 from glpend.files import PathLike, expanded
-from glpend.measure.read.delimiters import split_text
+from glpend.measure.read.delimiters import split_text, with_tuples_split
 from glpend.measure.read.text_rows import TextRows
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # the first bytes of such files
@@ -133,10 +134,11 @@ def _read_workbook(data: bytes) -> list[TextRows]:
     _check_tables(reply.get("tables", 1))
     _check_count(reply.get("rows", 0), limits.LAB_ROWS, "lines")
     _check_size(reply.get("characters", 0), "unpacks to")
+    split = partial(str.split, sep="\t")
     return [
         _text_rows(name, text)
         if is_pasted
-        else TextRows(name, text, "\t", lambda line: line.split("\t"), "a workbook", True)
+        else with_tuples_split(TextRows(name, text, "\t", split, "a workbook", True))
         for name, text, is_pasted in reply["sheets"]
     ]
 

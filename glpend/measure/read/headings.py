@@ -23,7 +23,11 @@ class ColumnRole(Enum):
     X = auto()
     Y = auto()
     POSITION = auto()  # horizontal, along the swing
-    OTHER = auto()  # such as an acceleration, which may well oscillate at twice the frequency
+    ACCELERATION = auto()  # or a force, which acts alike
+    LIGHT = auto()  # or the state of a photogate
+    PERIOD = auto()
+    LENGTH = auto()  # of the pendulum
+    OTHER = auto()  # such as a speed, which may well oscillate at twice the frequency
 
 
 # The roles of a column whose heading says nothing useful. "y" may be just the axis of a plot.
@@ -63,14 +67,19 @@ _SPELLINGS_BY_ROLE = {
         "m": r"m|met(er|re)s?",
         "cm": r"cm|centimet(er|re)s?",
         "mm": r"mm|millimet(er|re)s?",
+        "in": r"inch(es)?|in",
     },
+    ColumnRole.ACCELERATION: {"m/s²": r"m(/s2|/s/s|s-2|_s2)"},
 }
-_OTHER_UNITS = r"(c?m|mm|px|pixels?)/s.*|.*/s(2|/s)|.*s-2|g|m?n|j|[uµμ]t|hz|lx"
+_OTHER_UNITS = r"(c?m|mm|px|pixels?)/s.*|.*/s(2|/s)|.*s-2|j|[uµμ]t|hz|kg"
 _SPELLINGS = {
     Unit(name, role, size_in_si(name)): pattern
     for role, patterns in _SPELLINGS_BY_ROLE.items()
     for name, pattern in patterns.items()
 } | {
+    Unit("g", ColumnRole.ACCELERATION, 9.81): r"g",
+    Unit("N", ColumnRole.ACCELERATION, 0): r"m?n",
+    Unit("lx", ColumnRole.LIGHT, 0): r"lx|lux",
     Unit("px", ColumnRole.POSITION, 0): r"px|pix|pixels?",
     Unit("counts", ColumnRole.UNKNOWN, 0): r"counts?|ticks?|pulses?|raw|adc|lsb|m?v|volts?",
     Unit("other", ColumnRole.OTHER, 0): _OTHER_UNITS,
@@ -82,14 +91,16 @@ _SPEED = r"veloc|speed|geschw|vitesse|snelheid|速度"
 _ANGULAR = r"angul|angol|winkel|hoek|角"
 _ANY_SPEED = rf"({_SPEED}|\bvel\b)"
 _UNUSABLE = (
-    r"\b(abs|err|error|uncert|std|sigma|acc|mag|temp|ac{0,2} ?[xyz])\b"
-    r"|\b(α|g f[xyz]|g f ?total)\b|tension"
-    r"|absolut|betrag|magnitude|error|fehler|uncertain|incert|ac+el|beschleun|加速"
-    r"|force|kraft|energ|moment|magnet|autocor|autokor|period|frequen|amplitud"
+    r"\b(abs|err|error|uncert|std|sigma|mag|temp|α|g f ?total)\b"
+    r"|absolut|betrag|magnitude|error|fehler|uncertain|incert"
+    r"|energ|moment|magnet|autocor|autokor|frequen|amplitud"
     r"|temperat|confiden|likelih|residu|\bθ [vap]\b|\b(d ?t|δ ?\w*|delta \w+)\b"
 )
 _ROLE_PATTERNS = {
     _UNUSABLE: ColumnRole.OTHER,
+    r"\b(acc|ac{0,2} ?[xyz]|g f[xyz])\b|ac+el|beschleun|加速": ColumnRole.ACCELERATION,
+    r"force|kraft|tension": ColumnRole.ACCELERATION,
+    r"period|schwingungsdauer|周期|период": ColumnRole.PERIOD,
     r"gyr|gir[oa]|陀螺|\b(omega|ω|w ?[xyz]?|g ?[xyz]|gy [xyz]|rate)\b|drehrate": ColumnRole.RATE,
     rf"({_ANGULAR}|\bang\b).*{_ANY_SPEED}|{_ANY_SPEED}.*(ang|{_ANGULAR})": ColumnRole.RATE,
     r"\b(θ|theta) r\b": ColumnRole.ANGLE,  # Tracker's name for the angle of the position vector
@@ -103,12 +114,16 @@ _ROLE_PATTERNS = {
     r"\b([cp]?x|xpos|posx|horizontal)\b": ColumnRole.X,
     r"\b([cp]?y|ypos|posy|vertical|height|hohe|altura)\b": ColumnRole.Y,
     r"posi|\bpos\b|distan|displace|abstand|auslenk|位置": ColumnRole.POSITION,
+    r"length|lange\b|longit|longueur|lunghezza|comprim|lengte|长|длина|^l$": ColumnRole.LENGTH,
+    r"light|licht|illum|beleucht|lumi|\b(luz|ldr|state)\b|photo|gate|光": ColumnRole.LIGHT,
     r"\b[vpar]\b": ColumnRole.OTHER,
 }
+_UNIT_ROLES = dict.fromkeys([ColumnRole.X, ColumnRole.Y, ColumnRole.LENGTH], ColumnRole.POSITION)
+_UNIT_ROLES[ColumnRole.PERIOD] = ColumnRole.TIME
 # The name of a video track ("mass A") or of an analog pin ("A0") says nothing of the quantity.
 _LABELS = re.compile(r"\b(?i:mass[ae]?)[ _]?[A-Z](?![a-z])|\bA\d\b")
 # These count as units only if they are set apart, as by brackets or a slash.
-_ALSO_NAMES = {"g", "n", "j", "v", "m", "s", "min", "other"}
+_ALSO_NAMES = {"g", "n", "j", "v", "m", "s", "min", "in", "other"}
 
 
 @lru_cache(256)  # every cell of a column may carry a unit
@@ -126,13 +141,14 @@ def parse_heading(heading: str) -> tuple[ColumnRole, Unit | None]:
     words = " ".join(re.findall(r"[^\W\d_]+", _normalized(name)))
     roles = (role for pattern, role in _ROLE_PATTERNS.items() if re.search(pattern, words))
     role = next(roles, ColumnRole.UNKNOWN)
-    if role is ColumnRole.OTHER and re.search(_SPEED + r"|\b(vel|v)\b", words) and unit:
-        return (ColumnRole.RATE if unit.role is ColumnRole.RATE else role), unit
+    if role is ColumnRole.OTHER and re.search(_SPEED + r"|\b(vel|v)\b|^a$", words) and unit:
+        return (
+            unit.role if unit.role in (ColumnRole.RATE, ColumnRole.ACCELERATION) else role
+        ), unit
     if role is ColumnRole.OTHER or unit is None or unit.role is ColumnRole.UNKNOWN:
         return role, unit
-    # The unit overrules the name, except that x and y say more than a unit of length does.
-    is_coordinate = role in (ColumnRole.X, ColumnRole.Y) and unit.role is ColumnRole.POSITION
-    return (role if is_coordinate else unit.role), unit
+    # The unit overrules the name, unless the name says more, as "x" does beside "m".
+    return (role if _UNIT_ROLES.get(role) is unit.role else unit.role), unit
 
 
 def _split_off_unit(heading: str) -> tuple[Unit | None, str]:

@@ -54,7 +54,7 @@ def find_table(sheet: TextRows) -> Table:
     """Find the columns of numbers and their headings in a sheet of text, and return them parsed."""
     sample = [row for row in map(sheet.cells, sample_lines(sheet.text)) if any(map(is_number, row))]
     cells = list(zip_longest(*sample, fillvalue=""))
-    min_count = math.ceil(max(0.03 * len(sample), min(MIN_ROWS, len(sample))))
+    min_count = math.ceil(max(0.03 * len(sample), min(MIN_ROWS, 0.6 * len(sample))))
     numeric = (i for i, column in enumerate(cells) if _has_numbers(column, min_count))
     indices = list(islice(numeric, limits.LAB_COLUMNS + 1))
     if not indices:

@@ -9,33 +9,34 @@ from collections.abc import Iterator
 import numpy as np
 
 from glpend.errors import InputError
-from glpend.measure.extract.signal import Signal
+from glpend.measure.fit.initial_guess import equivalent_length
 from glpend.measure.fit.procedure import SignalFit
-from glpend.measure.options import start_and_end
+from glpend.measure.fit.sensor_selection import is_lopsided
+from glpend.measure.options import FitOptions, start_and_end
 from glpend.measure.read.headings import ColumnRole
-from glpend.measure.robust_stats import mad_sigma
+from glpend.measure.robust_stats import mad_sigma, median
 from glpend.option_names import by_interface, option, option_values
 
 _POOR, _HOPELESS = 0.05, 0.6  # the rms of the residuals, relative to that of the signal
 _NOISE_MARGIN = 1.5  # a fit is rejected only at this many times the limit if it misses by noise
 _MAX_OUTLIER_FRACTION = 0.1
 _RIVAL_SCORE, _RIVAL_AMPLITUDE = 0.3, 0.1  # relative to the best segment, for another to be named
-_MAX_LENGTH_RATIO = 3  # between the equivalent length and the arc's radius; enough for a rod
+_RADIUS_TOLERANCE = 0.07  # relative, between the arc's radius and the equivalent length
+_MAX_TILT = 0.25  # the relative error in the amplitude that a tilted camera can explain
+_FRAME_RATES = (15, 24, 25, 30, 50, 60, 120, 240)
 _MAX_PERIOD_ERROR, _MAX_SCALE_ERROR = 0.005, 0.25  # relative
 _EARTH_GRAVITY = (9.78, 9.833)  # m/s², at the equator and at the poles
 _GRAVITY_TOLERANCE = 0.02  # relative
 
 
-def diagnose(signal: Signal, fit: SignalFit) -> Iterator[str]:
-    """Yield the warnings for the user about a pendulum's fit to a measured motion.
-
-    Raise InputError if the model does not fit at all.
-    """
+def diagnose(fit: SignalFit) -> Iterator[str]:
+    """Yield the warnings about a fit, or raise InputError if the model does not fit at all."""
     (start, end), (free_start, free_end) = fit.window, fit.free_window
+    signal = fit.signal
     yield from signal.cautions
-    yield from _motion_cautions(signal, fit)
-    if fit.unit_caution:
-        yield fit.unit_caution
+    yield from _motion_cautions(fit)
+    if fit.hypothesis.caution:
+        yield fit.hypothesis.caution
     yield from _residual_cautions(fit)
     if start < free_start - fit.period / 2 or end > free_end + fit.period / 2:
         yield (
@@ -61,15 +62,18 @@ def diagnose(signal: Signal, fit: SignalFit) -> Iterator[str]:
         yield f"the period is known only to {error:.1%}. Record a longer or a wider swing."
 
 
-def gravity_cautions(gravity: float, length: float, equivalent: float) -> Iterator[str]:
-    """Yield a warning with the likely cause if a fitted g, in m/s², is not that of the Earth.
+def is_earthly(gravity: float, error: float = 0.0) -> bool:
+    """Return whether a measured g in m/s² is near enough to that on Earth."""
+    (low, high), margin = _EARTH_GRAVITY, max(_GRAVITY_TOLERANCE, error / gravity)
+    return low * (1 - margin) <= gravity <= high * (1 + margin)
 
-    `length` is the pendulum's length as the user gave it, and `equivalent` is the length that its
-    period implies on Earth, both in m.
-    """
-    (low, high), ratio = _EARTH_GRAVITY, length / equivalent
-    if low * (1 - _GRAVITY_TOLERANCE) <= gravity <= high * (1 + _GRAVITY_TOLERANCE):
+
+def gravity_cautions(gravity: float, length: float) -> Iterator[str]:
+    """Yield a warning with the likely cause if the g from a length in m is not the Earth's."""
+    if is_earthly(gravity):
         return
+    equivalent = equivalent_length(math.tau * math.sqrt(length / gravity))
+    ratio = length / equivalent
     if 80 < ratio < 160 or 800 < ratio < 1600:
         advice = f"{option('length')} is in metres, unless it has a unit, as in {length:g}cm"
     elif abs(ratio - 1.5) < 0.06:
@@ -84,37 +88,55 @@ def gravity_cautions(gravity: float, length: float, equivalent: float) -> Iterat
     )
 
 
-def _motion_cautions(signal: Signal, fit: SignalFit) -> Iterator[str]:
-    """Yield a warning for each sign that the data is not a free pendulum's swing in real time.
+def check_frame_rate(fit: SignalFit, options: FitOptions) -> tuple[float, list[str]]:
+    """Compare the radius of a tracked bob's arc with the length that its period implies.
 
-    The data may be the bob's height, come from a driven pendulum, or come from a slow-motion video.
+    Return an error in s to add to the period's, and a warning, if the frame rate may be wrong.
     """
-    is_angle = signal.radius_error is not None or signal.columns[0].role is ColumnRole.ANGLE
-    if signal.segment.asymmetry and not is_angle:
+    length, scale = equivalent_length(fit.period), fit.state.params.scale
+    radius = (fit.signal.radius or 0) * scale  # a tilted camera changes the two inversely
+    is_confirmed = options.length and is_earthly(options.length * (math.tau / fit.period) ** 2)
+    tolerance = _RADIUS_TOLERANCE + abs(math.log(scale)) + 3 * fit.scale_error
+    if not radius or is_confirmed or abs(math.log(radius / length)) < tolerance:
+        return 0.0, []
+    stretch, used = math.sqrt(radius / length), 1 / (median(np.diff(fit.signal.time)) or 1)
+    used = min(_FRAME_RATES, key=lambda rate: abs(rate - used))
+    rate = next((x for x in _FRAME_RATES if abs(x * stretch / used - 1) < 0.015), 0)
+    caution = (
+        f"the arc's radius is {radius:.3g} m, but the period is that of {length:.3g} m. If the "
+        "frame rate is wrong, as in slow motion, give the true one with "
+        f"{option_values(fps=rate) if rate else option('fps')}. If only the scale is wrong, or "
+        "the pendulum is a rigid bar, no harm is done."
+    )
+    # If a common frame rate would explain it, the period's error reaches that far.
+    return fit.period * abs(stretch - 1) / 1.9 * bool(rate and not options.fps), [caution]
+
+
+def _motion_cautions(fit: SignalFit) -> Iterator[str]:
+    """Yield a warning if the data may be a height, a distorted arc or a driven pendulum."""
+    signal = fit.signal
+    is_known = signal.amplitude or signal.columns[0].role is ColumnRole.ANGLE
+    if not is_known and signal.sensors[-1].order == 1 and is_lopsided(signal, fit.state):
         yield (
             "the oscillation is asymmetric: it decays more on one side. If this is a height, a "
             "tension or an acceleration, the pendulum's period is twice as long."
+        )
+    if signal.radius is not None and abs(math.log(fit.state.params.scale)) > _MAX_TILT:
+        yield (
+            "the arc's radius does not suit the motion, so the amplitude is found from the motion. "
+            "x and y may be on different scales, or the camera may look from far to one side."
         )
     if signal.segment.decay < 0 and fit.quality is None:
         yield (
             "the amplitude grows, and that of a free pendulum does not. If the pendulum is driven, "
             "this is the drive's period: record it again with the drive off."
         )
-    if signal.radius and not 1 / _MAX_LENGTH_RATIO < fit.length / signal.radius < _MAX_LENGTH_RATIO:
-        yield (
-            f"the arc's radius is {signal.radius:.3g} m, but the period is that of "
-            f"{fit.length:.3g} m. If the film is in slow motion, give its true frame rate with "
-            f"{option('fps')}. If only its scale is wrong, no harm is done."
-        )
 
 
 def _residual_cautions(fit: SignalFit) -> Iterator[str]:
-    """Yield warnings if a fit has large, systematic residuals or many outliers.
-
-    Raise InputError if the residuals are so large that the data is not a free pendulum's.
-    """
+    """Warn of systematic residuals or many outliers, and raise InputError if they are hopeless."""
     state, series, is_kept = fit.state, fit.state.series, fit.state.is_kept
-    model = state.params.scale * state.motion.observe(series.kind, series.time[is_kept])
+    model = state.response(series.time[is_kept])
     misfit = state.rms / (float(np.std(model + state.residuals[is_kept])) or 1)
     # Rounding, as to whole degrees, is noise even though it is smooth from row to row.
     rounding = np.diff(np.unique(series.values)).min() / math.sqrt(12)

@@ -11,6 +11,11 @@ class MeasuredMotion(NamedTuple):
 
     step: float  # s between samples
     angles: FloatArray  # rad; NaN in a gap
+    lower: FloatArray | None = None  # the same for a double pendulum's second link
+
+    def lower_angle_at(self, time: float) -> float | None:
+        """Return the second link's angle in radians at `time`, or None if it was not measured."""
+        return None if self.lower is None else MeasuredMotion(self.step, self.lower).angle_at(time)
 
     def angle_at(self, time: float) -> float | None:
         """Return a real pendulum's angle in radians at `time`, or None if it was not measured."""

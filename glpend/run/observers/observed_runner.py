@@ -123,6 +123,7 @@ class ObservedRunner(Runner):
             copies=tuple(map(pose, copies, self.copies.trails)),
             ghost=pose(ghost, None) if ghost else None,
             measured=self._measured.angle_at(elapsed) if self._measured else None,
+            measured_lower=self._measured.lower_angle_at(elapsed) if self._measured else None,
             has_measurement=self._measured is not None,
             forces=tuple(named_forces(*bodies, settings)) if bodies else (),
             end_velocities=velocities,

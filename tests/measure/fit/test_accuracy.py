@@ -7,6 +7,7 @@ import pytest
 from scipy.optimize import curve_fit
 
 import glpend
+from tests.measure import sensors
 from tests.measure.recordings import PERIOD, correlated, motion, swing, write
 
 HEADER = "t (s),angle (rad)"
@@ -24,6 +25,22 @@ def test_the_interval_holds_the_true_period_about_95_times_in_100(correlation, e
         fit = glpend.fit(write(HEADER, time, motion(degrees, 10, *losses)(time)[0] + noise))
         held += abs(fit.period - PERIOD) < 1.96 * fit.period_error
     assert held == expected  # as the manual states
+
+
+@pytest.mark.parametrize("name", sensors.SENSORS)
+def test_each_sensors_interval_holds_the_true_period_at_least_88_times_in_100(name):
+    fits = [glpend.fit(sensors.table(sensors.SENSORS[name], seed)) for seed in range(100)]
+    misses, errors = np.array([(abs(fit.period - PERIOD), fit.period_error) for fit in fits]).T
+    assert (misses < 1.96 * errors).sum() >= 88
+    assert np.median(errors) < 0.002 * PERIOD  # so that it is not a huge error that holds it
+
+
+@pytest.mark.parametrize("length_error", [None, 0.001])
+def test_a_series_interval_holds_g_and_the_offset_at_least_88_times_in_100(length_error):
+    tables = (sensors.table(sensors.stopwatch, seed) for seed in range(100))
+    fits = [glpend.fit(table, length_error=length_error) for table in tables]
+    assert sum(abs(fit.gravity - 9.81) < 1.96 * fit.gravity_error < 0.3 for fit in fits) >= 88
+    assert sum(abs(x.length_offset - 0.012) < 1.96 * x.length_offset_error for x in fits) >= 88
 
 
 def test_a_release_from_80_degrees_is_right_where_a_damped_cosine_is_not():

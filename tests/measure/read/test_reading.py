@@ -106,7 +106,9 @@ def test_other_workbooks(name):
     Path("start.csv").write_text("".join(lines[:301]), "utf-8")
     fit = glpend.fit(Path(__file__).with_name(name))
     assert np.array_equal(fit.measured, glpend.fit("start.csv").measured)
-    assert fit.length == pytest.approx(simulated_swing.LENGTH, rel=1e-3) and not fit.cautions
+    # Four oscillations say little of the camera's tilt, which the error has to allow for.
+    assert abs(fit.length - simulated_swing.LENGTH) < 3 * fit.length_error < 0.004
+    assert not fit.cautions
 
 
 def test_a_file_pasted_into_one_column():
@@ -166,6 +168,10 @@ def test_numbers(cell, decimal_mark, value):
         ("Angle A", ColumnRole.ANGLE, None),
         ("a", ColumnRole.OTHER, None),
         ("y / cm", ColumnRole.Y, "cm"),
+        ("Linear Acceleration x (m/s^2)", ColumnRole.ACCELERATION, "m/s²"),
+        ("Period (ms)", ColumnRole.PERIOD, "ms"),
+        ("L / cm", ColumnRole.LENGTH, "cm"),
+        ("angle for length 2", ColumnRole.ANGLE, None),
     ],
 )
 def test_headings(heading, role, unit):

@@ -1,0 +1,73 @@
+"""Lost frames, faulty clocks, stated units, and oscillators that are no pendulum."""
+
+import math
+
+import numpy as np
+import pytest
+
+import glpend
+from tests.measure.recordings import PERIOD, motion, swing, write
+from tests.measure.sensors import LENGTH
+
+TIME, ANGLE = swing(30, 30)
+ROWS = np.arange(len(TIME))
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        np.delete(ROWS, 430),
+        np.delete(ROWS, [100, 101, 102]),
+        np.delete(ROWS, [130, 290, 470, 610, 777]),
+        np.insert(ROWS, 500, 500),
+    ],
+    ids=["one lost", "three in a row", "five apart", "one repeated"],
+)
+def test_frames_that_are_lost_or_repeated_unseen_are_corrected_for(kept):
+    fit = glpend.fit(write("t,angle (rad)", TIME[0] + np.arange(len(kept)) / 30, ANGLE[kept]))
+    assert abs(fit.period - PERIOD) < 3 * fit.period_error < 2e-4 * PERIOD
+    assert len(fit.cautions) == 1 and "the times jump" in fit.cautions[0]
+
+
+@pytest.mark.parametrize("jump", [-5, -0.2, -0.05, 0.05])
+def test_a_clock_that_jumps_is_corrected_for(jump):
+    fit = glpend.fit(write("t,angle (rad)", TIME + jump * (TIME > 12), ANGLE))
+    assert abs(fit.period - PERIOD) < 3 * fit.period_error < 1e-3 * PERIOD
+    assert "steps back" in fit.read_as["time"] if jump < 0 else "times jump" in fit.cautions[0]
+
+
+def test_a_wrong_frame_rate_is_warned_of_with_an_error_that_covers_it():
+    angle = swing(30, 20, rate=25)[1]
+    path = write("t,x (m),y (m)", TIME[:500], LENGTH * np.sin(angle), -LENGTH * np.cos(angle))
+    fit = glpend.fit(path)
+    assert abs(fit.period - PERIOD) < 1.96 * fit.period_error and "`fps=25`" in fit.cautions[0]
+    fit = glpend.fit(path, fps=25)
+    assert fit.period == pytest.approx(PERIOD, rel=2e-4) and not fit.cautions
+
+
+def test_a_wobble_does_not_overrule_a_stated_unit():
+    time = np.arange(450) / 50
+    rate = motion(35, 9, 0.12)(time)[1] + np.exp(-time) * np.sin(30 * time)
+    fit = glpend.fit(
+        write("t,omega (rad/s)", time, rate + ANGLE[:450] - swing(30, 30, noise=0)[1][:450])
+    )
+    assert fit.period == pytest.approx(PERIOD, rel=0.002) and fit.read_as["unit"].startswith(
+        "rad/s"
+    )
+
+
+@pytest.mark.parametrize("amplitude", [0.8, 4, 20])
+@pytest.mark.parametrize("options", [{}, {"unit": "rad"}], ids=str)
+def test_a_torsion_oscillator_is_called_no_gravity_pendulum(amplitude, options):
+    damped = math.sqrt((math.tau / PERIOD) ** 2 - 0.05**2)
+    angle = np.random.default_rng(0).normal(np.exp(-0.05 * TIME) * np.cos(damped * TIME), 0.002)
+    fit = glpend.fit(write("t,angle (rad)", TIME, amplitude * angle), length=0.5, **options)
+    assert "no gravity pendulum" in fit.cautions[0] and fit.gravity is None
+    assert abs(fit.period - PERIOD) < 3 * fit.period_error < 2e-4 * PERIOD
+    assert fit.amplitude == pytest.approx(amplitude, rel=0.005)
+    assert fit.losses["linear"].value == pytest.approx(0.1, rel=0.01)
+
+
+def test_the_users_unit_always_wins():
+    fit = glpend.fit(write("t,angle (rad)", TIME, ANGLE), unit="deg")
+    assert math.degrees(fit.amplitude) == pytest.approx(ANGLE[0], rel=0.05)
