@@ -185,8 +185,7 @@ def minimize(
 def half_step_error(state: FitState) -> float:
     """Return the relative change in a fit's period when its model takes half the time step."""
     _, residuals = _evaluate(state.series._replace(step=state.series.step / 2), state.params)
-    change = (residuals - state.residuals)[state.is_kept]
-    shifts = np.linalg.lstsq(state.jacobian[:, : _GRAVITY + 1], change)[0]
+    shifts = _phase_step(state, residuals - state.residuals)
     return abs(float(shifts[_GRAVITY])) / state.params.swing.gravity / 2
 
 
@@ -203,13 +202,21 @@ def _line_search(state: FitState, step: FloatArray, min_gain: float) -> FitState
         prior_residual = state.prior.residual(params.scale)[0]
         return float(np.square(residuals[state.is_kept]).sum()) + prior_residual**2
 
-    target = cost(state.params, state.residuals) - min_gain
-    for backtracks in range(_MAX_BACKTRACKS):
-        params = state.params.moved(step / 3**backtracks)
-        motion, residuals = _evaluate(state.series, params)
+    target, trial = cost(state.params, state.residuals) - min_gain, step
+    for attempt in range(_MAX_BACKTRACKS + 1):
+        motion, residuals = _evaluate(state.series, params := state.params.moved(trial))
         if motion.is_valid and cost(params, residuals) < target:
             return _linearise(state.series, params, state.prior, motion, residuals)
+        # Over many periods, a good step still slips out of phase, which a second-order step mends.
+        trial = step / 3**attempt if attempt else step + _phase_step(state, residuals)
     return None
+
+
+def _phase_step(state: FitState, residuals: FloatArray) -> FloatArray:
+    """Return the step in the initial state and in gravity that best absorbs these residuals."""
+    step = np.linalg.lstsq(state.jacobian[:, : _GRAVITY + 1], residuals[state.is_kept])[0]
+    step[_GRAVITY] = max(step[_GRAVITY], -0.25 * state.params.swing.gravity)
+    return np.pad(step, (0, state.jacobian.shape[1] - len(step)))
 
 
 def _evaluate(series: TimeSeries, params: FitParameters) -> tuple[SwingSolution, FloatArray]:
