@@ -81,6 +81,8 @@ def limit_rows() -> list[list[str]]:
         "Contents of a lab file": f"{limits.LAB_ROWS:,} lines, "
         f"{limits.LAB_COLUMNS} columns of numbers and {limits.LAB_SHEETS} sheets",
         "Oscillations in a fit": f"{span(limits.FIT_PERIODS)}. This is checked after reading.",
+        "A series of lengths": f"{limits.SERIES_FILES} files, or a table of "
+        f"{limits.SERIES_ROWS:,} rows",
     }
     return list(map(list, rows.items()))
 
@@ -96,7 +98,8 @@ def cap_rows() -> list[list[str]]:
         f"time, or over {limits.CHECKPOINTS:,} checkpoints if that is less.",
         "Small pictures": "Text and plots are left out of a picture that is less than "
         f"{limits.TEXT_SIDE} pixels wide or high.",
-        "Fit": f"A fit uses at most {limits.FIT_ROWS:,} rows, spread evenly through the data.",
+        "Fit": f"A fit uses at most {limits.FIT_ROWS:,} rows, spread evenly through the data. "
+        f"That of a double pendulum uses the first {limits.DOUBLE_FIT_ROWS:,}, after thinning.",
         "Refinement": f"A result that fails its check has its automatic step halved at most "
         f"{limits.STUDY_HALVINGS} times, and a pixel of a map at most "
         f"{limits.PIXEL_HALVINGS} times.",

@@ -97,9 +97,9 @@ def read_fit_options(given: Mapping[str, object]) -> FitOptions:
 def _check_combination(options: FitOptions) -> None:
     """Raise InputError if a fit's options contradict each other, or one lacks another it needs."""
     length, length_error = option("length"), option("length_error")
-    if options.motions > 1:
+    if options.named_motions > 1:
         raise InputError(f"a fit takes one motion. Give just one of {motion_options()}.")
-    if options.motions and options.links == 2:
+    if options.named_motions and options.links == 2:
         raise InputError(f"{option('links')} finds its own columns. Leave out {motion_options()}.")
     for name, axes in (("rate", options.rate), ("acceleration", options.acceleration)):
         if len(axes) > 3:

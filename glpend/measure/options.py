@@ -36,15 +36,10 @@ class FitOptions:
         return self.lengths[0] if self.lengths else None
 
     @property
-    def motions(self) -> int:
+    def named_motions(self) -> int:
         """The number of motions whose columns the user has named."""
         named = self.angle, self.x or self.y, self.rate, self.acceleration, self.gate
         return sum(map(bool, named))
-
-    @property
-    def names_the_motion(self) -> bool:
-        """Whether the user has named the lab file's columns that hold the pendulum's motion."""
-        return self.motions > 0
 
     @property
     def span(self) -> tuple[float, float]:
@@ -54,8 +49,7 @@ class FitOptions:
 
     @property
     def has_window(self) -> bool:
-        """Whether the user has restricted the fit with a start time or an end time."""
-        return self.start is not None or self.end is not None
+        return self.span != (-math.inf, math.inf)
 
     @property
     def advice_if_too_short(self) -> str:

@@ -29,7 +29,7 @@ def fit_tables(tables: list[Table], name: str, options: FitOptions) -> FitResult
         return series_of_timings(timings, name, options)
     sheets = gather(lambda table: [TableColumns(table, options.time, name)], tables)
     builders = [SignalBuilder(columns, options, len(sheets) > 1) for columns in sheets]
-    may_be_double = options.links != 1 and not options.names_the_motion
+    may_be_double = options.links != 1 and not options.named_motions
     pairs = gather(find_two_links, builders) if may_be_double else []
     for data in pairs:
         if (double := fit_double(data)) and (result := double_result(data, double, name, options)):
@@ -42,7 +42,7 @@ def fit_tables(tables: list[Table], name: str, options: FitOptions) -> FitResult
     try:
         signal = select_signal(builders, options)
         # A train of pulses can pass for an oscillation, at a multiple of the true frequency.
-        if not (signal.amplitude or options.names_the_motion) and (
+        if not (signal.amplitude or options.named_motions) and (
             passes := gather(lambda builder: find_passes(builder, signal.columns[0]), builders)
         ):
             return timed_result(passes[0], name, options)

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glpend.numerics import FloatArray
 
@@ -31,19 +32,22 @@ def mad_sigma(values: FloatArray) -> float:
 
 
 def winsorised(values: FloatArray) -> FloatArray:
-    """Return a series of values with its outliers clipped.
-
-    The bounds are the 4th and 96th percentiles, each moved outward by half their difference.
-    """
+    """Clip outliers to the 4th to 96th percentile, widened by half at each end."""
     low, high = quantile(values, 0.04), quantile(values, 0.96)
     return values if low == high else values.clip(1.5 * low - 0.5 * high, 1.5 * high - 0.5 * low)
 
 
-def principal_axes(values: FloatArray) -> FloatArray:
-    """Return the principal axes of vectors with shape (axes, rows), as rows of unit length.
+def main_cluster(values: FloatArray) -> NDArray[np.bool_]:
+    """Return a mask without any minority that lies beyond a gap wider than the others' range."""
+    if len(distinct := np.unique(values)) < 8:
+        return np.ones(len(values), bool)
+    gap = int(np.diff(distinct).argmax())
+    is_main = (values > distinct[gap]) == (median(values) > distinct[gap])
+    return np.asarray(is_main | (distinct[gap + 1] - distinct[gap] < np.ptp(values[is_main])))
 
-    The axis of greatest variance is last, and each axis's largest component is positive.
-    """
+
+def principal_axes(values: FloatArray) -> FloatArray:
+    """Return the principal axes of vectors of shape (axes, rows), by increasing variance."""
     axes = np.linalg.eigh(np.atleast_2d(np.cov([winsorised(each) for each in values])))[1].T
     return np.array([axis * np.sign(max(axis, key=abs)) for axis in axes])
 

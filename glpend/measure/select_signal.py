@@ -18,7 +18,8 @@ from glpend.measure.extract.signal import Signal
 from glpend.measure.fit.initial_guess import SwingEstimator
 from glpend.measure.options import FitOptions
 from glpend.measure.read.headings import UNLABELLED, ColumnRole
-from glpend.option_names import option_values
+from glpend.measure.read.table import Column
+from glpend.option_names import option, option_values
 
 _Sheet = TypeVar("_Sheet")
 _Result = TypeVar("_Result")
@@ -36,23 +37,25 @@ def select_signal(builders: list[SignalBuilder], options: FitOptions) -> Signal:
         lambda b: _arcs(starmap(b.position, b.columns.xy_pairs().items())),
         lambda b: map(b.angle, b.columns.having(ColumnRole.ANGLE)),
         lambda b: map(b.rate, b.columns.axes(ColumnRole.RATE)),
+        lambda b: map(b.acceleration, filter(_is_xyz, b.columns.axes(ColumnRole.X, *UNLABELLED))),
         _positions,
         lambda b: map(b.acceleration, b.columns.axes(ColumnRole.ACCELERATION)),
         _unlabelled,
         _unsuitable,
     ]
-    for search in [_named_by_user] if options.names_the_motion else searches:
+    for search in [_named_by_user] if options.named_motions else searches:
         if signals := gather(search, builders):
             return _best(signals)
     for error in (error for builder in builders for error in builder.period_errors):
         raise error
     if not any(builder.columns.having(*ColumnRole) for builder in builders):
         raise InputError("the file has times, but no motion. Export the angle, or x and y, too.")
-    is_chosen = options.names_the_motion or options.has_window
+    is_chosen = options.named_motions or options.has_window
     subject = "the chosen data does not oscillate" if is_chosen else "no column oscillates"
     raise InputError(
         f"{subject}, or not for the two whole periods that a fit needs. "
-        f"{options.advice_if_too_short}, with at least four rows in each period."
+        f"{options.advice_if_too_short}, with at least four rows in each period. "
+        f"If the file is from a photogate, name its times with {option('gate')}."
     )
 
 
@@ -90,6 +93,10 @@ def _named_by_user(builder: SignalBuilder) -> _Found:
 
 def _arcs(signals: _Found) -> list[Signal]:
     return [signal for signal in signals if signal and signal.radius is not None]
+
+
+def _is_xyz(axes: list[Column]) -> bool:
+    return [column.name.lower() for column in axes] == ["x", "y", "z"]
 
 
 def _positions(builder: SignalBuilder) -> _Found:

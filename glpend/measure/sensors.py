@@ -32,17 +32,15 @@ class Sensor(NamedTuple):
         """Return the scaled response to a motion, and then each term that may distort it."""
         main = scale**self.order * self.response(angle, velocity, gravity)
         if self.order == 2:
-            # The midline falls with the energy, by an amount that depends on the mounting.
-            return [main, scale**2 * (_kinetic(velocity, gravity) + _potential(angle))]
+            # The mounting sets how far the midline falls, and how much sideways motion shows.
+            energy = _radial(0, velocity, gravity) - _radial(angle, 0, gravity)
+            return [main, scale**2 * energy, scale * np.sin(angle)]
         return [main, *(main**power for power in range(2, self.degree + 1))]
 
 
-def _kinetic(velocity: Any, gravity: float) -> Any:
-    return velocity * velocity / (2 * gravity)
-
-
-def _potential(angle: Any) -> Any:
-    return 2 * np.sin(angle / 2) ** 2  # 1 − cos, but exact at a tiny angle
+def _radial(angle: Any, velocity: Any, gravity: Any) -> Any:
+    """Return the kinetic less the potential energy, in units of m g l."""
+    return velocity**2 / (2 * gravity) - 2 * np.sin(angle / 2) ** 2
 
 
 ANGLE = Sensor("an angle", ColumnRole.ANGLE, lambda angle, _, __: angle)
@@ -55,12 +53,5 @@ POSITION = Sensor(_SIDEWAYS, ColumnRole.POSITION, lambda angle, *_: np.sin(angle
 NONLINEAR = ANGLE._replace(quantity="a smooth function of the angle", degree=5)
 # An accelerometer's radial axis, the string's tension and the bob's height are each a sum of the
 # kinetic and potential energies. The first two peak at the lowest point.
-RADIAL = Sensor(
-    "a tension or a radial acceleration, at twice the frequency",
-    ColumnRole.ACCELERATION,
-    lambda angle, velocity, gravity: _kinetic(velocity, gravity) - _potential(angle),
-    order=2,
-)
-HEIGHT = Sensor(
-    "a height, at twice the frequency", ColumnRole.Y, lambda *x: -RADIAL.response(*x), order=2
-)
+RADIAL = Sensor("a radial force, at twice the frequency", ColumnRole.ACCELERATION, _radial, 2, 2)
+HEIGHT = Sensor("a height, at twice the frequency", ColumnRole.Y, lambda *x: -_radial(*x), 2, 2)

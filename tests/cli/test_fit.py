@@ -5,15 +5,18 @@ import os
 import re
 import shlex
 import zipfile
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 import glpend
 from glpend.cli.main import main
 from scripts import simulated_swing
+from tests.measure import sensors
 from tests.measure.recordings import PERIOD, swing, text, write
 from tests.support import WINDOWS, command, files_here, finished, posix_only, python, read_png
 
@@ -112,6 +115,25 @@ def test_the_figure_says_which_length_g_is_for(error, words):
     glpend.fit(EXAMPLE, length=0.85, length_error=error).save("fit.svg")
     svg = Path("fit.svg").read_text("utf-8")
     assert words in svg and ("g ≈ 9.81 m/s²" in svg) == (error is None)
+
+
+@pytest.mark.parametrize(
+    ("sensor", "labels"),
+    [
+        (sensors.gate_passes, ["period (s)", "residual (ms)"]),
+        (sensors.stopwatch, ["period squared T² (s²)", "residual (s²)"]),
+        (partial(sensors.accelerometer, radius=1), ["sensor's reading", "residual"]),
+    ],
+    ids=["gate", "series", "radial"],
+)
+def test_each_kind_of_fit_has_its_own_figure_with_the_line_through_the_points(sensor, labels):
+    fit = glpend.fit(sensors.table(sensor, 1))
+    main, below, *_ = fit.figure().axes
+    assert [main.get_ylabel(), below.get_ylabel()] == labels
+    (line,) = (each for each in main.get_lines() if each.get_label() == "fit")
+    x, y = next(each for each in main.get_lines() if each.get_marker() == "o").get_data()
+    assert np.std(y - np.interp(x, *line.get_data())) < 0.7 * np.std(y)
+    assert fit.plot(Figure().add_subplot()).get_ylabel() == labels[0]
 
 
 @posix_only

@@ -11,6 +11,7 @@ from scipy.integrate import odeint
 import glpend
 from glpend.cli.main import main
 from tests.measure.recordings import swing, write
+from tests.support import PURE_COLORS, read_png
 
 # Two uniform bars of 0.3 m and 0.24 m, with masses in the ratio 3 to 2.
 G, LENGTHS, MASSES = 9.81, (0.3, 0.24), (3.0, 2.0)
@@ -84,6 +85,20 @@ def test_its_scene_has_the_modes_follows_the_data_to_the_horizon_and_gives_g(cap
         LENGTHS, 0.01
     )
     assert list(glpend.fit(path).columns())[1:3] == ["measured1", "fitted1"]
+
+
+def test_both_links_play_beside_the_scene_and_are_in_the_figure():
+    fit = glpend.fit(write(*files(GENTLE)["tracked"]))
+    ghost, (_, angles) = fit._measured_motion, motion(GENTLE)
+    assert (ghost.angle_at(2), ghost.lower_angle_at(2)) == pytest.approx(angles[:, 200], abs=0.01)
+    scene = fit.scene.with_values(PURE_COLORS | {"view.framing": "reach"})
+    glpend.render(scene, "a.png", duration=0, size=(400, 400), data=fit)
+    red, green, blue = np.moveaxis(read_png("a.png")[..., :3].astype(int), 2, 0)
+    rows = np.nonzero((red > 120) & (green > 120) & (blue < 0.6 * red))[0]
+    assert rows.max() > 330  # the ghost reaches the tip; the elbow is near row 280
+    assert [plot.get_ylabel() for plot in fit.figure().axes][:2] == [
+        f"angle of link {n} (°)" for n in (1, 2)
+    ]
 
 
 def test_the_hand_that_lifts_it_is_left_out():

@@ -42,6 +42,10 @@ ACCELEROMETERS = {
         "t,ax,ay,az",
         *np.rint(512 + 10 * np.array([0.4 * SIDEWAYS, RADIAL, STILL]) + 0.3 * NOISE),
     ),
+    "analog counts on one axis": (
+        "t,x,y,z",
+        *np.rint(338 + 7 * np.array([STILL, STILL, RADIAL]) + 0.3 * NOISE),
+    ),
     "x, y and z": ("t,x,y,z", STILL, NOISE[1] / 50, RADIAL),
     "one column with no heading": ("", RADIAL),
     "a height": ("t,y (m)", -LENGTH * np.cos(ANGLE) + STILL / 50),
@@ -95,6 +99,8 @@ GATES = {
     "both edges": ("t (s)", EDGES),
     "changes of state": ("Time (s),Gate State", EDGES, 1 - np.arange(len(EDGES)) % 2),
     "with the interval": ("n,t (ms),dt (ms)", COUNT[1:], 1e3 * PASSES[1:], 1e3 * np.diff(PASSES)),
+    "with the speed": ("t,Speed (m/s)", PASSES, 0.02 / (LEAVES - ENTERS)),
+    "half periods": ("n,half period (ms)", COUNT[1:], 1000 * np.diff(PASSES)),
     "periods alone": ("Period (s)", PERIODS[::2]),
     "periods with no heading": ("", PERIODS[::2].round(4)),
     "numbered periods in ms": ("n,T (ms)", COUNT[:-2:2] / 2, 1000 * PERIODS[::2]),
@@ -115,6 +121,18 @@ GATES = {
 def test_a_gate_or_a_light_sensor_gives_the_period_and_g(name):
     assert_is_true(fit := glpend.fit(write(*GATES[name]), length=LENGTH), 0.003)
     assert abs(fit.gravity - G) < 3 * fit.gravity_error and not fit.cautions
+
+
+@pytest.mark.parametrize("line", ["Beam broken at {:.0f} ms", "{:.0f},Broken"])
+def test_a_gates_log_may_have_words(line):
+    Path("log.txt").write_text("\n".join(["Ready", *map(line.format, 1000 * PASSES)]))
+    assert_is_true(glpend.fit("log.txt"), 0.003)
+
+
+def test_a_distance_sensor_that_often_loses_its_echo():
+    is_lost = np.random.default_rng(0).random(len(TIME)) < 0.08
+    distance = np.rint(np.where(is_lost, 1190, 50 + 100 * LENGTH * np.sin(ANGLE)) + NOISE[0] / 2)
+    assert_is_true(glpend.fit(write("t,distance (cm)", TIME, distance)))
 
 
 def test_the_time_blocked_gives_q():

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,6 +26,7 @@ TABLES = {
     "a column of counts": ("run,length,N,time", np.arange(1, 6), 100 * L, N, N * T),
     "a row for each trial": ("Länge (m),Zeit für 5 Schwingungen (s)", *np.tile([L, 5 * T], 3)),
     "with the amplitude": ("L (m),angle (°),T (s)", L, 20 + 0 * L, WIDE),
+    "squared periods": ("L (m),T² (s²)", L, T**2),
     "no headings": ("", L, T),
     "a missing trial": (
         "L (m),10 swings A,10 swings B",
@@ -43,6 +45,16 @@ def test_a_table_gives_g_and_the_offset(name):
     fit = glpend.fit(write(*TABLES[name]))
     assert (fit.gravity, fit.length_offset) == pytest.approx((G, OFFSET), rel=1e-4)
     assert not fit.cautions and fit.runs[-1][:2] == pytest.approx((1, T[-1]), rel=1e-5)
+
+
+@pytest.mark.parametrize("separator", [",", ", ", "\t", ";"])
+def test_a_short_table_with_digits_in_its_headings_and_errors_in_its_cells(separator):
+    rows = [
+        ("L (m)", "20 swings (s)"),
+        *((f"{x} ± 0.001", f"{20 * t:.4f} ± 0.2") for x, t in zip(L, T, strict=True)),
+    ]
+    Path("lab.csv").write_text("\n".join(map(separator.join, rows)), "utf-8")
+    assert glpend.fit("lab.csv").gravity == pytest.approx(G, rel=1e-4)
 
 
 def test_a_count_that_no_heading_gives_is_asked_for_and_the_advice_works():

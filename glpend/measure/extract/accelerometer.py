@@ -37,13 +37,16 @@ def along_best_axis(
     """
     mean = np.median(values, axis=1)
     axes = [math.copysign(1, axis @ mean) * axis for axis in principal_axes(values)]
-    # Gravity points along the string, where a twist of the sensor changes nothing.
-    is_hanging = len(values) > 1 and np.linalg.norm(mean) > 2 * values.std(axis=1).max()
-    axes = [mean / np.linalg.norm(mean)] * bool(is_hanging) + axes
+    # Gravity points along the string, where a twist changes nothing. A converter's offset does not.
+    response = np.atleast_2d(np.cov([winsorised(axis) for axis in values])) @ mean
+    if len(values) > 1 and response @ mean > 0.95 * np.linalg.norm(response) * np.linalg.norm(mean):
+        axes.insert(0, mean / np.linalg.norm(mean))
     if not (found := {signal: axis for axis in axes if (signal := signal_along(axis))}):
         return None
     sizes = {each: each.segment.amplitude.mean() * np.ptp(each.segment.time) for each in found}
-    signal = next(each for each in found if sizes[each] > 0.5 * max(sizes.values()))
+    largest = max(found, key=sizes.__getitem__)
+    good = (s for s in found if sizes[s] > sizes[largest] / 2 and len(s.segment.time) > 9)
+    signal = next(good, largest)
     axis, size = found[signal], signal.segment.amplitude[0]
     free = values[:, signal.in_segment(rows)]
     mean = free.mean(axis=1)
@@ -68,10 +71,7 @@ def along_best_axis(
 
 
 def _harmonic(signal: Signal, values: FloatArray, multiple: float) -> float:
-    """Return the first amplitude of the readings at a multiple of a signal's frequency.
-
-    It is 0 if it may be noise. `values` has shape (axes, rows), for the signal's best segment.
-    """
+    """Return the first amplitude at a multiple of a signal's frequency, or 0 if it may be noise."""
     segment, time = signal.segment, signal.time[signal.in_segment(signal.rows)]
     phase = np.pi * np.interp(time, segment.time, segment.number)
     envelope = np.interp(time, segment.time, segment.amplitude / segment.amplitude[0])

@@ -20,6 +20,7 @@ from glpend.measure.extract.unwrap import unwrap
 from glpend.measure.options import FitOptions, start_and_end
 from glpend.measure.read.headings import UNLABELLED, ColumnRole, Unit
 from glpend.measure.read.table import MIN_ROWS, Column
+from glpend.measure.robust_stats import main_cluster
 from glpend.measure.sensors import ANGLE, GYROSCOPE, HEIGHT, NONLINEAR, POSITION, RADIAL, Sensor
 from glpend.numerics import FloatArray
 
@@ -60,7 +61,8 @@ class SignalBuilder:
         """
         if y is None:
             rows, (values,) = self.complete_rows(x)
-            return self._signal((POSITION,), rows, values, [x], {"x": str(x)})
+            near = main_cluster(values)  # a sonar that misses the bob reads the wall behind it
+            return self._signal((POSITION,), rows[near], values[near], [x], {"x": str(x)})
         rows, (across, up) = self.complete_rows(x, y)
         if not len(rows):
             return None
@@ -173,7 +175,7 @@ class SignalBuilder:
             read_as["blank"] = f"{'; '.join(sentinels)}: taken to mean no reading"
         role, stated = sensors[0].role, self.options.unit or unit
         is_angular = stated and stated.role in (ColumnRole.ANGLE, ColumnRole.RATE)
-        if not (self.options.names_the_motion or is_angular or columns[0].role is ColumnRole.ANGLE):
+        if not (self.options.named_motions or is_angular or columns[0].role is ColumnRole.ANGLE):
             sensors += (RADIAL, HEIGHT)
         data = sensors, role, axis, rows, time, values, segments
         return Signal(*data, columns, self._sheet | choice, read_as, cautions, unit)

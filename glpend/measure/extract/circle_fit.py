@@ -53,7 +53,7 @@ def fit_circle(points: PlanePoints) -> Circle | None:
             residuals = np.abs(points - center) - radius
             tolerance = _OUTLIER_SIGMAS * mad_sigma(residuals) + 1e-3 * radius
             inliers = points[np.abs(residuals) <= tolerance]
-            if len(inliers) < 6 or not np.ptp(inliers.real) or not np.ptp(inliers.imag):
+            if len(np.unique(inliers)) < 10 or not np.ptp(inliers.real) * np.ptp(inliers.imag):
                 return None
             center, radius = _taubin_circle(inliers)
     if not math.isfinite(radius):
@@ -99,10 +99,7 @@ def _robust_circle(points: PlanePoints) -> tuple[complex, float]:
 
 
 def _taubin_circle(points: PlanePoints) -> tuple[complex, float]:
-    """Return a circle's centre and radius by the algebraic fit of Taubin (1991).
-
-    Unlike the plain algebraic fit, it does not underestimate the radius of a short, noisy arc.
-    """
+    """Fit a circle by Taubin's (1991) method, which does not shrink a short, noisy arc's radius."""
     mean = points.mean()
     squares = np.abs(points - mean) ** 2
     size = 2 * np.sqrt(squares.mean())

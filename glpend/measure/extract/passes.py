@@ -14,7 +14,7 @@ import numpy as np
 from glpend import limits
 from glpend.measure.extract.build_signal import SignalBuilder
 from glpend.measure.extract.time_axis import TimeAxis
-from glpend.measure.read.headings import ColumnRole
+from glpend.measure.read.headings import SPEED, ColumnRole
 from glpend.measure.read.table import Column
 from glpend.measure.robust_stats import mad_sigma, median, quantile
 from glpend.numerics import FloatArray
@@ -39,7 +39,7 @@ class Passes(NamedTuple):
 def find_passes(builder: SignalBuilder, only: Column | None = None) -> list[Passes | None]:
     """Return the passes in a table's columns of pulses, or in `only` one, or else in a list."""
     table, gate = builder.columns, builder.options.gate
-    if builder.options.names_the_motion and not gate:
+    if builder.options.named_motions and not gate:
         return []
     named = [table.named(gate, "gate")] if gate else []
     columns = [c for c in named or table.having(*ColumnRole) if only in (None, c)]
@@ -53,7 +53,9 @@ def _from_pulses(builder: SignalBuilder, column: Column) -> Passes | None:
     if not len(ticks := axis.ticks[rows]):
         return None
     # A gate may log only its changes, so each value is held until the next row.
-    held = values[np.searchsorted(ticks, np.linspace(ticks[0], ticks[-1], 9999), "right") - 1]
+    steps = np.diff(ticks, append=ticks[-1])
+    clock = np.cumsum(np.minimum(steps, 3 * quantile(steps, 0.9)))  # without any gaps in the log
+    held = values[np.searchsorted(clock, np.linspace(0, clock[-1], 9999))]
     ends = np.partition(values, [3, -4])[[3, -4]]
     sign = math.copysign(1, ends.mean() - median(held))
     rest = quantile(sign * held, 0.3)
@@ -63,8 +65,7 @@ def _from_pulses(builder: SignalBuilder, column: Column) -> Passes | None:
     starts = np.flatnonzero((excess[1:] > 0) & (excess[:-1] == 0)) + 1
     if not _MIN_PASSES < len(starts) < _MAX_EVENTS:
         return None
-    steps, peaks = np.diff(ticks, append=ticks[-1]), np.maximum.reduceat(excess, starts)
-    middles = ticks - ticks[0] + steps / 2
+    middles, peaks = ticks - ticks[0] + steps / 2, np.maximum.reduceat(excess, starts)
     area, moment = np.add.reduceat([excess * steps, excess * steps * middles], starts, axis=1)
     is_pulse = (peaks > 0.1) & (area > 0) & ((starts < starts[-1]) | (excess[-1] == 0))
     # Short pulses of one height come as the bob crosses the beam, so their area shows its speed.
@@ -85,11 +86,13 @@ def _from_list(builder: SignalBuilder, columns: list[Column]) -> Passes | None:
         is_steady = mad_sigma(values - median(values)) < 0.03 * median(values)
         if _BLOCKED.search(column.name):
             blocked = np.nan_to_num(column.values)
+        elif re.search(SPEED, column.name.lower()) and values.min() > 0:
+            blocked = np.nan_to_num(1 / column.values)
         elif column.role is ColumnRole.PERIOD or (re.match(r"T\b", column.name) and is_steady):
             periods = periods or column
         elif column.role in _TIMES and not times and quantile(steps, 0.1) > 0:
             times = column
-        elif column.role in _TIMES and is_steady and not times:
+        elif column.role in _TIMES and is_steady and steps.any() and not times:
             periods = periods or column
         elif ColumnRole.TIME not in (column.role, column.unit and column.unit.role):
             has_readings |= not is_steady
@@ -126,6 +129,7 @@ def _from_periods(
         ticks[side::sides] = (np.cumsum(periods[side::sides]) * halves * sides + side * period) / 2
     axis = TimeAxis(replace(column, role=ColumnRole.TIME), rows, np.sort(ticks))
     read_as = {"gate": f"the periods in {column}"}
+    number /= 2 if re.search(r"(?i)half|halb|semi|demi|medi|/ ?2", column.name) else 1
     return _in_seconds(builder, axis, Passes(ticks, blocked[rows], read_as, number, True))
 
 

@@ -166,11 +166,7 @@ def _grow(halves: HalfCycles, first: int) -> dict[int, int]:
 
 
 def _segment_after_peak(halves: HalfCycles, members: dict[int, int]) -> Segment | None:
-    """Return the stretch of free oscillation in a sequence of half cycles, from its peak onward.
-
-    The half cycles before the peak amplitude are dropped, since a swing that is still growing is
-    being pushed. Return None if fewer than three remain.
-    """
+    """Return a run's half cycles from its peak onward, since a growing swing is being pushed."""
     indices, numbers = np.array(list(members.items())).T
     amplitudes = np.abs(halves.amplitude[indices])
     first = int(np.argmax(amplitudes >= 0.95 * quantile(amplitudes, 0.98) - 3 * halves.noise))

@@ -2,11 +2,13 @@
 
 import math
 import re
+from dataclasses import replace
 from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
 
+from glpend import limits
 from glpend.errors import InputError
 from glpend.measure.extract.column_roles import listed
 from glpend.measure.options import FitOptions
@@ -16,7 +18,6 @@ from glpend.measure.robust_stats import median, weighted_line_fit
 from glpend.numerics import FloatArray
 from glpend.option_names import option, option_values
 
-_MAX_ROWS = 1000
 _DERIVED = re.compile(r"(?i)mean|av(era)?g|mittel|moyen|m[eé]dia|err|uncert|sqrt|√|theor|calc")
 _AMPLITUDE = re.compile(r"(?i)amplitud|angle|winkel|θ")
 _LENGTHS = (ColumnRole.LENGTH, ColumnRole.POSITION, ColumnRole.X, ColumnRole.UNKNOWN)
@@ -34,14 +35,20 @@ class Timings(NamedTuple):
 def find_timings(tables: list[Table], options: FitOptions, is_headed: bool) -> Timings | None:
     """Find times that grow as a length's root. If `is_headed`, the length must be headed so."""
     for table, role in product(tables, _LENGTHS[: 1 if is_headed else None]):
-        if options.names_the_motion or len(table.columns[0].values) > _MAX_ROWS:
+        if options.named_motions or len(table.columns[0].values) > limits.SERIES_ROWS:
             continue
         counts = None if options.periods else next(filter(_counts_periods, table.columns), None)
         for length in [column for column in table.columns if column.role is role][:2]:
-            if times := [c for c in table.columns if _grows_as_root(c, length, counts)]:
+            if times := [c for c in map(_root, table.columns) if _grows_as_root(c, length, counts)]:
                 times = [column for column in times if not _DERIVED.search(column.name)] or times
                 return _timings(table, length, times, counts, options)
     return None
+
+
+def _root(column: Column) -> Column:
+    """Return a column as it is or, if it is headed as a square, with its square roots."""
+    root = replace(column, name=f"√ {column.name}", unit=None, values=np.abs(column.values) ** 0.5)
+    return root if re.search(r"(?i)T ?(²|\^ ?2)|squared", column.name) else column
 
 
 def _counts_periods(column: Column) -> bool:

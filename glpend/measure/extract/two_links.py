@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from glpend.limits import DOUBLE_FIT_ROWS
 from glpend.measure.extract.build_signal import SignalBuilder
 from glpend.measure.extract.circle_fit import PlanePoints, fit_circle
 from glpend.measure.extract.column_roles import listed
@@ -16,7 +17,7 @@ from glpend.measure.read.table import Column
 from glpend.measure.robust_stats import mad_sigma, median, quantile
 from glpend.numerics import FloatArray
 
-_MIN_ROWS, _MAX_ROWS, _MAX_POINTS = 60, 20_000, 4
+_MIN_ROWS, _MAX_POINTS = 60, 4
 _ROWS_PER_PERIOD = 80  # more are thinned
 _RIGIDITY = 0.04  # the relative scatter that is allowed in a link's length
 
@@ -30,6 +31,7 @@ class TwoLinks(NamedTuple):
     # The ratio of the tracked links' lengths, or 0 for encoders, whose order and signs are unknown.
     length_ratio: float
     read_as: dict[str, str]
+    pivot_error: float = 0.0  # relative to the first link's length
 
 
 def find_two_links(builder: SignalBuilder) -> Iterator[TwoLinks | None]:
@@ -40,10 +42,11 @@ def find_two_links(builder: SignalBuilder) -> Iterator[TwoLinks | None]:
         rows, values = builder.complete_rows(*(column for pair in pairs for column in pair))
         points = values[::2] + 1j * values[1::2]
         for elbow, tip in permutations(range(len(pairs)), 2) if len(rows) >= _MIN_ROWS else ():
-            if (links := _tracked_links(points, elbow, tip)) is not None:
+            for links, error in _tracked_links(points, elbow, tip):
                 ratio = median(np.abs(links[1])) / median(np.abs(links[0]))
                 read_as = {"elbow": listed([*pairs[elbow]]), "tip": listed([*pairs[tip]])}
-                yield _timed(builder, pairs[0][0], rows, np.angle(links), ratio, read_as)
+                found = _timed(builder, pairs[0][0], rows, np.angle(links), ratio, read_as)
+                yield found and found._replace(pivot_error=error)
     columns = table.having(ColumnRole.ANGLE) or unlabelled
     if len(columns) == 2 or (len(columns) > 2 and builder.options.links):
         rows, values = builder.complete_rows(*columns[:2])
@@ -63,28 +66,28 @@ def _is_harmonic(values: FloatArray) -> bool:
     return bool((covariances > 0.85 * centred.std(1) * np.std(centred[::-1] ** 2, 1)).any())
 
 
-def _tracked_links(points: PlanePoints, elbow: int, tip: int) -> PlanePoints | None:
-    """Return two links as vectors, or None unless these points are their lower ends.
+def _tracked_links(points: PlanePoints, elbow: int, tip: int) -> list[tuple[Any, float]]:
+    """List two links as vectors, with the pivot's error, if these points are their lower ends.
 
     `points` has shape (points, rows), and may include the pivot.
     """
 
     def is_rigid(link: PlanePoints) -> bool:
-        lengths = np.abs(link[:: len(link) // _MAX_ROWS + 1])
+        lengths = np.abs(link[:: len(link) // DOUBLE_FIT_ROWS + 1])
         return mad_sigma(lengths - median(lengths)) < _RIGIDITY * median(lengths)
 
     still = (each for each in points if np.std(each) < 0.1 * np.std(points[elbow]))
     upper = next(filter(is_rigid, (points[elbow] - each for each in still)), points[elbow])
     if not is_rigid(lower := points[tip] - points[elbow]) or not (circle := fit_circle(upper)):
-        return None
+        return []
     upper = upper - circle.center * (abs(circle.center) > 0.2 * circle.radius or len(points) < 3)
     # The joint must bend, as a second mark on one rod does not, and about a straight position.
     bend = np.exp(1j * np.angle(lower / upper))
     is_folded = abs(bend.mean()) > 0.9 > bend.mean().real
     if is_folded or np.std(bend) < 0.1 * np.std(upper) / circle.radius:
-        return None
+        return []
     links = np.array([upper, lower])
-    return links.conj() if upper.mean().imag > 0 else links  # so that angles increase with x
+    return [(links.conj() if upper.mean().imag > 0 else links, circle.error)]  # angles rise with x
 
 
 def _timed(
@@ -102,7 +105,7 @@ def _timed(
         return None
     time, inside, source, _ = clock
     stride = max(int(period / (median(np.diff(ticks)) or period) / _ROWS_PER_PERIOD), 1)
-    if len(rows := inside[kept := slice(0, stride * _MAX_ROWS, stride)]) < _MIN_ROWS:
+    if len(rows := inside[kept := slice(0, stride * DOUBLE_FIT_ROWS, stride)]) < _MIN_ROWS:
         return None
     period *= np.ptp(time) / np.ptp(ticks[inside])
     return TwoLinks(time[kept], np.unwrap(angles[:, rows]), period, length_ratio, source | read_as)

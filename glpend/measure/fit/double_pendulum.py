@@ -147,10 +147,7 @@ def _shoot(time: FloatArray, fit: DoubleFit, rows: int, max_pieces: int = 10**9)
 
 
 def _step(unknowns: FloatArray, states: FloatArray, steps: FloatArray) -> tuple[FloatArray, ...]:
-    """Take an RK4 step from each state, and return the new states and their derivatives.
-
-    The derivatives have shape (states, 4, 11): by the old state, and by the first seven unknowns.
-    """
+    """Return an RK4 step from each state, and its Jacobian by the state and seven unknowns."""
     values = constants(unknowns)
     results = _compiled_step()(values, np.column_stack([states, steps]))
     return results[:, 0, :4], results[..., 4:].transpose(0, 2, 1) * [*[1] * 4, *values[:4], 1, 1, 1]

@@ -21,10 +21,7 @@ _MIN_JUMP = 0.6  # of the time between rows
 
 
 def without_time_jumps(signal: Signal, fit: FitState) -> tuple[Signal, float] | None:
-    """Return a signal whose times are repaired, with the relative error that this leaves in them.
-
-    `fit` is to the signal's best segment. Return None if it shows no jump.
-    """
+    """Repair any jumps that a segment's fit shows, and also return the relative error left."""
     time, step = fit.series.time, median(np.diff(fit.series.time))
     width = max(round(signal.segment.period / (2 * step or math.inf)), _MIN_ROWS)
     if len(time) < 4 * width:

@@ -103,10 +103,7 @@ class SwingSolution:
         return self._spline(solved[0::2], solved[1::2])
 
     def _spline(self, values: FloatArray, slopes: FloatArray) -> PPoly:
-        """Return the cubic Hermite spline in time with these values and slopes at the RK4 steps.
-
-        It is built directly, since SciPy's class for such splines is slowed by its checks.
-        """
+        """Return the cubic Hermite spline through the RK4 steps, without SciPy's slow checks."""
         times = self._times
         if self._ends_early:  # a last, constant piece holds the values for all later times
             times, values = np.append(times, self.end + 1), np.concatenate([values, values[-1:]])

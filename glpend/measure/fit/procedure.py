@@ -22,12 +22,13 @@ from glpend.measure.fit.model import LOSSES
 from glpend.measure.fit.sensor_selection import select_sensor
 from glpend.measure.fit.uncertainty import amplitude_noise, phase_noise
 from glpend.measure.options import FitOptions, start_and_end
+from glpend.measure.read.headings import ColumnRole
 from glpend.measure.result import Loss
 from glpend.option_names import option
 
 _LINEAR_TOLERANCE = 9  # in χ²; from so near the minimum, one linear step is as good as a fit
 _MAX_REPAIRS = 3  # rounds of them; many jumps in time spoil the fit that has to find them
-_MIN_INTEGRATION_ERROR = 1e-6  # relative, in the period
+_MIN_ERROR, _MIN_ACCELEROMETER_ERROR = 1e-6, 5e-5  # relative; an accelerometer feels the drag too
 
 
 class SignalFit(NamedTuple):
@@ -81,7 +82,8 @@ def fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
     noise, gravity = phase_noise(state, bool(core.prior.error)), state.params.swing.gravity
     gravity_error, scale_error = noise * state.error_of(gravity=1), noise * state.error_of(scale=1)
     period = math.tau / math.sqrt(gravity)
-    integration_error = max(half_step_error(state), _MIN_INTEGRATION_ERROR)
+    floor = _MIN_ACCELEROMETER_ERROR if signal.role is ColumnRole.ACCELERATION else _MIN_ERROR
+    integration_error = max(half_step_error(state), floor)
     error = period * math.hypot(gravity_error / gravity / 2, integration_error, jump_error)
     fixed_scale = state._replace(prior=state.prior._replace(error=0.0))
     limit = "wander" if noise > 3 * state.rms else "noise"

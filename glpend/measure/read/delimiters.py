@@ -11,6 +11,7 @@ from glpend.measure.read.numbers import is_number
 from glpend.measure.read.text_rows import MAX_LINE, Splitter, TextRows, blocks_of, sample_lines
 
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", None: "spaces"}
+_LONE = 0.1  # the best score for rows with only one number
 _CELLS_SCORED = 40  # in each line
 _DIGIT = re.compile(r"\d")
 _STAMP = re.compile(r"(?<=\d) -> ")  # follows the timestamp of Arduino's serial monitor
@@ -31,15 +32,17 @@ def split_text(name: str, text: str) -> TextRows:
     """Try each delimiter on a sample of a text's lines, and return the text with the best."""
     text = _join_labelled_lines(_join_tuples(text))
     sample = list(filter(_DIGIT.search, sample_lines(text)))
+    sample = sample[len(sample) > 1 :]  # a heading may have digits, and would sway a short table
     splitters: dict[str | None, Splitter] = {d: partial(_split, d) for d in _DELIMITERS if d}
     splitters[None] = _split_words
     if has_pairs := _has_comma_pairs(sample):
         splitters[","] = _PAIR.findall
     rows = {each: [_flatten(split(line)) for line in sample] for each, split in splitters.items()}
     scores = {each: _numeric_fraction(cells) for each, cells in rows.items()}
-    tolerance = 0 if has_pairs and not scores[","] else 0.02
+    tolerance = 0 if has_pairs and scores[","] <= _LONE else 0.02
     best = next(each for each, score in scores.items() if score >= max(scores.values()) - tolerance)
-    layout = f"text, separated by {_DELIMITERS[best]}" if scores[best] else "text, in one column"
+    is_split = any(len(row) > 1 for row in rows[best]) and scores[best]
+    layout = f"text, separated by {_DELIMITERS[best]}" if is_split else "text, in one column"
     return with_tuples_split(TextRows(name, text, best, splitters[best], layout))
 
 
@@ -123,15 +126,8 @@ def _has_comma_pairs(lines: Sequence[str]) -> bool:
 
 
 def _numeric_fraction(rows: Sequence[list[str]]) -> float:
-    """Score a trial delimiter by the rows of cells that it gives, from 0 to 1.
-
-    The score is the fraction of the cells containing a digit that parse as numbers. It is 0 unless
-    over 30% of the rows have two numbers or more.
-    """
-    if sum(len(row) > 1 for row in rows) <= 0.3 * len(rows):
-        return 0.0
+    """Return the fraction of the cells with digits that are numbers, to score a delimiter."""
     rows = [list(islice(filter(_DIGIT.search, row), _CELLS_SCORED)) for row in rows]
     counts = [sum(map(is_number, row)) for row in rows]
-    if sum(count > 1 for count in counts) <= 0.3 * len(rows):
-        return 0.0
-    return sum(counts) / sum(map(len, rows))
+    weight = 1 if sum(count > 1 for count in counts) > 0.3 * len(rows) else _LONE
+    return weight * sum(counts) / (sum(map(len, rows)) or 1)

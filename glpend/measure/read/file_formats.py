@@ -29,10 +29,7 @@ _EXPORT = "Export the data as CSV, text or .xlsx."
 
 
 def read_sheets(name: PathLike) -> list[TextRows]:
-    """Read a lab file as rows of text cells, with an item for each sheet or text file in it.
-
-    Empty ones are left out. Raise InputError if that leaves none.
-    """
+    """Read each sheet or text file that is not empty, or raise InputError if there is none."""
     data = _read_bytes(name)
     texts = _unzip(data) if data.startswith(_ZIP) else {"": data}
     if texts is None or data.startswith(_OLD_EXCEL):
@@ -60,10 +57,7 @@ def _read_bytes(name: PathLike) -> bytes:
 
 
 def _check_size(size: int, verb: str) -> None:
-    """Raise InputError if a size in bytes is over the limit for a lab file.
-
-    `verb` completes the message, as in "the file is over…" or "the file unpacks to over…".
-    """
+    """Raise InputError past the limit in bytes. `verb` is "is" or "unpacks to", for the message."""
     if size > limits.LAB_BYTES:
         raise InputError(
             f"the file {verb} over {limits.LAB_BYTES // 10**6} MB, the limit for a lab file. "
@@ -144,10 +138,7 @@ def _read_workbook(data: bytes) -> list[TextRows]:
 
 
 def _text_rows(name: str, text: str) -> TextRows:
-    """Return a text file's content as rows of cells, with its delimiter detected.
-
-    Any kind of line ending is accepted. Raise InputError if there are too many lines.
-    """
+    """Return text with any line ending as rows of cells, or raise InputError if it is too long."""
     _check_count(text.count("\n"), limits.LAB_ROWS, "lines")
     if "\r" in text:
         _check_count(text.count("\r"), limits.LAB_ROWS, "lines")

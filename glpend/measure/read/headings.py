@@ -87,9 +87,9 @@ _SPELLINGS = {
 UNITS = {unit.name: unit for unit in _SPELLINGS if unit.role is not ColumnRole.OTHER}
 
 # The first pattern that matches decides. It is applied to lower-case words without accents.
-_SPEED = r"veloc|speed|geschw|vitesse|snelheid|速度"
+SPEED = r"veloc|speed|geschw|vitesse|snelheid|速度"
 _ANGULAR = r"angul|angol|winkel|hoek|角"
-_ANY_SPEED = rf"({_SPEED}|\bvel\b)"
+_ANY_SPEED = rf"({SPEED}|\bvel\b)"
 _UNUSABLE = (
     r"\b(abs|err|error|uncert|std|sigma|mag|temp|α|g f ?total)\b"
     r"|absolut|betrag|magnitude|error|fehler|uncertain|incert"
@@ -104,7 +104,7 @@ _ROLE_PATTERNS = {
     r"gyr|gir[oa]|陀螺|\b(omega|ω|w ?[xyz]?|g ?[xyz]|gy [xyz]|rate)\b|drehrate": ColumnRole.RATE,
     rf"({_ANGULAR}|\bang\b).*{_ANY_SPEED}|{_ANY_SPEED}.*(ang|{_ANGULAR})": ColumnRole.RATE,
     r"\b(θ|theta) r\b": ColumnRole.ANGLE,  # Tracker's name for the angle of the position vector
-    rf"{_SPEED}|\b(vel|[vp] ?[xy])\b": ColumnRole.OTHER,
+    rf"{SPEED}|\b(vel|[vp] ?[xy])\b": ColumnRole.OTHER,
     r"\b(frames?|step|bild|cuadro|fotograma|quadro|sample|index|idx|n|i|nr?|no)$": ColumnRole.FRAME,
     r"time|zeit|tiemp|temp[os]|tijd|czas|zaman|时间|時間|врем": ColumnRole.TIME,
     r"\b(t|tid|cas|elapsed)\b": ColumnRole.TIME,
@@ -141,7 +141,7 @@ def parse_heading(heading: str) -> tuple[ColumnRole, Unit | None]:
     words = " ".join(re.findall(r"[^\W\d_]+", _normalized(name)))
     roles = (role for pattern, role in _ROLE_PATTERNS.items() if re.search(pattern, words))
     role = next(roles, ColumnRole.UNKNOWN)
-    if role is ColumnRole.OTHER and re.search(_SPEED + r"|\b(vel|v)\b|^a$", words) and unit:
+    if role is ColumnRole.OTHER and re.search(SPEED + r"|\b(vel|v)\b|^a$", words) and unit:
         return (
             unit.role if unit.role in (ColumnRole.RATE, ColumnRole.ACCELERATION) else role
         ), unit

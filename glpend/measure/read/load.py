@@ -8,10 +8,7 @@ from glpend.option_names import option
 
 
 def read_tables(path: PathLike, sheet_name: str | None) -> list[Table]:
-    """Return the tables of numbers in a lab file, or only in its sheet named `sheet_name`.
-
-    Raise InputError if there are none. Its message leaves it to the caller to name the file.
-    """
+    """Return a lab file's tables of numbers, or one sheet's, or raise InputError if it has none."""
     sheets = read_sheets(path)
     if sheet_name is not None:
         names = [sheet.name for sheet in sheets]

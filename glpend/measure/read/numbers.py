@@ -18,11 +18,12 @@ _DIGITS = r"\d{1,3}(?:[ '’.,]\d{3})+(?:[.,]\d*)?|\d+(?:[.,]\d*)?|[.,]\d+"
 _NUMBER = re.compile(
     r"(?:>?(?P<label>[^\W\d][^:=]{0,40})[:=]\s*)?'?(?P<open>\()?(?P<sign>[+-]?) ?"
     rf"(?P<digits>{_DIGITS})(?P<power>[eE][+-]?\d+)?(?(open)\))(?P<minus>-)?"
-    r"\s*(?P<unit>[^\d\s,;.]{1,12}2?)?[,;]?"
+    r"(?:\s*(?:±|\+/?-)\s*[\d.,]+)?\s*(?P<unit>[^\d\s,;.]{1,12}2?)?[,;]?"
 )
 _CLOCK = re.compile(
     r"\[?(?:(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4})[T ]+)?(?:(?P<hours>\d\d?):)?"
-    r"(?P<minutes>\d\d?):(?P<seconds>\d\d(?:[.,]\d+)?)(?: ?[AP]M|Z| ?[+-]\d\d:?\d\d)?\]?"
+    r"(?P<minutes>\d\d?):(?P<seconds>\d\d(?:[.,]\d+|:\d{3})?)"
+    r"(?: ?[AP]M|Z| ?[+-]\d\d:?\d\d)?\]?"
 )
 _PLAIN = re.compile(r"-?([0-9]{1,30}(?:\.[0-9]{1,30})?)")  # the common case, tried first
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1,234 may be a thousand times 1.234
@@ -95,10 +96,7 @@ def most_common(texts: Iterable[str | None]) -> str:
 
 
 def _match_number(cell: str) -> re.Match[str] | None:
-    """Match a table's cell, such as "t=-1.2e3 ms", as a number with an optional name and unit.
-
-    Return the regular expression's match, or None if the cell does not hold a number.
-    """
+    """Match a cell such as "t=-1.2e3 ms" as a number, with an optional name and unit."""
     if len(cell) > _MAX_CELL_LENGTH:
         return None
     if not cell.isascii():
@@ -108,10 +106,7 @@ def _match_number(cell: str) -> re.Match[str] | None:
 
 
 def _digits(match: re.Match[str]) -> str:
-    """Return the digits of a number that a regex matched, with any points and commas among them.
-
-    Spaces and apostrophes that group thousands are removed.
-    """
+    """Return a matched number's digits, points and commas, without spaces or apostrophes."""
     return match["digits"].replace(" ", "").replace("'", "").replace("’", "")
 
 
@@ -143,4 +138,4 @@ def _clock_seconds(cell: str) -> float:
     except ValueError:
         days = 0
     minutes = (24 * days + int(match["hours"] or 0)) * 60 + int(match["minutes"])
-    return 60 * minutes + float(match["seconds"].replace(",", "."))
+    return 60 * minutes + float(re.sub("[,:]", ".", match["seconds"]))

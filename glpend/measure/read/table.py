@@ -100,10 +100,7 @@ def _count_cells(row: Sequence[str], indices: Sequence[int]) -> tuple[int, int]:
 
 
 def _first_data_row(rows: Iterable[list[str]], indices: Sequence[int]) -> int:
-    """Return the index of the row where the data starts.
-
-    A title may hold a number or two, so the data starts where several rows in turn have numbers.
-    """
+    """Return the index of the first of several rows with numbers, as a title may have one too."""
     filled: list[tuple[int, int, int]] = []
     for row_index, row in enumerate(rows):
         if any(counts := _count_cells(row, indices)):
@@ -119,11 +116,7 @@ def _first_data_row(rows: Iterable[list[str]], indices: Sequence[int]) -> int:
 def _find_header(
     rows: Sequence[list[str]], indices: Sequence[int], is_space_separated: bool
 ) -> tuple[list[list[str]], str]:
-    """Pick a table's header rows out of the rows above its data, and return them lowest first.
-
-    The second result is a remark for the user if a header had to be ignored, and is otherwise
-    empty.
-    """
+    """Return the header rows, lowest first, and a remark if a header had to be ignored."""
     width, header = max(indices) + 1, list[list[str]]()
     for row in [row for row in reversed(rows) if any(map(str.strip, row))][: _MAX_HEADER_ROWS + 2]:
         row = row[1:] if row[0].strip() in ("#", "%", "//") else row
@@ -180,14 +173,11 @@ def make_column(index: int, headings: list[str], notation: Notation, values: Flo
 
 
 def _find_sentinels(values: FloatArray) -> Iterator[float]:
-    """Yield the values that stand for a missing reading, such as −999.
-
-    Such a value occurs repeatedly, and lies far outside the range of all the others.
-    """
+    """Yield each value that stands for no reading: it recurs, far from the rest, as −999 may."""
     values = values[np.isfinite(values)]
     for end in (values.min(), values.max()) if len(values) else ():
         rest = values[values != end]
-        if len(values) - len(rest) < 3 or len(np.unique(rest[:: len(rest) // 999 + 1])) < 12:
+        if len(values) - len(rest) < 3 or len(np.unique(rest[:: len(rest) // 999 + 1])) < 5:
             continue
         if np.abs(rest - end).min() > 0.2 * np.ptp(rest):
             yield float(end)
@@ -217,10 +207,7 @@ def usable_rows(columns: FloatArray) -> FloatArray:
 
 
 def _read_plain(block: str, delimiter: str | None, marks: dict[int, str]) -> FloatArray | None:
-    """Parse a block of text with NumPy's much faster reader, if it holds only plain numbers.
-
-    The result has shape (columns, rows). It is None if the block holds anything else.
-    """
+    """Parse a block of plain numbers quickly into (columns, rows), or else return None."""
     if set(marks.values()) == {","} and delimiter != "," and "." not in block:
         block = block.replace(",", ".")
     elif set(marks.values()) != {"."}:

@@ -80,7 +80,7 @@ def double_result(
         _curve=np.column_stack([time[0] + run["time"], run["angles"]]),
         _measured_motion=MeasuredMotion(step, *played),
     )
-    result = with_gravity(result, math.sqrt(fit.covariance[0, 0]), options)
+    result = with_gravity(result, math.sqrt(fit.covariance[0, 0] + data.pivot_error**2), options)
     verdict = {True: "chaotic", False: "regular", None: "not clearly chaotic"}[chaos.chaotic]
     results = [
         f"A double pendulum, whose normal modes have periods of {slow} s and {fast} s.",

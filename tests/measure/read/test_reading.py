@@ -51,6 +51,9 @@ TEXTS = {
     "a line for each value": "ready\n" + lines("Time: {}\nAngle: {} deg"),
     "tuples": lines("({}, {})"),
     "times of day": "".join(f"14:07:{float(t) + 20:06.3f} -> {a}\n" for t, a in ROWS),
+    "milliseconds after a colon": "".join(
+        f"9:07:{float(t) + 20:06.3f}".replace(".", ":") + f",{a}\n" for t, a in ROWS
+    ),
     "newest first": "t,angle\n" + "".join(f"{t},{a}\n" for t, a in ROWS[::-1]),
     "shuffled": "t,angle\n" + "".join(f"{t},{a}\n" for t, a in SHUFFLED),
     "a mistyped time": PLAIN.replace("\n5.0000,", "\n50.000,"),
