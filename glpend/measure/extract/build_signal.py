@@ -27,7 +27,7 @@ from glpend.numerics import FloatArray
 # Times in s, their indices among those given, how they were read, and any warnings.
 Clock = tuple[FloatArray, RowIndices, dict[str, str], list[str]]
 
-_TILT_ERROR = 0.08  # relative, in the amplitude; a camera that is tilted by 30° errs by twice this
+_TILT_ERROR = 0.12  # relative, in the amplitude: about what a camera tilted by 30° gives
 _NO_PIVOT = {"pivot": "not found, as x and y show no clear arc; the horizontal part is used"}
 _SENSORS = {  # for a column that is not headed as an angle, but is read as one
     **dict.fromkeys(UNLABELLED, (ANGLE, GYROSCOPE, POSITION)),

@@ -98,7 +98,8 @@ def _timings(
         "periods": f"{counts or f'{count:g}'} in each time",
     }
     amplitudes = np.zeros(len(lengths))
-    if angle := next((c for c in table.columns if _AMPLITUDE.search(c.name)), None):
+    angles = (c for c in table.columns if _AMPLITUDE.search(c.name) and (c.values > 0).any())
+    if angle := next(angles, None):
         unit = angle.unit or UNITS["deg" if np.nanmax(angle.values) > 1.6 else "rad"]
         if unit.role is ColumnRole.ANGLE:
             amplitudes = np.nan_to_num(angle.values, nan=np.nanmedian(angle.values)) * unit.size
