@@ -48,14 +48,14 @@ def select_signal(builders: list[SignalBuilder], options: FitOptions) -> Signal:
             return _best(signals)
     for error in (error for builder in builders for error in builder.period_errors):
         raise error
+    for_a_gate = f"If the file is from a photogate, name its times with {option('gate')}."
     if not any(builder.columns.having(*ColumnRole) for builder in builders):
-        raise InputError("the file has times, but no motion. Export the angle, or x and y, too.")
+        raise InputError(f"the file has times, but no motion. Export the angle too. {for_a_gate}")
     is_chosen = options.named_motions or options.has_window
     subject = "the chosen data does not oscillate" if is_chosen else "no column oscillates"
     raise InputError(
         f"{subject}, or not for the two whole periods that a fit needs. "
-        f"{options.advice_if_too_short}, with at least four rows in each period. "
-        f"If the file is from a photogate, name its times with {option('gate')}."
+        f"{options.advice_if_too_short}, with at least four rows in each period. {for_a_gate}"
     )
 
 

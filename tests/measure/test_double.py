@@ -55,7 +55,7 @@ def files(start):
         "wrapped degrees": ("t,angle 1,angle 2", time, *np.degrees([a + 3, b + 1]) % 360),
         "relative and reversed": ("t,θ2 (rad),θ1 (rad)", time, a - b, a),
         "no headings": ("", time, a, b - a),
-        "tracked": ("t,x1,y1,x2,y2", time, x1, y1, x2, y2),
+        "tracked": ("t,Y2,X2,Y1,X1", time, y2, x2, y1, x1),
         "pixels, with the pivot": ("", time, *np.rint(pixels)),
         "lost frames": ("t,x1,y1,x2,y2", time, x1, y1, lost, y2),
         "33 frames a second": ("t,x1,y1,x2,y2", *np.array([time, x1, y1, x2, y2])[:, ::3]),

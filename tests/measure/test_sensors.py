@@ -101,6 +101,7 @@ GATES = {
     "with the interval": ("n,t (ms),dt (ms)", COUNT[1:], 1e3 * PASSES[1:], 1e3 * np.diff(PASSES)),
     "with the speed": ("t,Speed (m/s)", PASSES, 0.02 / (LEAVES - ENTERS)),
     "half periods": ("n,half period (ms)", COUNT[1:], 1000 * np.diff(PASSES)),
+    "mean periods": ("periodo medio (s)", PERIODS[::2]),
     "periods alone": ("Period (s)", PERIODS[::2]),
     "periods with no heading": ("", PERIODS[::2].round(4)),
     "numbered periods in ms": ("n,T (ms)", COUNT[:-2:2] / 2, 1000 * PERIODS[::2]),
@@ -160,6 +161,9 @@ def test_a_gate_can_be_named_and_cut_to_a_span():
         glpend.fit(path)
     assert_is_true(fit := glpend.fit(path, gate="when", start=10), 0.003)
     assert fit.start > 10
+    with pytest.raises(glpend.Error, match="no motion"):
+        glpend.fit(even := write("t", 0.85 * COUNT))
+    assert_is_true(glpend.fit(even, gate=1), 0.003)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -54,10 +54,10 @@ def along_best_axis(
     # Raw counts may have any offset, so it takes a second axis to show which way gravity points.
     length = float(np.linalg.norm(mean))
     has_gravity = length > 0.5 * g if g else length > 1.5 * size and len(values) > 1
-    alignment = axis @ mean / length if has_gravity else math.nan
+    alignment = axis @ mean / length if has_gravity else math.nan  # a cosine; 1 along the string
     slower, faster = (_harmonic(signal, free, multiple) for multiple in (0.5, 2))
     signal = replace(signal, role=ColumnRole.ACCELERATION, unit=UNITS["counts"])
-    if alignment > 0.9 or (slower and not alignment < 0.3):
+    if alignment > 0.9 or (slower > faster and not alignment < 0.3):
         sensor, tangential, radial = RADIAL, slower, 2 * size
     elif alignment < 0.3 or (faster and len(values) > 1):
         sensor, tangential, radial = POSITION, size, 2 * faster

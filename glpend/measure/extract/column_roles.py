@@ -16,7 +16,7 @@ _MAX_LISTED = 12  # columns in a message
 _NOT_MOTION = (ColumnRole.TIME, ColumnRole.FRAME, *NOT_TIME)
 _MODEL = re.compile(r"(?i)model|theor|teor|simul|predict|(?<![a-z])(fit|fitted|calc)(?![a-z])")
 _SENSOR_NAMES = {"ac+eler": ColumnRole.ACCELERATION, "gyro|giro": ColumnRole.RATE}
-_AXIS = re.compile(r"[xyz](?![a-z])")
+_AXIS = re.compile(r"(?i)[xyz](?![a-z])")
 
 
 class TableColumns:
@@ -49,11 +49,12 @@ class TableColumns:
         return [column for column in self._data if column.role in roles]
 
     def xy_pairs(self) -> dict[Column, Column]:
-        """Map each x column of a table to the nearest y column that has the same time column."""
+        """Map each x column of a table to the nearest y with its times, and if possible its name."""
         pairs = {}
         for x in self.having(ColumnRole.X):
             if ys := [y for y in self.having(ColumnRole.Y) if self._time_of(y) is self._time_of(x)]:
-                pairs[x] = min(ys, key=lambda y: abs(y.number - x.number - 0.5))
+                alike = [y for y in ys if _AXIS.sub("", y.name) == _AXIS.sub("", x.name)]
+                pairs[x] = min(alike or ys, key=lambda y: abs(y.number - x.number - 0.5))
         return pairs
 
     def axes(self, *roles: ColumnRole) -> list[list[Column]]:

@@ -102,8 +102,8 @@ def _from_list(builder: SignalBuilder, columns: list[Column]) -> Passes | None:
         return None
     rows = np.flatnonzero(np.isfinite(times.values))
     ticks, blocked, gaps = times.values[rows], blocked[rows], np.diff(times.values[rows])
-    if np.ptp(gaps) <= 1e-5 * median(gaps):  # only a sampling clock ticks so evenly
-        return None
+    if np.ptp(gaps) <= 1e-5 * median(gaps) and not builder.options.gate:
+        return None  # only a sampling clock ticks so evenly
     axis, halves = TimeAxis(times, rows, np.sort(ticks)), [median(gaps[0::2]), median(gaps[1::2])]
     if min(halves) < 0.15 * max(halves):  # the beam's breaking and clearing are both listed
         first = int(np.argmin(halves))
@@ -129,7 +129,7 @@ def _from_periods(
         ticks[side::sides] = (np.cumsum(periods[side::sides]) * halves * sides + side * period) / 2
     axis = TimeAxis(replace(column, role=ColumnRole.TIME), rows, np.sort(ticks))
     read_as = {"gate": f"the periods in {column}"}
-    number /= 2 if re.search(r"(?i)half|halb|semi|demi|medi|/ ?2", column.name) else 1
+    number /= 2 if re.search(r"(?i)half|halb|semi|demi|/ ?2\b", column.name) else 1
     return _in_seconds(builder, axis, Passes(ticks, blocked[rows], read_as, number, True))
 
 
@@ -155,9 +155,8 @@ def _counted(builder: SignalBuilder, axis: TimeAxis, events: Passes) -> Passes |
     if len(best) < max(_MIN_PASSES, 0.3 * len(ticks), 0.5 * max(best.values(), default=0)):
         return None
     kept, number = np.array(list(best.items())).T
-    words = events.read_as["gate"] + f", less {len(ticks) - len(kept):,} strays" * (
-        len(kept) < len(ticks)
-    )
+    strays = len(ticks) - len(kept)
+    words = events.read_as["gate"] + f", less {strays:,} out of step" * bool(strays)
     counted = Passes(ticks[kept], events.blocked[kept], {"gate": words}, number * 1.0)
     return _in_seconds(builder, axis, counted)
 
