@@ -196,6 +196,13 @@ def test_x_and_y_in_one_cell(header, row):
     assert_is_true(expected)
 
 
+def test_a_pair_in_one_cell_leaves_the_other_columns_their_numbers():
+    rows = [f'"({x}, {y})",{t},{angle}' for (t, x, y), angle in zip(ROWS, ANGLE, strict=True)]
+    Path("lab.csv").write_text(text("centre,t,tilt") + "\n".join(rows))
+    assert_is_true(glpend.fit("lab.csv", time=2, angle=3))
+    assert_is_true(glpend.fit("lab.csv", x=1, y=4))
+
+
 def test_a_cell_that_holds_no_pair_is_a_lost_frame():
     rows = [f'"({x}, {y})",{t}' if i % 9 else f"None,{t}" for i, (t, x, y) in enumerate(ROWS)]
     Path("lab.csv").write_text(text("centre,t") + "\n".join(rows))

@@ -15,11 +15,7 @@ _CUTS, _MAX_SAMPLE = 48, 50_000  # positions tried for the branch cut, and rows 
 
 
 def unwrap(values: FloatArray) -> tuple[FloatArray, float, Unit | None]:
-    """Unwrap a series of angles that wrap around, as from 360° to 0°.
-
-    Return the continuous angles, the size of the jumps, and the unit that this size implies, such
-    as degrees for 360. Angles that do not wrap are returned as they are, with 0 and None.
-    """
+    """Return angles unwrapped, the size of their jumps or else 0, and the unit that it implies."""
     jumps, extent = np.abs(np.diff(values)), np.ptp(values)
     for span, unit in _RANGES.items():
         if not 0.7 * span < extent <= 1.02 * span or (jumps > 0.6 * span).sum() < 3:

@@ -51,13 +51,18 @@ def with_tuples_split(sheet: TextRows) -> TextRows:
     text = _join_tuples(sheet.text)
     if not (lines := [line for line in sample_lines(text) if _JOINER in line]):
         return sheet
-    widths = [cell.count(_JOINER) + 1 for cell in sheet.cells(lines[len(lines) // 2])]
+    typical = lines[len(lines) // 2]
+    widths = [cell.count(_JOINER) + 1 for cell in sheet.cells(typical)]
+    is_one_cell = '"' in typical or sheet.delimiter not in (",", None)  # as a spreadsheet shows it
 
     def split(line: str) -> list[str]:
         cells = sheet.split(line)
         for index, cell in enumerate(cells if len(cells) == len(widths) else ()):
             if widths[index] > 1 and _JOINER not in cell:
                 cells[index] = _JOINER.join(f"{cell} {a}" for a in "xyzabcdefg"[: widths[index]])
+        if is_one_cell:  # the further numbers go last, so that each column keeps its number
+            parts = [cell.partition(_JOINER) for cell in cells + [""] * (len(widths) - len(cells))]
+            cells = [first for first, *_ in parts] + [rest for *_, rest in parts if rest]
         return _flatten(cells)
 
     return sheet._replace(text=text, split=split)
@@ -69,7 +74,7 @@ def _join_tuples(text: str) -> str:
     # Without a space, (4,5) may be an accountant's −4.5, but then not in every row.
     if sum(1 + (" " in match[0]) for match in found if match) <= 0.8 * len(found):
         return text
-    join = partial(_TUPLE.sub, lambda match: re.sub("[,; ]+", _JOINER, match[1] or match[2]))
+    join = partial(_TUPLE.sub, lambda found: re.sub("[,; ]+", _JOINER, found[1] or f'"{found[2]}"'))
     return "\n".join(map(join, blocks_of(text)))
 
 
