@@ -26,7 +26,9 @@ _LENGTH = Number("m", 0.001, 1000)
 
 def fit_data(data: LabData, options: FitOptions) -> FitResult:
     """Fit a pendulum to one set of measurements, or to a list of them with different lengths."""
-    items = list(data) if isinstance(data, list | tuple) and data else [data]
+    # A list of bare columns is not a series.
+    is_series = isinstance(data, list | tuple) and data and getattr(data[0], "ndim", 2) > 1
+    items = list(cast(Any, data)) if is_series else [data]
     if len(items) > limits.SERIES_FILES:
         raise InputError(f"there are {len(items)} files, and the limit is {limits.SERIES_FILES}.")
     if len(items) != (len(options.lengths) or 1):

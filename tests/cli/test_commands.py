@@ -63,7 +63,7 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
         ("rendr", 2, "Did you mean render?"),
         ("render", 2, "-o/--output"),
         ("simulate --sett a=1", 2, "does not take --sett. Try --set."),
-        ("fit a.csv b.csv", 2, "fit takes one file, so b.csv is one too many. Run it once for"),
+        ("fit a.csv b.csv", 2, "each file needs its own length"),
         ("simulate my scene.toml", 2, "put quotes around a name that has spaces"),
         ("simulate double gravity=1", 2, "Write --set gravity=VALUE."),
         ("poincare --duration 5", 2, "does not take --duration. Leave it out."),

@@ -45,6 +45,16 @@ def test_a_wrong_frame_rate_is_warned_of_with_an_error_that_covers_it():
     assert fit.period == pytest.approx(PERIOD, rel=2e-4) and not fit.cautions
 
 
+@pytest.mark.parametrize("noise", [0, 1e-5, 1e-3])
+@pytest.mark.parametrize("degrees", [10, 30, 60, 120])
+def test_a_tracked_swing_that_never_decays_is_taken_as_seen_with_room_for_a_tilt(degrees, noise):
+    angle = motion(degrees, 30, 0.0)(TIME)[0]
+    points = np.random.default_rng(0).normal([np.sin(angle), -np.cos(angle)], noise)
+    fit = glpend.fit(write("t,x,y", TIME, *points))
+    assert abs(fit.period - PERIOD) < 2 * fit.period_error
+    assert math.degrees(fit.amplitude) == pytest.approx(degrees, rel=0.02)
+
+
 def test_a_wobble_does_not_overrule_a_stated_unit():
     time = np.arange(450) / 50
     rate = motion(35, 9, 0.12)(time)[1] + np.exp(-time) * np.sin(30 * time)

@@ -79,7 +79,8 @@ class SignalBuilder:
             on_arc = np.isfinite(angles)
             read_as["pivot"] = _describe_pivot(circle, x.unit, int((~on_arc).sum()))
             if arc := self._signal((NONLINEAR,), rows[on_arc], angles[on_arc], [x, y], read_as):
-                unit, error = self.options.unit or x.unit, math.hypot(circle.error, _TILT_ERROR)
+                error = math.hypot(circle.error, min(circle.tilt_error, _TILT_ERROR))
+                unit = self.options.unit or x.unit
                 radius = circle.radius * (unit.size if unit else 0)
                 arc = replace(arc, sensors=(NONLINEAR,), role=ColumnRole.POSITION, radius=radius)
                 return replace(arc, amplitude=(arc.segment.amplitude[0], error))

@@ -24,6 +24,7 @@ class Circle(NamedTuple):
     error: float  # the standard error of the centre or the radius, relative to the radius
     scatter: float  # the standard deviation of the points' distance from the circle
     down: complex  # the unit vector from the centre towards the middle of the arc
+    tilt_error: float  # the relative error in the angles from as much tilt as the shape allows
 
     def angles(self, points: PlanePoints) -> FloatArray:
         """Return each point's angle in rad about the circle's centre, from the middle of the arc.
@@ -63,9 +64,12 @@ def fit_circle(points: PlanePoints) -> Circle | None:
     scatter = float(np.std(residuals))
     # Errors may be correlated in time, or along the arc through whole pixels or lens distortion.
     correlation = max(map(_autocorrelation, (residuals, residuals[np.argsort(np.angle(radials))])))
-    jacobian = np.column_stack([np.ones(len(inliers)), radials.real, radials.imag])
-    error = scatter * float(np.linalg.norm(np.linalg.pinv(jacobian, 1e-14), axis=1).max()) / radius
-    error *= math.sqrt((1 + correlation) / (1 - correlation))
+    noise = scatter / radius * math.sqrt((1 + correlation) / (1 - correlation))
+    design = np.column_stack([np.ones(len(inliers)), np.c_[radials, radials**2].view(float)])
+    error = noise * float(np.linalg.norm(np.linalg.pinv(design[:, :3], 1e-14), axis=1).max())
+    # A tilted circle is an ellipse, whose second harmonic goes as the square of the tilt.
+    harmonic = np.linalg.pinv(design, 1e-14)[3:]
+    flattening = np.linalg.norm(harmonic @ residuals) / radius + noise * np.linalg.norm(harmonic)
     # The top is the middle of the widest gap. The points' mean may lie upward in a wide swing.
     bearings = np.sort(np.angle(radials))
     gaps = np.diff(bearings, append=bearings[0] + math.tau)
@@ -73,7 +77,7 @@ def fit_circle(points: PlanePoints) -> Circle | None:
     sagitta = radius * (1 - math.cos(math.pi - gaps.max() / 2))
     if error > _MAX_RADIUS_ERROR or scatter > min(0.05 * radius, 2 * sagitta):
         return None
-    return Circle(center, radius, error, scatter, -complex(np.exp(1j * top)))
+    return Circle(center, radius, error, scatter, -complex(np.exp(1j * top)), flattening**0.5)
 
 
 def _autocorrelation(residuals: FloatArray) -> float:
@@ -82,11 +86,7 @@ def _autocorrelation(residuals: FloatArray) -> float:
 
 
 def _robust_circle(points: PlanePoints) -> tuple[complex, float]:
-    """Return the centre and radius of the best of many circles through three random points.
-
-    One point is near each end of the arc, and one between. As in least median of squares, the best
-    circle is the one with the smallest quantile of the residuals, here the 70th percentile.
-    """
+    """Try circles through points at the arc's ends and middle, as in least median of squares."""
     ordered = points[np.argsort(project_on_main_axis(points))]
     quantiles = np.random.default_rng(0).uniform([0, 0.4, 0.8], [0.2, 0.6, 1], (_TRIAL_CIRCLES, 3))
     a, b, c = ordered[(quantiles.T * len(points)).astype(int)]

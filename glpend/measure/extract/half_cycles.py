@@ -45,12 +45,7 @@ def dominant_period(time: FloatArray, values: FloatArray) -> float | None:
 
 
 def find_half_cycles(time: FloatArray, values: FloatArray, period: float) -> HalfCycles | None:
-    """Divide a sampled oscillation into half cycles, each from one extreme to the next.
-
-    The extremes are those of a spline through local averages of the values. `period` is a rough
-    estimate, in the unit of `time`. Return None if the samples are bunched at only one or two
-    times.
-    """
+    """Divide an oscillation of roughly this period at the extremes of a spline through it."""
     time, values = _knots(*_despike(time, values, period), period)
     if len(time) < 3:
         return None

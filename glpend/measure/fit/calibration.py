@@ -38,7 +38,7 @@ def calibrate(signal: Signal, series: gauss_newton.TimeSeries, hypothesis: Hypot
     sensor, scale, error = hypothesis[:3]
     series, estimator = series._replace(sensor=sensor), SwingEstimator(sensor, signal.segment)
     is_large = estimator.amplitudes(scale)[0] > _LARGE_AMPLITUDE
-    prior = ScalePrior(scale, float(is_large and error > 0))
+    prior = ScalePrior(scale, float(is_large and math.isinf(error)))
     sensor_params = float(np.median(signal.segment.middle)), 0.0, scale, (0.0,) * sensor.distortions
     params = FitParameters(estimator.first_guess(scale), *sensor_params)
     state = minimize(series, params, prior, tolerance=_ROUGH_TOLERANCE)

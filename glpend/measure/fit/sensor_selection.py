@@ -113,7 +113,7 @@ def _hypotheses(signal: Signal, sensors: list[Sensor], options: FitOptions) -> I
     for each in sensors:
         estimator = SwingEstimator(each, signal.segment)
         # Without decay the timing says nothing of the scale, so the waveform has to.
-        amplitudes = (1.0, 1.6, 2.2) * (signal.segment.decay <= 0 and each is not POSITION)
+        amplitudes = (1.0, 1.6, 2.2) * (signal.segment.decay <= 0 and each.degree == 1)
         for scale in (estimator.likeliest_scale(), *estimator.scales_for(*amplitudes)):
             yield Hypothesis(each, scale, math.inf, "found from the motion itself", caution)
 

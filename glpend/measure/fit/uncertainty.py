@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import fdtrc, stdtrit
 
 from glpend.measure.fit.gauss_newton import SCALE, FitState, r_factor_of
+from glpend.measure.sensors import NONLINEAR
 from glpend.numerics import FloatArray
 
 _MODES = (8, 32)  # the minimum and the maximum number of modulations
@@ -19,7 +20,10 @@ _SIGNIFICANCE = 0.005  # of the F-test for more power in the slow modes than in 
 
 def phase_noise(state: FitState, is_scale_free: bool) -> float:
     """Return the size of white noise that would disturb the phase as much as the residuals do."""
-    return _noise_near(state, state.slope(state.series.time[state.is_kept]), is_scale_free)
+    # A polynomial only approximates a distortion, so finer details must not decide the scale.
+    floor = 1e-3 * float(np.std(state.series.values)) * (state.series.sensor is NONLINEAR)
+    carrier = state.slope(state.series.time[state.is_kept])
+    return max(_noise_near(state, carrier, is_scale_free), floor)
 
 
 def amplitude_noise(state: FitState, order: int = 1) -> float:

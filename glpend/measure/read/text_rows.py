@@ -31,10 +31,7 @@ class TextRows(NamedTuple):
 
 
 def blocks_of(text: str, start: int = 0) -> Iterator[str]:
-    """Yield a text from offset `start`, in pieces of whole lines and about a million characters.
-
-    If a piece's last line is extremely long, the rest of that line is dropped.
-    """
+    """Yield a text from offset `start` in blocks of whole lines, cutting any huge last line."""
     while (end := text.find("\n", start + _BLOCK)) >= 0:
         yield text[start : min(end, start + _BLOCK + MAX_LINE)]
         start = end + 1
