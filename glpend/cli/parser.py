@@ -81,9 +81,11 @@ def _explain_unknown(command: str, usage: str, word: str) -> str:
     if word.startswith("-") or command == "doctor":
         guess = closest(word.partition("=")[0], flags)
         return f"{command} does not take {shown}. {f'Try {guess}' if guess else 'Leave it out'}"
+    if command == "fit":
+        return f"{shown} is out of place. Put the files side by side, and commas between lengths"
     return (
-        f"{command} takes one {'file' if command == 'fit' else 'scene'}, so {shown} is one too "
-        "many. Run it once for each, or put quotes around a name that has spaces"
+        f"{command} takes one scene, so {shown} is one too many. Run it once for each, or put "
+        "quotes around a name that has spaces"
     )
 
 

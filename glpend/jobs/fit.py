@@ -35,7 +35,7 @@ def fit_data(data: LabData, options: FitOptions) -> FitResult:
         raise InputError(
             f"each file needs its own length, but the files number {len(items)} and the lengths "
             f"{len(options.lengths)}. Give {option('length')} in the files' order, as in "
-            "30cm,40cm,50cm."
+            "30cm,40cm,50cm, and put quotes around a name that has spaces."
         )
     fits = [
         _fit_one(x, replace(options, lengths=options.lengths[i : i + 1]))

@@ -64,6 +64,7 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
         ("render", 2, "-o/--output"),
         ("simulate --sett a=1", 2, "does not take --sett. Try --set."),
         ("fit a.csv b.csv", 2, "each file needs its own length"),
+        ("fit a.csv b.csv --length 1 2", 2, "2 is out of place. Put the files side by side"),
         ("simulate my scene.toml", 2, "put quotes around a name that has spaces"),
         ("simulate double gravity=1", 2, "Write --set gravity=VALUE."),
         ("poincare --duration 5", 2, "does not take --duration. Leave it out."),

@@ -49,7 +49,7 @@ class TableColumns:
         return [column for column in self._data if column.role in roles]
 
     def xy_pairs(self) -> dict[Column, Column]:
-        """Map each x column of a table to the nearest y with its times, and if possible its name."""
+        """Map each x column to the nearest y with its times, and if possible its name."""
         pairs = {}
         for x in self.having(ColumnRole.X):
             if ys := [y for y in self.having(ColumnRole.Y) if self._time_of(y) is self._time_of(x)]:
