@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import stdtrit
 
 from glpend.errors import InputError
 from glpend.measure.extract.timings import Timings
 from glpend.measure.fit.initial_guess import period_ratio
 from glpend.measure.fit.model import SwingParameters
+from glpend.measure.fit.uncertainty import student_factor
 from glpend.measure.options import FitOptions
 from glpend.measure.report.diagnostics import is_earthly
 from glpend.measure.report.summary import make_result, with_summary
@@ -83,7 +83,7 @@ def _fit_line(fit: FitResult, runs: _Runs, options: FitOptions, shared: float) -
     # The scatter about the line may show errors larger than the known ones, but only roughly.
     scatter = math.sqrt(scores @ scores / freedom) if freedom else 0.0
     if freedom and (scatter > 2 or not options.length_error):
-        covariance *= max(1, scatter * stdtrit(freedom, 0.975) / 1.96) ** 2
+        covariance *= max(1, scatter * student_factor(freedom)) ** 2
     gravity, offset = float(math.tau**2 / line[0]), float(line[1] / line[0])
     gravity_error = gravity * math.hypot(math.sqrt(covariance[0, 0]) / line[0], shared)
     gradient = np.array([-offset, 1]) / line[0]

@@ -33,18 +33,8 @@ _READING_OPTIONS = {  # each option's metavar and help
 _DATA_FLAGS = {"fps": "--data-fps"}  # because render has an --fps of its own
 _WITH_ERRORS = ("period", "length", "gravity", "quality")
 _JSON_KEYS = [name + suffix for name in _WITH_ERRORS for suffix in ("", "_error")]
-_JSON_KEYS += [
-    "amplitude",
-    "swings",
-    "start",
-    "end",
-    "rms",
-    "unit",
-    "links",
-    "modes",
-    "mode_errors",
-]
-_JSON_KEYS += ["lyapunov", "lyapunov_error", "horizon", "read_as", "cautions"]
+_JSON_KEYS += ["amplitude", "swings", "start", "end", "rms", "unit", "read_as", "cautions"]
+_JSON_KEYS += ["links", "modes", "mode_errors", "lyapunov", "lyapunov_error", "horizon"]
 _SERIES_KEYS = [name + suffix for name in ("gravity", "length_offset") for suffix in ("", "_error")]
 _SERIES_KEYS += ["read_as", "cautions"]
 

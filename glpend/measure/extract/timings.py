@@ -47,8 +47,9 @@ def find_timings(tables: list[Table], options: FitOptions, is_headed: bool) -> T
 
 def _root(column: Column) -> Column:
     """Return a column as it is or, if it is headed as a square, with its square roots."""
-    root = replace(column, name=f"√ {column.name}", unit=None, values=np.abs(column.values) ** 0.5)
-    return root if re.search(r"(?i)T ?(²|\^ ?2)|squared", column.name) else column
+    if not re.search(r"(?i)T ?(²|\^ ?2)|squared", column.name):
+        return column
+    return replace(column, name=f"√ {column.name}", unit=None, values=np.abs(column.values) ** 0.5)
 
 
 def _counts_periods(column: Column) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,7 +42,8 @@ def find_two_links(builder: SignalBuilder) -> Iterator[TwoLinks | None]:
         rows, values = builder.complete_rows(*(column for pair in pairs for column in pair))
         points = values[::2] + 1j * values[1::2]
         for elbow, tip in permutations(range(len(pairs)), 2) if len(rows) >= _MIN_ROWS else ():
-            for links, error in _tracked_links(points, elbow, tip):
+            if tracked := _tracked_links(points, elbow, tip):
+                links, error = tracked
                 ratio = median(np.abs(links[1])) / median(np.abs(links[0]))
                 read_as = {"elbow": listed([*pairs[elbow]]), "tip": listed([*pairs[tip]])}
                 found = _timed(builder, pairs[0][0], rows, np.angle(links), ratio, read_as)
@@ -66,8 +67,8 @@ def _is_harmonic(values: FloatArray) -> bool:
     return bool((covariances > 0.85 * centred.std(1) * np.std(centred[::-1] ** 2, 1)).any())
 
 
-def _tracked_links(points: PlanePoints, elbow: int, tip: int) -> list[tuple[Any, float]]:
-    """List two links as vectors, with the pivot's error, if these points are their lower ends.
+def _tracked_links(points: PlanePoints, elbow: int, tip: int) -> tuple[PlanePoints, float] | None:
+    """Return two links as vectors, and the pivot's error, if these points are their lower ends.
 
     `points` has shape (points, rows), and may include the pivot.
     """
@@ -79,15 +80,15 @@ def _tracked_links(points: PlanePoints, elbow: int, tip: int) -> list[tuple[Any,
     still = (each for each in points if np.std(each) < 0.1 * np.std(points[elbow]))
     upper = next(filter(is_rigid, (points[elbow] - each for each in still)), points[elbow])
     if not is_rigid(lower := points[tip] - points[elbow]) or not (circle := fit_circle(upper)):
-        return []
+        return None
     upper = upper - circle.center * (abs(circle.center) > 0.2 * circle.radius or len(points) < 3)
     # The joint must bend, as a second mark on one rod does not, and about a straight position.
     bend = np.exp(1j * np.angle(lower / upper))
     is_folded = abs(bend.mean()) > 0.9 > bend.mean().real
     if is_folded or np.std(bend) < 0.1 * np.std(upper) / circle.radius:
-        return []
+        return None
     links = np.array([upper, lower])
-    return [(links.conj() if upper.mean().imag > 0 else links, circle.error)]  # angles rise with x
+    return links.conj() if upper.mean().imag > 0 else links, circle.error  # angles rise with x
 
 
 def _timed(

@@ -35,7 +35,7 @@ class Hypothesis(NamedTuple):
 
 def calibrate(signal: Signal, series: gauss_newton.TimeSeries, hypothesis: Hypothesis) -> FitState:
     """Fit a pendulum to a time series, with the hypothesis as the prior on its scale."""
-    sensor, scale, error = hypothesis[:3]
+    sensor, scale, error = hypothesis.sensor, hypothesis.scale, hypothesis.error
     series, estimator = series._replace(sensor=sensor), SwingEstimator(sensor, signal.segment)
     is_large = estimator.amplitudes(scale)[0] > _LARGE_AMPLITUDE
     prior = ScalePrior(scale, float(is_large and math.isinf(error)))
@@ -48,7 +48,7 @@ def calibrate(signal: Signal, series: gauss_newton.TimeSeries, hypothesis: Hypot
         params = params._replace(swing=opening.first_guess(scale))
         seconds = min(3 * opening.segment.period, series.time[-1])
         while seconds < 2 * series.time[-1]:
-            rows = slice(max(np.searchsorted(series.time, seconds), 18))
+            rows = slice(max(np.searchsorted(series.time, seconds), 2 * len(gauss_newton.UNKNOWNS)))
             part = series._replace(time=series.time[rows], values=series.values[rows])
             params, seconds = (longer := minimize(part, params, prior)).params, 2 * seconds
         state = min(state, longer, key=misfit)

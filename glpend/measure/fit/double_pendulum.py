@@ -19,12 +19,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter1d
 from scipy.optimize import lsq_linear
-from scipy.special import stdtrit
 
 from glpend.codegen.autodiff import jvp
 from glpend.codegen.batch import BatchFunction, compile_batch
 from glpend.codegen.tracer import Graph, Scalar
 from glpend.measure.extract.two_links import TwoLinks
+from glpend.measure.fit.uncertainty import student_factor
 from glpend.measure.robust_stats import column_norms, mad_sigma, median
 from glpend.numerics import FloatArray
 from glpend.physics.dynamics import dynamics
@@ -141,7 +141,7 @@ def _shoot(time: FloatArray, fit: DoubleFit, rows: int, max_pieces: int = 10**9)
     # The scatter between the pieces shows errors that white noise would not (a sandwich estimate).
     inverse = np.linalg.pinv(design / norms, 1e-12) / norms[:, None]
     each = (inverse * solved.fun).reshape(9, is_kept.sum(), -1).sum(axis=2)
-    scatter = each @ each.T * (stdtrit(max(is_kept.sum() - 1, 1), 0.975) / 1.96) ** 2
+    scatter = each @ each.T * student_factor(max(int(is_kept.sum()) - 1, 1)) ** 2
     covariance = variance * inverse @ inverse.T + scatter
     return fit._replace(covariance=covariance, rms=math.sqrt(squares.mean() * rows / (rows - 2)))
 

@@ -45,17 +45,17 @@ def without_time_jumps(signal: Signal, fit: FitState) -> tuple[Signal, float] | 
     whole = step * np.rint(changes[rows] / step)
     is_whole = np.abs(changes[rows] - whole) < np.minimum(5 * errors[rows] + 0.1 * step, 0.3 * step)
     jumps = np.where(is_whole, whole, changes[rows])
-    moments = signal.segment.time[0] + time[rows + width] - step / 2
+    jump_times = signal.segment.time[0] + time[rows + width] - step / 2
     shifts = np.append(0, np.cumsum(jumps))
 
     def repaired(times: FloatArray) -> FloatArray:
-        return np.maximum.accumulate(times + shifts[np.searchsorted(moments, times)])
+        return np.maximum.accumulate(times + shifts[np.searchsorted(jump_times, times)])
 
     segments = [each._replace(time=repaired(each.time)) for each in signal.segments]
     caution = (
         f"the times jump in {len(rows)} place{'s' * (len(rows) > 1)}, first by "
-        f"{1000 * jumps[0]:.3g} ms near {moments[0]:.1f} s. This happens where a frame is lost or "
-        "repeated, and the later times are corrected for it."
+        f"{1000 * jumps[0]:.3g} ms near {jump_times[0]:.1f} s. This happens where a frame is lost "
+        "or repeated, and the later times are corrected for it."
     )
     cautions = [*signal.cautions, caution]
     error = 1.5 * float(np.linalg.norm((errors[rows] + 0.1 * step) * ~is_whole)) / time[-1]

@@ -131,7 +131,7 @@ def _best(signal: Signal, series: TimeSeries, hypotheses: Iterable[Hypothesis]) 
         is_close = is_freed and misfit(choice[1]) > ratio * misfit(state)
         if delta_chi2(choice[1], state) > evidence and not is_close:
             best, state = choice
-    is_radians = best[1:3] == (1, 0) and not best.is_stated
+    is_radians = best.scale == 1 and not best.error and not best.is_stated
     if (
         is_radians
         and state.motion.amplitude(series.time[:1])[0] > 1

@@ -51,5 +51,9 @@ def _noise_near(state: FitState, carrier: FloatArray, is_scale_free: bool, order
     if fast.any() and fdtrc(len(slow), len(fast), slow.mean() / fast.mean()) < _SIGNIFICANCE:
         # The phase or amplitude wanders. As in a random walk, the slowest change is the largest.
         powers = slow * (orders[:_SLOW_MODES] / order) ** 2
-    # With so few samples of the noise, Student's t keeps 1.96 errors a 95% interval.
-    return math.sqrt(powers.mean()) * float(stdtrit(len(powers), 0.975)) / 1.96
+    return math.sqrt(powers.mean()) * student_factor(len(powers))
+
+
+def student_factor(freedom: int) -> float:
+    """Return by how much to widen an error from few samples, so that 1.96 errors still span 95%."""
+    return float(stdtrit(freedom, 0.975)) / 1.96

@@ -16,6 +16,7 @@ from glpend.measure.options import FitOptions, start_and_end
 from glpend.measure.read.headings import ColumnRole
 from glpend.measure.robust_stats import mad_sigma, median
 from glpend.option_names import by_interface, option, option_values
+from glpend.scene.schema import Settings
 
 _POOR, _HOPELESS = 0.05, 0.6  # the rms of the residuals, relative to that of the signal
 _NOISE_MARGIN = 1.5  # a fit is rejected only at this many times the limit if it misses by noise
@@ -72,8 +73,7 @@ def gravity_cautions(gravity: float, length: float) -> Iterator[str]:
     """Yield a warning with the likely cause if the g from a length in m is not the Earth's."""
     if is_earthly(gravity):
         return
-    equivalent = equivalent_length(math.tau * math.sqrt(length / gravity))
-    ratio = length / equivalent
+    ratio = gravity / Settings().gravity
     if 80 < ratio < 160 or 800 < ratio < 1600:
         advice = f"{option('length')} is in metres, unless it has a unit, as in {length:g}cm"
     elif abs(ratio - 1.5) < 0.06:
@@ -84,7 +84,7 @@ def gravity_cautions(gravity: float, length: float) -> Iterator[str]:
         advice = "Measure from the pivot to the bob's centre, and check the file's clock"
     yield (
         f"a g of {gravity:.3g} m/s² is implausible: on Earth, this period needs a length of "
-        f"{equivalent:.3g} m, not {length:g} m. {advice}."
+        f"{length / ratio:.3g} m, not {length:g} m. {advice}."
     )
 
 

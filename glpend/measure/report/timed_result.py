@@ -1,4 +1,4 @@
-"""Builds the result of a fit to periods that a photogate or a stopwatch timed."""
+"""Builds the result of a fit to the times at which a bob passed a gate."""
 
 import math
 
