@@ -31,6 +31,7 @@ class TimeAxis(NamedTuple):
     rows: NDArray[np.intp]  # the table's rows that have a time, in order of time
     ticks: FloatArray  # in the column's own unit
     remarks: tuple[str, ...] = ()  # the repairs that were made, in words for the user
+    gap_error: float = 0.0  # in rows: the standard error of the gaps assumed where it stepped back
 
     @property
     def counts_frames(self) -> bool:
@@ -94,7 +95,8 @@ def make_time_axis(column: Column | None, length: int) -> TimeAxis:
         "equal times are spread evenly" * bool(is_coarse),
     )
     ticks = _spread_repeats(ticks[order]) if is_coarse else ticks[order]
-    return TimeAxis(column, rows[order], ticks, tuple(filter(None, remarks)))
+    gap_error = np.std(steps[(steps > 0) & (steps < 2 * step)]) / step * restarts.sum() ** 0.5
+    return TimeAxis(column, rows[order], ticks, tuple(filter(None, remarks)), gap_error)
 
 
 def to_seconds(

@@ -51,16 +51,12 @@ class SignalFit(NamedTuple):
 
 def fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
     """Fit the damped pendulum to a signal, or raise InputError if it is not a free swing."""
-
-    def select(signal: Signal) -> tuple[Hypothesis, FitState]:
-        return select_sensor(signal, time_window.segment_series(signal), options)
-
-    (hypothesis, core), jump_error = select(signal), 0.0
+    (hypothesis, core), jump_error = select_sensor(signal, options), 0.0
     for _ in range(_MAX_REPAIRS):
         repair = without_time_jumps(signal, core)
-        if not repair or misfit((choice := select(repair[0]))[1]) > 0.8 * misfit(core):
+        if not repair or misfit((new := select_sensor(repair[0], options))[1]) > 0.8 * misfit(core):
             break
-        (hypothesis, core), signal = choice, repair[0]
+        (hypothesis, core), signal = new, repair[0]
         jump_error = math.hypot(jump_error, repair[1])
     window, free = time_window.choose_windows(signal, core, options)
     if not (params := time_window.shift_start(core, window[0] - signal.segment.time[0])):
@@ -84,7 +80,8 @@ def fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
     period = math.tau / math.sqrt(gravity)
     floor = _MIN_ACCELEROMETER_ERROR if signal.role is ColumnRole.ACCELERATION else _MIN_ERROR
     integration_error = max(half_step_error(state), floor)
-    error = period * math.hypot(gravity_error / gravity / 2, integration_error, jump_error)
+    clock_error = math.hypot(jump_error, 1.5 * signal.time_axis.gap_error / len(series.time))
+    error = period * math.hypot(gravity_error / gravity / 2, integration_error, clock_error)
     fixed_scale = state._replace(prior=state.prior._replace(error=0.0))
     limit = "wander" if noise > 3 * state.rms else "noise"
     limit = "amplitude" if gravity_error > 3 * noise * fixed_scale.error_of(gravity=1) else limit

@@ -12,6 +12,7 @@ from glpend.measure.extract.signal import Signal
 from glpend.measure.fit.calibration import Hypothesis, calibrate, delta_chi2, is_doubtful, misfit
 from glpend.measure.fit.gauss_newton import FitState, TimeSeries
 from glpend.measure.fit.initial_guess import SwingEstimator, equivalent_length
+from glpend.measure.fit.time_window import segment_series
 from glpend.measure.options import FitOptions, motion_options
 from glpend.measure.read.headings import UNITS, ColumnRole
 from glpend.measure.sensors import ANGLE, GYROSCOPE, POSITION, Sensor
@@ -30,8 +31,9 @@ _NO_PENDULUM = (
 )
 
 
-def select_sensor(signal: Signal, series: TimeSeries, options: FitOptions) -> Choice:
-    """Return the hypothesis that explains a time series best, and the pendulum's fit under it."""
+def select_sensor(signal: Signal, options: FitOptions) -> Choice:
+    """Return the hypothesis that best explains a signal's cleanest segment, and its fit."""
+    series = segment_series(signal)
     sensors, given, column = signal.sensors, options.unit, signal.columns[0]
     if given and given.role not in (signal.role, ColumnRole.UNKNOWN):
         sensors = tuple(each for each in sensors if each.role is given.role)
@@ -132,11 +134,8 @@ def _best(signal: Signal, series: TimeSeries, hypotheses: Iterable[Hypothesis]) 
         if delta_chi2(choice[1], state) > evidence and not is_close:
             best, state = choice
     is_radians = best.scale == 1 and not best.error and not best.is_stated
-    if (
-        is_radians
-        and state.motion.amplitude(series.time[:1])[0] > 1
-        and state.free_scale_error > 1 / 6
-    ):
+    is_wide = state.motion.amplitude(series.time[:1])[0] > 1
+    if is_radians and is_wide and state.free_scale_error > 1 / 6:
         raise InputError(
             f"{signal.columns[0]} swings by ±{signal.segment.amplitude[0]:.2g}, which suits both "
             f"radians and degrees. Give {option('unit')}."
