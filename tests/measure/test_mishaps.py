@@ -36,12 +36,27 @@ def test_a_clock_that_jumps_is_corrected_for(jump):
     assert "steps back" in fit.read_as["time"] if jump < 0 else "times jump" in fit.cautions[0]
 
 
-def test_a_wrong_frame_rate_is_warned_of_with_an_error_that_covers_it():
-    angle = swing(30, 20, rate=25)[1]
-    path = write("t,x (m),y (m)", TIME[:500], LENGTH * np.sin(angle), -LENGTH * np.cos(angle))
+@pytest.mark.parametrize("jitter", [0.002, 0.008])
+def test_the_error_covers_the_unknown_gap_where_an_uneven_clock_steps_back(jitter):
+    true_motion, held = motion(25, 14, 0.08), 0
+    for rng in map(np.random.default_rng, range(100)):
+        time = np.cumsum(rng.uniform(0.024 - jitter, 0.024 + jitter, 420))
+        angle = rng.normal(true_motion(time)[0], 0.0035)
+        fit = glpend.fit({"t (s)": time - 0.1 * (time > rng.uniform(2, 8)), "angle (rad)": angle})
+        held += abs(fit.period - PERIOD) < 1.96 * fit.period_error < 0.003 * PERIOD
+    assert held >= 88
+
+
+@pytest.mark.parametrize("decimals", [2, 6])
+@pytest.mark.parametrize(("stated", "true"), [(30, 25), (30, 120), (10, 20), (10, 40), (15, 12.5)])
+def test_a_wrong_frame_rate_is_warned_of_with_an_error_that_covers_it(stated, true, decimals):
+    angle = swing(30, 20, rate=true)[1]
+    time = (np.arange(len(angle)) / stated).round(decimals)
+    columns = np.array([time, LENGTH * np.sin(angle), -LENGTH * np.cos(angle)])
+    path = write("t,x (m),y (m)", *np.delete(columns, np.s_[5::11], axis=1))  # some are untracked
     fit = glpend.fit(path)
-    assert abs(fit.period - PERIOD) < 1.96 * fit.period_error and "`fps=25`" in fit.cautions[0]
-    fit = glpend.fit(path, fps=25)
+    assert abs(fit.period - PERIOD) < 1.96 * fit.period_error and f"`fps={true}`" in fit.cautions[0]
+    fit = glpend.fit(path, fps=true)
     assert fit.period == pytest.approx(PERIOD, rel=2e-4) and not fit.cautions
 
 

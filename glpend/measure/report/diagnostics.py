@@ -99,14 +99,16 @@ def check_frame_rate(fit: SignalFit, options: FitOptions) -> tuple[float, list[s
     tolerance = _RADIUS_TOLERANCE + abs(math.log(scale)) + 3 * fit.scale_error
     if not radius or is_confirmed or abs(math.log(radius / length)) < tolerance:
         return 0.0, []
-    stretch, used = math.sqrt(radius / length), 1 / (median(np.diff(fit.signal.time)) or 1)
-    used = min(_FRAME_RATES, key=lambda rate: abs(rate - used))
-    rate = next((x for x in _FRAME_RATES if abs(x * stretch / used - 1) < 0.015), 0)
+    stretch, steps = math.sqrt(radius / length), np.diff(fit.signal.time)
+    used = 1 / float(steps[steps <= 1.6 * median(steps)].mean())  # rounding biases the median
+    # A tracker may keep only every nth frame, which is likelier than a camera at 15 a second.
+    nth = next((n for x in _FRAME_RATES[1:] if abs(x / used - (n := round(x / used))) < n / 50), 1)
+    rate = next((x / nth for x in _FRAME_RATES if abs(x / nth * stretch / used - 1) < 0.015), 0)
     caution = (
         f"the arc's radius is {radius:.3g} m, but the period is that of {length:.3g} m. If the "
         "frame rate is wrong, as in slow motion, give the true one with "
-        f"{option_values(fps=rate) if rate else option('fps')}. If only the scale is wrong, or "
-        "the pendulum is a rigid bar, no harm is done."
+        f"{option_values(fps=round(rate, 5)) if rate else option('fps')}. If only the scale is "
+        "wrong, or the pendulum is a rigid bar, no harm is done."
     )
     # If a common frame rate would explain it, the period's error reaches that far.
     return fit.period * abs(stretch - 1) / 1.9 * bool(rate and not options.fps), [caution]
