@@ -25,7 +25,6 @@ from tests.forked import (
 from tests.support import (
     ENDLESS_CLIP,
     KILLED,
-    ONE_HEAP,
     ROOT,
     a_draft_has_frames,
     command,
@@ -178,22 +177,27 @@ def test_two_sequences_of_one_name_do_not_mix():
 
 HUNDRED_RENDERS = """
 import ctypes, gc, os, glpend
+class HeapInfo(ctypes.Structure):
+    _fields_ = [("counts", ctypes.c_size_t * 10)]
+heap_info = ctypes.CDLL(None).mallinfo2
+heap_info.restype = HeapInfo
 for number in range(1, 101):
     name = ["a.mp4", "a.png", "a.webm", "a.gif", "a.mov"][number % 5]
     glpend.render("forced", name, duration=0.02, size=(200, 200))
     if number in (20, 100):
         gc.collect()
-        ctypes.CDLL(None).malloc_trim(0)  # what is free, but not yet given back
+        _, _, _, _, mapped, _, _, in_use, _, _ = heap_info().counts
         print(*(len(os.listdir(f"/proc/self/{what}")) for what in ("fd", "task")))
-        print(len(gc.get_objects()), open("/proc/self/status").read().split("VmRSS:")[1].split()[0])
+        print(len(gc.get_objects()), (mapped + in_use) // 1024)
 """
 
 
 @linux_only
 def test_a_hundred_renders_leak_nothing():
-    with python("-c", HUNDRED_RENDERS, env=ONE_HEAP) as process:
+    # The allocated bytes are counted, Python's too, since the resident size jumps by megabytes.
+    with python("-c", HUNDRED_RENDERS, env={"PYTHONMALLOC": "malloc"}) as process:
         early, late = np.array(finished(process).stdout.split(), int).reshape(2, 4)
     files, threads, objects, kilobytes = late - early
     assert files == threads == 0 and objects < 20
-    assert kilobytes < 2500  # the heap varies by 1,500; a context for each render leaves 3,200
+    assert kilobytes < 1000  # about 100 is usual; a context for each render leaves 4,200
     assert len(files_here()) == 5
