@@ -6,16 +6,17 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from glpend.draw.theme import Palette
-from glpend.export.figures.layout import ReportFigure, with_residuals
+from glpend.export.figures.layout import ReportFigure
 from glpend.measure.result import FitResult
 from glpend.numerics import FloatArray, with_error
 
 _HEIGHT = 4.6  # inches
+_SHARES = (3, 1)  # of that height, for the main plot and for the residuals
 
 
 def draw_gate(report: ReportFigure, fit: FitResult, heading: str, paragraphs: list[str]) -> None:
     """Fill a figure with the periods that a gate timed, the fitted curve and the residuals."""
-    main, below = with_residuals(report.figure, report.frame(heading, paragraphs, _HEIGHT))
+    main, below = report.stack(report.frame(heading, paragraphs, _HEIGHT), _SHARES)
     plot_gate(main, report.colors, fit)
     main.set_xlabel("")
     below.plot(fit.time, 1000 * (fit.measured - fit.fitted), "o", color=report.colors.bob, ms=3)
@@ -44,7 +45,7 @@ def draw_series(report: ReportFigure, fit: FitResult) -> None:
         "errors of the periods alone."
     ).replace(" ± ", "\u00a0±\u00a0")
     edges = report.frame(f"g = {gravity} m/s²", [caption], _HEIGHT)
-    main, below = with_residuals(report.figure, edges)
+    main, below = report.stack(edges, _SHARES)
     plot_series(main, report.colors, fit)
     main.set_xlabel("")
     lengths, squares, errors = _points(fit)

@@ -46,16 +46,22 @@ class ReportFigure:
         edges = self.frame(
             heading, [f"{method} {steps}", settings], _PLOTS_HEIGHT, 0.35 * bool(unit)
         )
-        edges |= {"height_ratios": heights, "hspace": _GAP / 2}
-        grid = self.figure.add_gridspec(len(heights), **edges)
-        plots = list(grid.subplots(sharex=True, squeeze=False)[:, 0])
+        plots = self.stack(edges, heights)
         if varied:
             plots[-1].set_xlabel(setting_label(varied, scene))
         if unit:
-            scale = plots[0].secondary_xaxis("top", (lambda x: x / unit, lambda x: x * unit))
+            functions: tuple[Any, Any] = lambda x: x / unit, lambda x: x * unit
+            scale = plots[0].secondary_xaxis("top", functions)
             scale.set_xlabel("γ = drive amplitude / (m g l)", labelpad=6)
             plots[0].tick_params(top=False)
         return plots
+
+    def stack(self, edges: dict[str, Any], heights: Sequence[float]) -> list[Axes]:
+        """Return empty plots that share one x axis, with these relative heights, within `edges`."""
+        grid = self.figure.add_gridspec(
+            len(heights), height_ratios=heights, hspace=_GAP / 2, **edges
+        )
+        return list(grid.subplots(sharex=True, squeeze=False)[:, 0])
 
     def frame(
         self, heading: str, paragraphs: Sequence[str], room: float, headroom: float = 0.0
@@ -90,13 +96,6 @@ def _lines(paragraphs: Iterable[str]) -> list[str]:
     """Wrap paragraphs into lines as wide as a figure's caption, truncating overlong paragraphs."""
     wrapper = textwrap.TextWrapper(_LINE_CHARACTERS, max_lines=_CAPTION_LINES, placeholder=" …")
     return [line for text in paragraphs for line in wrapper.wrap(text)]
-
-
-def with_residuals(figure: Figure, edges: dict[str, Any]) -> tuple[Axes, Axes]:
-    """Return a main plot and a lower one for its residuals, within these edges of a figure."""
-    grid = figure.add_gridspec(2, height_ratios=(3, 1), hspace=_GAP / 2, **edges)
-    main, below = grid.subplots(sharex=True, squeeze=False)[:, 0]
-    return main, below
 
 
 def with_unit(name: str, unit: str) -> str:
