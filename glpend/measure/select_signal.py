@@ -4,7 +4,7 @@ Every sheet is searched for one kind of data at a time, and the first kind that 
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import pairwise, starmap
 from typing import TypeVar
@@ -101,7 +101,7 @@ def _is_xyz(axes: list[Column]) -> bool:
 
 def _positions(builder: SignalBuilder) -> _Found:
     xs = builder.columns.having(ColumnRole.X, ColumnRole.POSITION, ColumnRole.LENGTH)
-    return (builder.position(x, builder.columns.xy_pairs().get(x)) for x in xs)
+    return map(builder.position, xs, map(builder.columns.xy_pairs().get, xs))
 
 
 def _unlabelled(builder: SignalBuilder) -> _Found:
@@ -129,7 +129,7 @@ def _unlabelled(builder: SignalBuilder) -> _Found:
     return [s for s, period in periods.items() if (np.abs(harmonics / period - 1) > 0.04).all()]
 
 
-def _unsuitable(builder: SignalBuilder) -> Iterator[None]:
+def _unsuitable(builder: SignalBuilder) -> _Found:
     """Raise InputError if only a column oscillates whose frequency is ambiguous."""
     for signal in filter(None, map(builder.angle, builder.columns.having(ColumnRole.OTHER))):
         if signal.segment.number[-1] >= 10:  # with fewer, the swing itself was too short to find
@@ -139,7 +139,7 @@ def _unsuitable(builder: SignalBuilder) -> Iterator[None]:
                 f"as a speed or an energy has, give {option_values(y=number)}. If it follows the "
                 f"bob from side to side, give {option_values(x=number)}."
             )
-    yield None
+    return []
 
 
 def _best(signals: list[Signal]) -> Signal:

@@ -42,9 +42,8 @@ def losses_and_quality(
         value, error = getattr(swing, name), noise * state.error_of(**{name: 1})
         fraction = float(weights[name] * value / (drag or 1))
         size = magnification ** (2 - _SPEED_POWERS[name])
-        losses[name] = Loss(
-            size * value, size * error, fraction, name in supported and value > 2 * error
-        )
+        is_supported = name in supported and value > 2 * error
+        losses[name] = Loss(size * value, size * error, fraction, is_supported)
     if not drag:
         return losses, None, None
     quality = math.sqrt(swing.gravity) / drag

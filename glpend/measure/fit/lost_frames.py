@@ -21,7 +21,7 @@ _MIN_JUMP = 0.6  # of the time between rows
 
 
 def without_time_jumps(signal: Signal, fit: FitState) -> tuple[Signal, float] | None:
-    """Repair any jumps that a segment's fit shows, and also return the relative error left."""
+    """Repair any jumps that a segment's fit shows, and also return their error over the span."""
     time, step = fit.series.time, median(np.diff(fit.series.time))
     width = max(round(signal.segment.period / (2 * step or math.inf)), _MIN_ROWS)
     if len(time) < 4 * width:
@@ -58,5 +58,5 @@ def without_time_jumps(signal: Signal, fit: FitState) -> tuple[Signal, float] | 
         "or repeated, and the later times are corrected for it."
     )
     cautions = [*signal.cautions, caution]
-    error = 1.5 * float(np.linalg.norm((errors[rows] + 0.1 * step) * ~is_whole)) / time[-1]
+    error = float(np.linalg.norm((errors[rows] + 0.1 * step) * ~is_whole)) / time[-1]
     return replace(signal, time=repaired(signal.time), segments=segments, cautions=cautions), error

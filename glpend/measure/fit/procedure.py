@@ -27,6 +27,7 @@ from glpend.measure.result import Loss
 from glpend.option_names import option
 
 _LINEAR_TOLERANCE = 9  # in χ²; from so near the minimum, one linear step is as good as a fit
+_JUMP_TILT = 1.5  # a jump in the middle of a line changes its fitted slope by this × jump / span
 _MAX_REPAIRS = 3  # rounds of them; many jumps in time spoil the fit that has to find them
 _MIN_ERROR, _MIN_ACCELEROMETER_ERROR = 1e-6, 5e-5  # relative; an accelerometer feels the drag too
 
@@ -80,7 +81,7 @@ def fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
     period = math.tau / math.sqrt(gravity)
     floor = _MIN_ACCELEROMETER_ERROR if signal.role is ColumnRole.ACCELERATION else _MIN_ERROR
     integration_error = max(half_step_error(state), floor)
-    clock_error = math.hypot(jump_error, 1.5 * signal.time_axis.gap_error / len(series.time))
+    clock_error = _JUMP_TILT * math.hypot(jump_error, signal.time_axis.gap_error / len(series.time))
     error = period * math.hypot(gravity_error / gravity / 2, integration_error, clock_error)
     fixed_scale = state._replace(prior=state.prior._replace(error=0.0))
     limit = "wander" if noise > 3 * state.rms else "noise"

@@ -22,7 +22,7 @@ def swing_result(fit: SignalFit, name: str, options: FitOptions) -> FitResult:
     """Return the result of a single pendulum's fit, or raise InputError if it does not fit."""
     state, series, start = fit.state, fit.state.series, fit.window[0]
     sensor, factor = series.sensor, fit.hypothesis.magnification
-    clock_error, cautions = check_frame_rate(fit, options)
+    frame_rate_error, cautions = check_frame_rate(fit, options)
 
     def reported(time: FloatArray) -> FloatArray:
         """Return the fitted angle, or the reading itself if that does not tell the angle."""
@@ -40,7 +40,7 @@ def swing_result(fit: SignalFit, name: str, options: FitOptions) -> FitResult:
     curves = _measured_periods(fit), np.array([amplitudes, fit.period * period_ratio(amplitudes)])
     result = make_result(
         fitted_scene(state.params.swing, series.time[-1], options.length, name),
-        [(fit.period, math.hypot(fit.period_error, clock_error))],
+        [(fit.period, math.hypot(fit.period_error, frame_rate_error))],
         Rows(series.time + start, measured, fitted, state.is_kept),
         step=series.step,
         cautions=(*diagnose(fit), *cautions),
@@ -51,7 +51,7 @@ def swing_result(fit: SignalFit, name: str, options: FitOptions) -> FitResult:
         losses=fit.losses,
         unit="" if sensor.order == 2 else "rad/s" if sensor is GYROSCOPE else "rad",
         read_as=fit.signal.read_as | _describe_unit_and_window(fit),
-        _limit="clock" if clock_error else fit.limit,
+        _limit="clock" if frame_rate_error else fit.limit,
         _curve=np.column_stack([fine_time + start, reported(fine_time)]),
         _periods=tuple(curve * [[factor], [1]] for curve in curves),
         _measured_motion=measured_motion(state, fit.period, residuals) if has_ghost else None,
