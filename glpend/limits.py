@@ -51,3 +51,5 @@ SERIES_FILES, SERIES_ROWS = 100, 1000  # lab files in a series, and rows in a ta
 DOUBLE_FIT_ROWS = 20_000  # a double pendulum's fit ends after this many
 FIT_ROWS = 200_000  # a fit with more rows uses evenly spaced ones
 FIT_PERIODS = (2, 10_000)  # whole periods in a fit
+FILM_SECONDS, FILM_FRAMES = 3600, 500_000  # in a film that is tracked
+FILM_SIDE = 8192  # pixels

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from glpend.measure.film_track import FilmTrack, FittedPath
+
 
 class Loss(NamedTuple):
     """One kind of damping in a fit: its coefficient, standard error and share of energy lost."""
@@ -82,6 +84,7 @@ class FitResult(StudyResult):
     _periods: tuple[FloatArray, ...] = ()  # rows of amplitudes and periods: timed, and then fitted
     _measured_motion: MeasuredMotion | None = None  # for the ghost
     _sources: tuple[Path, ...] = ()  # the lab files
+    _film: tuple[FilmTrack, FittedPath] | None = None
     _given_length: tuple[float, float] | None = None  # the user's length and its error, in m
 
 

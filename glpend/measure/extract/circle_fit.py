@@ -38,10 +38,10 @@ class Circle(NamedTuple):
         return np.where(is_on, np.angle(rotated) * (-1 if self.down.imag > 0 else 1), np.nan)
 
 
-def project_on_main_axis(points: PlanePoints) -> FloatArray:
-    """Return each point's coordinate along the straight line that fits the points best."""
+def project_on_main_axis(points: PlanePoints, turn: complex = 1) -> FloatArray:
+    """Return each point's coordinate along the line of best fit, or across it if `turn` is 1j."""
     clipped = winsorised(points.real) + 1j * winsorised(points.imag)
-    direction = np.sqrt(np.mean((clipped - clipped.mean()) ** 2))
+    direction = turn * np.sqrt(np.mean((clipped - clipped.mean()) ** 2))
     return np.asarray(points * np.exp(-1j * np.angle(direction))).real
 
 

@@ -1,0 +1,87 @@
+"""Finds the blobs in each frame: the patches that differ from the background, as a bob does."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import ndimage
+
+from glpend.measure.film.clips import Clip, Planes, exposed_like
+from glpend.measure.film.homography import halved, similarity, transform, warp
+from glpend.numerics import FloatArray
+
+BLOB = np.dtype(
+    [
+        ("time", float),  # s; NaN if there is no blob in this slot
+        ("position", complex),  # in the film's first frame, in reduced pixels
+        ("radius", float),  # of a disc of the same area
+        ("contrast", float),  # in grey levels, where it is greatest
+        ("color", float, 3),  # Y, U and V
+    ]
+)
+SLOTS = 8  # the most blobs that are kept from a frame
+CHROMA_WEIGHTS = np.array([1, 2, 2], np.float32)[:, None, None]  # a shadow changes U and V little
+_MIN_CONTRAST, _NOISE_FACTOR = 4.0, 4.0
+_MISALIGNMENT = 0.3  # halved pixels, by which the edges in the background may seem to move
+_MAX_RATE = 40  # frames a second; a faster film's are thinned
+
+
+def find_blobs(clip: Clip, rate: float) -> Iterator[np.ndarray]:
+    """Yield an array of `SLOTS` blobs for each frame, strongest first. `rate` is in real time."""
+    background = halved(clip.background).astype(np.float32)
+    edges = np.hypot(*np.gradient(CHROMA_WEIGHTS * background, axis=(1, 2)))
+    tolerance = _MISALIGNMENT * ndimage.maximum_filter(_length(edges), 3)
+    tolerance *= 0.5 if clip.to_frames is None else 1
+    to_first = np.linalg.inv(clip.from_first) @ similarity(2)
+    for index in range(0, len(clip.frames), max(round(rate / _MAX_RATE + 0.2), 1)):
+        planes = halved(clip.frames[index])
+        if clip.to_frames is not None:
+            matrix = similarity(0.5) @ clip.to_frames[index] @ similarity(2)
+            planes = warp(planes, matrix, tolerance.shape[::-1])
+        image = exposed_like(planes, background)
+        change = CHROMA_WEIGHTS * (image - background)
+        difference = (_length(change) - tolerance).clip(0)
+        # The wider average joins up the parts of a large bob, and the narrower keeps a small one.
+        contrast = (ndimage.uniform_filter(difference, 3) + ndimage.uniform_filter(difference, 9)) / 2
+        blobs = _strongest(image, change, contrast)
+        blobs["time"] += clip.times[index]
+        blobs["position"] = transform(to_first, blobs["position"])
+        blobs["radius"] *= 2
+        yield blobs
+
+
+def _length(vectors: Planes) -> Planes:
+    return np.asarray(np.sqrt(np.square(vectors).sum(axis=0)))
+
+
+def _strongest(image: Planes, change: Planes, contrast: FloatArray) -> np.ndarray:
+    """Return the strongest blobs. Each is the region around a peak, down to half of its height.
+
+    So a bob is told apart from a fainter shadow or string that touches it.
+    """
+    blobs = np.zeros(SLOTS, BLOB)
+    blobs["time"] = np.nan
+    floor = max(_MIN_CONTRAST, _NOISE_FACTOR * float(np.median(contrast[::5, ::5])))
+    labels = ndimage.label(contrast > floor / 2)[0]
+    regions, left = ndimage.find_objects(labels), contrast.copy()
+    for slot in range(SLOTS):
+        y, x = divmod(int(left.argmax()), left.shape[1])
+        if (peak := left[y, x]) <= floor:
+            break
+        rows, columns = box = regions[labels[y, x] - 1]
+        parts = ndimage.label(left[box] > peak / 2)[0]
+        is_inside = parts == parts[y - rows.start, x - columns.start]
+        ys, xs = np.nonzero(is_inside)
+        weights = left[box][is_inside] - 0.4 * peak
+        centroid = (xs + 1j * ys) @ weights / weights.sum()
+        position = centroid + complex(columns.start + 0.5, rows.start + 0.5)
+        pixels = slice(None), ys + rows.start, xs + columns.start
+        color = _main_color(image[pixels], change[pixels])
+        blobs[slot] = 0, position, (len(xs) / np.pi) ** 0.5, peak, color
+        left[box][ndimage.maximum_filter(is_inside, 7)] = 0  # with its fringe
+    return blobs
+
+
+def _main_color(colors: Planes, changes: Planes) -> Planes:
+    """Return a blob's main colour, from the pixels that differ most from the background that way."""
+    strengths = changes.sum(axis=1) @ changes
+    return np.asarray(colors[:, strengths >= 0.6 * strengths.max()].mean(axis=1))

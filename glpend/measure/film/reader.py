@@ -1,0 +1,177 @@
+"""Decodes a film's frames, upright and with their own timestamps."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+from numpy.typing import NDArray
+
+from glpend import limits
+from glpend.errors import InputError
+
+Pixels = NDArray[np.uint8]
+Size = tuple[int, int]  # width and height, in pixels
+
+# Python opens the file. FFmpeg may open nothing, and may not take the file for a playlist.
+_LOCAL_FILE_ONLY = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "none"}
+_SLOW_MOTION_FPS = 100  # a phone's slow motion is captured faster than this
+_MISSING_SECONDS = 0.5  # a complete film may be this much shorter than its header says
+_UNREADABLE = (
+    "the file is not a film that can be read. If it was cut off, its index may be missing. "
+    "Copy it from the camera again, as MP4, MOV, WebM, MKV or AVI."
+)
+
+
+class FilmInfo(NamedTuple):
+    """What is known of a film before it is decoded. Its times are those that a player shows."""
+
+    path: Path
+    size: Size  # of the upright frame
+    duration: float  # s
+    rate: float  # frames a second, not counting any gaps
+    capture_rate: float | None  # the camera's frames a second, if the file says it is slow motion
+    stated_duration: float  # s; more than `duration` if the file is cut off
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether the film ends sooner than its header says."""
+        return self.stated_duration > self.duration + _MISSING_SECONDS
+
+    def time_scale(self, fps: float | None) -> float:
+        """Return the real seconds in a second of the film, given any frame rate from the user."""
+        return self.rate / (fps or self.capture_rate or self.rate)
+
+
+class Film:
+    """An open film, which is checked against the limits. Close it after use."""
+
+    def __init__(self, path: Path) -> None:
+        self.is_damaged = False  # whether any frame so far could not be decoded
+        self._reformatter = VideoReformatter()
+        with ExitStack() as stack:
+            try:
+                file = stack.enter_context(path.open("rb"))
+                self._container = stack.enter_context(
+                    av.open(file, "r", container_options=_LOCAL_FILE_ONLY, metadata_errors="ignore")
+                )
+                self.info = self._examine(path)
+            except av.FFmpegError:
+                raise InputError(_UNREADABLE) from None
+            except (FileNotFoundError, ValueError):
+                raise InputError("there is no such file. Check its name and folder.") from None
+            except OSError as error:
+                raise InputError(f"{error.strerror}. Give a film that you can read.") from None
+            self.close = stack.pop_all().close
+
+    def frames(self, start: float = 0.0) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Yield each frame with its time in s, from the last key frame before the time `start`."""
+        stream, previous = self._stream, -math.inf
+        self._container.seek(round((start + self._first_time) / self._tick), stream=stream)
+        for packet in self._packets():
+            try:
+                frames = stream.decode(packet)
+            except av.FFmpegError:
+                self.is_damaged = True
+                continue
+            for frame in frames:
+                # AVI stores no presentation times, but its frames are decoded in order.
+                stamp = frame.dts if self._is_avi else frame.pts
+                time = previous + 1 / self._rate if stamp is None else self._seconds(stamp)
+                if time > previous:
+                    yield (previous := time), frame
+
+    def planes(self, frame: av.VideoFrame, size: Size) -> Pixels:
+        """Return a frame upright at this size, as Y, U and V planes of shape (3, height, width)."""
+        planes = self._resized(frame, size, "yuv444p")
+        return np.ascontiguousarray(np.rot90(planes, self._quarter_turns, (1, 2)))
+
+    def picture(self, frame: av.VideoFrame, size: Size) -> Pixels:
+        """Return a frame upright at this size, as RGBA pixels of shape (height, width, 4)."""
+        return np.rot90(self._resized(frame, size, "rgba"), self._quarter_turns).copy()
+
+    def _resized(self, frame: av.VideoFrame, size: Size, pixel_format: str) -> Pixels:
+        width, height = size[::-1] if self._quarter_turns % 2 else size
+        frame = self._reformatter.reformat(frame, width, height, pixel_format, interpolation="AREA")
+        return np.asarray(frame.to_ndarray(), np.uint8)
+
+    def _examine(self, path: Path) -> FilmInfo:
+        """Choose the video stream, and find its size, length and frame rate."""
+        stream = self._container.streams.best("video")
+        if not isinstance(stream, av.VideoStream) or not stream.codec_context:
+            raise InputError("the file has no video that can be decoded. Export it as H.264.")
+        self._stream, self._tick = stream, float(stream.time_base or 0)
+        self._is_avi = self._container.format.name == "avi"
+        if max(stream.width, stream.height) > limits.FILM_SIDE:
+            raise InputError(
+                f"the frames are {stream.width}×{stream.height} pixels, and the limit is "
+                f"{limits.FILM_SIDE} a side. Export the film at a smaller size."
+            )
+        stream.thread_type = "AUTO"
+        times = self._packet_times()
+        steps = np.diff(times)
+        is_regular = np.abs(steps / np.median(steps) - 1) < 0.4
+        self._rate = 1 / float(steps[is_regular].mean() if is_regular.any() else steps.mean())
+        self._first_time = float(times[0])
+        if not (first := next(self.frames(), None)):
+            raise InputError(_UNREADABLE)
+        self._first_time += first[0]
+        self._quarter_turns = round(first[1].rotation / 90)
+        size = round(first[1].width * (stream.sample_aspect_ratio or 1)), first[1].height
+        return FilmInfo(
+            path.absolute(),
+            size[::-1] if self._quarter_turns % 2 else size,
+            float(times[-1] - times[0]) + 1 / self._rate,
+            self._rate,
+            self._capture_rate(),
+            self._stated_duration(),
+        )
+
+    def _packet_times(self) -> NDArray[np.float64]:
+        """Return the frames' timestamps in s, without decoding them, and check the limits."""
+        stamps: list[int] = []
+        for packet in self._packets():
+            stamp = packet and (packet.dts if self._is_avi else packet.pts)
+            if packet and stamp is not None and not packet.is_discard:
+                stamps.append(stamp)
+                seconds = (stamp - stamps[0]) * self._tick
+                if seconds > limits.FILM_SECONDS or len(stamps) > limits.FILM_FRAMES:
+                    raise InputError(
+                        f"the film is longer than the limit of {limits.FILM_SECONDS // 60} minutes "
+                        f"or {limits.FILM_FRAMES:,} frames. Trim it to the swing."
+                    )
+        if len(times := np.unique(stamps) * self._tick) < 2:
+            raise InputError("the film has fewer than two frames. Film ten oscillations or more.")
+        return times
+
+    def _packets(self) -> Iterator[av.Packet | None]:
+        """Yield the video's packets as far as they can be read, and then None to flush it."""
+        with suppress(av.FFmpegError):
+            yield from (packet for packet in self._container.demux(self._stream) if packet.size)
+        yield None
+
+    def _seconds(self, stamp: int) -> float:
+        return stamp * self._tick - self._first_time
+
+    def _capture_rate(self) -> float | None:
+        """Return the rate at which an Android phone says that it captured a slow-motion film.
+
+        An iPhone's original file needs no correction, as it keeps the true timestamps.
+        """
+        tags = {key.lower(): value for key, value in self._container.metadata.items()}
+        with suppress(KeyError, ValueError):
+            rate = float(tags["com.android.capture.fps"])
+            if max(_SLOW_MOTION_FPS, 1.5 * self._rate) < rate < math.inf:
+                return rate
+        return None
+
+    def _stated_duration(self) -> float:
+        """Return the video's length in s according to the file's header, or 0 if it is unknown."""
+        stream = self._stream
+        if ticks := stream.frames if self._is_avi else stream.duration:
+            return ticks * self._tick
+        return (self._container.duration or 0) / av.time_base - self._first_time
