@@ -454,6 +454,7 @@ def fit(
     periods: float | None = None,
     links: int | None = None,
     unit: str | Sequence[str] | None = None,
+    bob: Sequence[float] | str | None = None,
     fps: float | None = None,
     start: float | None = None,
     end: float | None = None,
@@ -469,6 +470,7 @@ def fit(
 
     Args:
         path: The file of measurements: CSV or other text, a workbook, or a .zip of text files.
+            Or a film, in which the bob is found and tracked.
             Or the measurements themselves: a DataFrame, a dict of columns such as
             `{"time": t, "angle": theta}`, or an array with a column for each quantity.
             A list of any of these is a series, with a different length for each.
@@ -488,7 +490,9 @@ def fit(
         periods: The number of periods in each interval that a stopwatch or a photogate timed.
         links: 1 for a single pendulum, or 2 for a double one.
         unit: The unit of the time, of the motion or of both, such as "deg" or ["ms", "rad/s"].
-        fps: The number of rows per second, to use instead of the file's times.
+        bob: In a film, the bob's (x, y) in pixels from the top left of the frame at `start`.
+        fps: The number of rows per second, to use instead of the file's times. For a film in slow
+            motion, it is the camera's true frame rate.
         start: The first time to fit, in seconds on the file's clock. The default is the release.
         end: The last time to fit. The default is the end of the free swing.
 
@@ -501,7 +505,8 @@ def fit(
     lengths = {"length": length, "length_error": length_error}
     others = {"periods": periods, "links": links, "unit": unit, "fps": fps}
     others |= {"start": start, "end": end}
-    return Fit(**vars(fit_data(path, read_fit_options(columns | lengths | others))))
+    options = read_fit_options({**columns, **lengths, **others, "bob": bob})
+    return Fit(**vars(fit_data(path, options)))
 
 
 def _fitted(data: Fit | LabData) -> Fit:

@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     FloatArray: TypeAlias = NDArray[np.float64]
+    PlanePoints: TypeAlias = NDArray[np.complex128]  # x + i y
 else:  # importing NumPy would triple the time of `import glpend`
-    FloatArray = Any
+    FloatArray = PlanePoints = Any
 
 
 def round_decimal(time: float) -> float:

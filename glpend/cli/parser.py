@@ -6,7 +6,18 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from glpend.cli.commands import doctor, fit, info, render, scenes, simulate, studies, term, view
+from glpend.cli.commands import (
+    doctor,
+    fit,
+    info,
+    render,
+    scenes,
+    simulate,
+    studies,
+    term,
+    track,
+    view,
+)
 from glpend.cli.commands import map as map_command
 from glpend.cli.flags import Command
 from glpend.errors import InputError, closest, printable
@@ -17,13 +28,14 @@ from glpend.version import VERSION
 
 _EXAMPLES = """examples:
   glpend                                 open the window
-  glpend mine.toml                       open a scene, or a lab file, in the window
+  glpend mine.toml                       open a scene, lab file or film in the window
   glpend term double                     watch in the terminal; G adds a pendulum
   glpend render -o pendulum.mp4          make a video; no display is needed
   glpend simulate simple --set links.1.angle=90deg -o swing.csv
   glpend map flip double                 explore a fractal; click a pixel to watch it
   glpend bifurcation taylor --vary drive.amplitude=94.2:96.6:1000 -o cascade.png
   glpend fit swing.csv --length 85cm     find the period and g from a lab file
+  glpend fit swing.mp4 --length 85cm     the same, from a phone's film
   glpend scenes forced > mine.toml       start a scene of your own"""
 
 
@@ -105,6 +117,7 @@ def build_parser() -> tuple[_Parser, dict[str, _Parser]]:
         subparser.set_defaults(command=command)
         return subparser
 
-    for module in (view, term, render, simulate, map_command, studies, fit, info, scenes, doctor):
+    modules = view, term, render, simulate, map_command, studies, fit, track, info, scenes, doctor
+    for module in modules:
         module.add_commands(add)
     return parser, dict(group.choices)

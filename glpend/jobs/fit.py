@@ -1,7 +1,8 @@
 """Fits a pendulum's equation of motion to measurements, and checks the fit's options."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sized
+from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -11,20 +12,22 @@ from glpend import limits
 from glpend.errors import InputError, either, printable, quoted
 from glpend.files import PathLike, expanded
 from glpend.jobs.arguments import read_count, read_number
+from glpend.jobs.film import is_film, track_film
 from glpend.measure.options import FitOptions, motion_options
 from glpend.measure.read.headings import UNITS, ColumnRole, Unit, unit_named
 from glpend.measure.result import FitResult
-from glpend.option_names import option
+from glpend.option_names import by_interface, option
+from glpend.progress import Progress, no_progress
 from glpend.scene.value_types import Number
 
 LabData = PathLike | Mapping[str, Any] | Any  # the last: a DataFrame, an array, or a list
 _TIME = Number("s", -1e9, 1e9)
 _NUMBERS = {"fps": Number("", 0.01, 1e6), "start": _TIME, "end": _TIME}
 _NUMBERS |= {"length_error": Number("m", 0, 1000), "periods": Number("", 0.25, 10_000)}
-_LENGTH = Number("m", 0.001, 1000)
+_LENGTH, _PIXELS = Number("m", 0.001, 1000), Number("", 0, 1e6)
 
 
-def fit_data(data: LabData, options: FitOptions) -> FitResult:
+def fit_data(data: LabData, options: FitOptions, report: Progress = no_progress) -> FitResult:
     """Fit a pendulum to one set of measurements, or to a list of them with different lengths."""
     # A list of bare columns is not a series.
     is_series = isinstance(data, list | tuple) and data and getattr(data[0], "ndim", 2) > 1
@@ -37,10 +40,10 @@ def fit_data(data: LabData, options: FitOptions) -> FitResult:
             f"{len(options.lengths)}. Give {option('length')} in the files' order, as in "
             "30cm,40cm,50cm, and put quotes around a name that has spaces."
         )
-    fits = [
-        _fit_one(x, replace(options, lengths=options.lengths[i : i + 1]))
-        for i, x in enumerate(items)
-    ]
+    fits: list[FitResult] = []
+    for index, item in enumerate(items):
+        own = replace(options, lengths=options.lengths[index : index + 1])
+        fits.append(_fit_one(item, own, lambda done: report((len(fits) + done) / len(items))))
     if len(fits) == 1:
         return fits[0]
     from glpend.measure.series import series_of_files
@@ -49,7 +52,7 @@ def fit_data(data: LabData, options: FitOptions) -> FitResult:
     return replace(series_of_files(fits, options), _sources=sources)
 
 
-def _fit_one(data: LabData, options: FitOptions) -> FitResult:
+def _fit_one(data: LabData, options: FitOptions, report: Progress) -> FitResult:
     """Fit the pendulum's equation of motion to a measured swing, from a file or from arrays.
 
     If a file's content is at fault, the message of the InputError starts with the file's name.
@@ -60,25 +63,45 @@ def _fit_one(data: LabData, options: FitOptions) -> FitResult:
             f"the lab file is {quoted(data)}; give its name, an array, a DataFrame or a dict of "
             "columns."
         )
-    try:
-        # These imports are slow. The last loads SciPy, which unreadable data need not wait for.
-        from glpend.measure.read.arrays import table_of_arrays
-        from glpend.measure.read.load import read_tables
+    with naming_file(name):
+        if name and is_film(name):
+            track = track_film(name, options, report)
+            from glpend.measure.film_fit import fit_track
 
+            result = fit_track(track, options)
+        else:
+            result = _fit_table(data, name, options)
+    return result if name is None else replace(result, _sources=(expanded(name).absolute(),))
+
+
+def _fit_table(data: LabData, name: str | None, options: FitOptions) -> FitResult:
+    """Fit a pendulum to the table in the file `name` or, if that is None, to `data` itself."""
+    if options.bob is not None:
+        raise InputError(f"{option('bob')} is for a film, and this is not one. Leave it out.")
+    # These imports are slow. The last loads SciPy, which unreadable data need not wait for.
+    from glpend.measure.read.arrays import table_of_arrays
+    from glpend.measure.read.load import read_tables
+
+    try:
         tables = [table_of_arrays(data)] if name is None else read_tables(name, options.sheet)
         from glpend.measure.pipeline import fit_tables
 
-        if name is None:
-            return fit_tables(tables, "the data", options)
-        result = fit_tables(tables, Path(name).name, options)
-        return replace(result, _sources=(expanded(name).absolute(),))
-    except InputError as error:
-        reason = str(error)
+        return fit_tables(tables, "the data" if name is None else Path(name).name, options)
     except MemoryError:
-        reason = "there is not enough memory for the file. Export a shorter part, or fewer columns."
-    if name is None:
-        raise InputError(reason.replace("the file", "the table"))
-    raise InputError(f"{''.join(map(printable, name))}: {reason}")
+        raise InputError(
+            "there is not enough memory for the file. Export a shorter part, or fewer columns."
+        ) from None
+
+
+@contextmanager
+def naming_file(name: PathLike | None) -> Iterator[None]:
+    """Start any InputError from a `with` block with the file's name, if the data has one."""
+    try:
+        yield
+    except InputError as error:
+        if name is None:
+            raise InputError(str(error).replace("the file", "the table")) from None
+        raise InputError(f"{''.join(map(printable, os.fspath(name)))}: {error}") from None
 
 
 def read_fit_options(given: Mapping[str, object]) -> FitOptions:
@@ -127,6 +150,8 @@ def _read_value(name: str, raw: object) -> Any:
         return read_number(name, _NUMBERS[name], raw)
     if name == "links":
         return read_count(name, raw, 1, 2)
+    if name == "bob":
+        return _read_pixel(raw)
     if name == "length":
         items = raw.split(",") if isinstance(raw, str) else raw
         is_list = isinstance(items, list | tuple) or getattr(items, "ndim", 0) == 1
@@ -137,6 +162,17 @@ def _read_value(name: str, raw: object) -> Any:
         return _read_text(name, raw)
     texts = [_read_text(name, item) for item in (raw if isinstance(raw, list | tuple) else [raw])]
     return tuple(_read_text(name, part.strip()) for text in texts for part in text.split(","))
+
+
+def _read_pixel(raw: object) -> complex:
+    """Return the argument `bob` as x + i y, from two numbers or from text such as "640,480"."""
+    parts = raw.strip("() ").split(",") if isinstance(raw, str) else raw
+    if not isinstance(parts, Sized) or getattr(parts, "ndim", 1) != 1 or len(parts) != 2:
+        example = by_interface("(640, 480)", "640,480")
+        raise InputError(
+            f"{option('bob')} is {quoted(raw)}; give x and y in pixels, as in {example}."
+        )
+    return complex(*(read_number("bob", _PIXELS, part) for part in cast(Any, parts)))
 
 
 def _read_text(name: str, raw: object) -> str:

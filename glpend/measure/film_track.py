@@ -3,17 +3,13 @@
 A position is x + i y, in pixels from the top left corner of the upright frame.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from glpend.measure.extract.circle_fit import PlanePoints
-    from glpend.measure.film.reader import FilmInfo, Pixels
-    from glpend.numerics import FloatArray
+from glpend.measure.film_info import FilmInfo, Pixels
+from glpend.numerics import FloatArray, PlanePoints
 
 
 class FilmTrack(NamedTuple):
@@ -33,6 +29,15 @@ class FilmTrack(NamedTuple):
         """The indices of the frames in which the bob was measured."""
         return np.flatnonzero(np.isfinite(self.positions))
 
+    @property
+    def has_camera_motion(self) -> bool:
+        """Whether the camera was found to move."""
+        return not np.allclose(self.to_frame, np.eye(3), atol=1e-6)
+
+    def index_at(self, time: float) -> int:
+        """Return the index of the frame that is nearest to a time in s."""
+        return round(float(np.interp(time, self.time, np.arange(len(self.time)))))
+
     def columns(self, fps: float | None) -> dict[str, FloatArray]:
         """Return the real time in s, and x and y, in each of those frames. `fps` is the user's."""
         time, positions = self.time[self.seen], self.positions[self.seen]
@@ -45,3 +50,4 @@ class FittedPath(NamedTuple):
     positions: PlanePoints  # in each frame; NaN outside the span that was fitted
     arc: PlanePoints  # from one end of the widest swing to the other
     pivot: complex | None  # None if the arc is too flat to show it
+    drift: PlanePoints  # in each frame: what to add to all those, where the whole swing has moved

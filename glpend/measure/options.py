@@ -28,7 +28,9 @@ class FitOptions:
     start: float | None = None
     end: float | None = None
     bob: complex | None = None  # x + i y: a pixel of a film that the bob passes through
-    bob_time: float | None = None  # s, as a player shows it: the frame of that pixel, if not the first
+    bob_time: float | None = (
+        None  # s, as a player shows it: the frame of that pixel, if not the first
+    )
     lengths: tuple[float, ...] = ()  # one for each lab file
     length_error: float = 0.0
 

@@ -13,7 +13,9 @@ from glpend.draw.gl.widgets import Widgets
 from glpend.errors import Error
 from glpend.jobs import window_files
 from glpend.jobs.background import BackgroundJob
+from glpend.jobs.film import is_film
 from glpend.jobs.study_view import Result
+from glpend.measure.options import FitOptions
 from glpend.progress import Progress
 
 _VIDEO_SIZES = ("1280×720", "1920×1080", "3840×2160", "1080×1920", "1080×1080")
@@ -34,6 +36,7 @@ class FileActions:
         self._recorder, self._widgets, self.dialog = recorder, widgets, FileDialog(widgets)
         self.jobs: list[FileJob] = []
         self.picture_path: Path | None = None  # the window saves a picture there after this frame
+        self.film: window_files.OpenedFilm | None = None  # the window shows it after this frame
         self._video_size = _VIDEO_SIZES[0]
 
     @property
@@ -72,8 +75,8 @@ class FileActions:
                 self.dialog.ask(FileRequest(title, accept, suffixes, options), recorder.name)
 
     def ask_to_open(self) -> None:
-        """Let the user choose a scene or a lab file."""
-        self.dialog.ask(FileRequest("Open a scene (.toml) or a lab file", self.open))
+        """Let the user choose a scene, a lab file or a film."""
+        self.dialog.ask(FileRequest("Open a scene (.toml), a lab file or a film", self.open))
 
     def ask_to_save_study(self, result: Result, stem: str, suffixes: list[str]) -> None:
         """Let the user name a file for a study's figure or numbers."""
@@ -81,8 +84,11 @@ class FileActions:
         self.dialog.ask(FileRequest("Save the figure, or its numbers", save, suffixes), stem)
 
     def open(self, path: Path) -> None:
-        """Start to read a scene or a lab file, in place of any that is still being read."""
+        """Start to read a scene, a lab file or a film, in place of any that is being read."""
         self._stop_reading()
+        if is_film(path):
+            self.film = window_files.open_film(path, FitOptions())
+            return
         job = BackgroundJob(partial(window_files.open_file, path))
         self.jobs.append(FileJob(path, job, writes=False))
 

@@ -5,6 +5,7 @@ from functools import partial
 from glpend.apps.window import control_panel
 from glpend.apps.window.display import Display
 from glpend.apps.window.file_actions import FileActions
+from glpend.apps.window.film_pane import FilmPane
 from glpend.apps.window.gallery import Gallery
 from glpend.apps.window.instruments import Ruler, Stopwatch
 from glpend.apps.window.menus import Menus
@@ -26,7 +27,7 @@ _PROGRESS_WIDTH, _NOTICE_WIDTH = 27, 44  # in text heights
 
 
 class Interface:
-    """The toolbar, the control panel, the study pane, the dialogs, the instruments and notices."""
+    """The toolbar, the control panel, the study and film panes, dialogs, tools and notices."""
 
     def __init__(self, recorder: Recorder, widgets: Widgets, display: Display) -> None:
         self._recorder, self._widgets, self._display = recorder, widgets, display
@@ -38,6 +39,7 @@ class Interface:
             StudyPane(recorder, widgets, self.files),
             Gallery(recorder, widgets),
         )
+        self.film = FilmPane(recorder, widgets, self.files)
         parts = self.panel, self._gallery, self.files, self.study, self.ruler, self.stopwatch
         self._menus = Menus(recorder, widgets, display, *parts)
         self._before_enlarging: dict[str, Value] = {}
@@ -46,6 +48,10 @@ class Interface:
         """Divide the window among its parts for this frame, and return the picture's size."""
         (width, height), view = self._display.size, self._recorder.player.runner.settings.view
         toolbar, self._em = toolbar_layout((width, height))
+        if self.film.screen:  # it takes the whole window
+            self._toolbar_box = self._panel_box = self._study_box = None
+            self._room, self._size = Box(0, 0, width, height), (width, height - 2 * self._em)
+            return 1, 1
         self._toolbar_box = toolbar if self._em and view.hud else None
         height = toolbar.top if self._toolbar_box else height
         self._room = Box(0, 0, width, height)
@@ -71,7 +77,10 @@ class Interface:
         widgets.begin_frame(frame.colors)
         if not em:
             return
-        self.ruler.draw(widgets.gui, frame)
+        if self.film.screen:
+            self.film.draw(self._room, em)
+        else:
+            self.ruler.draw(widgets.gui, frame)
         if self._toolbar_box:
             self._draw_enlarge_buttons(plots)
             self.toolbar.draw(self._toolbar_box, em, partial(self._menus.draw, frame))

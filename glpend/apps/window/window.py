@@ -24,17 +24,20 @@ from glpend.draw.renderer import Renderer, Surround
 from glpend.export.video.png import save_png
 from glpend.gpu.devices import is_software
 from glpend.jobs.arguments import read_size
+from glpend.jobs.window_files import OpenedFilm
 from glpend.scene.scene import Scene
 
 _FRAMES_TO_APPEAR = 2  # ImGui measures what has just opened in one frame, and shows it in the next
 
 
-def run_window(recorder: Recorder, size: object, warn: Log) -> Scene:
+def run_window(
+    recorder: Recorder, size: object, warn: Log, film: OpenedFilm | None = None
+) -> Scene:
     """Show a simulation in a window until it ends or the user quits, and return its recording.
 
     The recording is a scene that replays what happened. If the user started another simulation in
     the window, as by choosing a preset, the result is the recording of the last simulation. At the
-    end, `warn` is told if that simulation was inaccurate.
+    end, `warn` is told if that simulation was inaccurate. A `film` is shown first, in its place.
     """
     title = _title(recorder.player.scene.title)
     # Signals wait for the end of a frame, so that the recording never holds half an event.
@@ -42,7 +45,7 @@ def run_window(recorder: Recorder, size: object, warn: Log) -> Scene:
         display.on_disconnect(recorder.log, recorder.finish)
         try:
             with ExitStack() as stack:
-                Window(recorder, display, stack).run(signals)
+                Window(recorder, display, stack, film).run(signals)
         finally:
             recording = recorder.finish()
     if caution := recorder.player.runner.caution():
@@ -57,7 +60,9 @@ class Window:
 
     _frame: FrameLayout  # the last that was drawn
 
-    def __init__(self, recorder: Recorder, display: Display, stack: ExitStack) -> None:
+    def __init__(
+        self, recorder: Recorder, display: Display, stack: ExitStack, film: OpenedFilm | None
+    ) -> None:
         """Create the window's renderer and interface.
 
         Closing `stack` releases the OpenGL objects that they use.
@@ -67,6 +72,7 @@ class Window:
         self._renderer = stack.enter_context(closing(renderer))
         self._widgets = Widgets(renderer.gui)
         self._interface = Interface(recorder, self._widgets, display)
+        self._interface.files.film = film
         self._ensemble = stack.enter_context(closing(WindowEnsemble(display.context, self._warn)))
         self._camera = SteadyCamera()
         self._frames_to_wait = 0  # before more input is handled
@@ -94,6 +100,7 @@ class Window:
                 self._recorder.save_if_due()
         finally:
             self._interface.study.close()
+            self._interface.film.close()
             self._interface.files.close(lambda: bool(signals))
 
     def _is_over(self) -> bool:
@@ -109,6 +116,7 @@ class Window:
         interface, files = self._interface, self._interface.files
         files.collect()
         interface.study.collect()
+        interface.film.collect()
         if self._player is not self._recorder.player:
             self._player, interface.ruler.ends = self._recorder.player, []
             interface.stopwatch.zero()
@@ -226,7 +234,9 @@ class Window:
         """Act on a key that concerns the window itself, and pass any other to the simulation."""
         controls, panel = self._recorder.controls, self._interface.panel
         action = controls.actions.get(name)
-        if action is Action.SCREENSHOT:
+        if (film := self._interface.film.screen) and action is not Action.QUIT:
+            film.is_paused ^= action is Action.PAUSE  # no other key steers the hidden simulation
+        elif action is Action.SCREENSHOT:
             controls.notice.announce(save_screenshot(self._picture()))
         elif action is Action.CONTROLS:
             panel.is_open = not panel.is_open

@@ -2,14 +2,18 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from itertools import product
 
 from glpend.cli import flags
-from glpend.cli.console import saving, say
+from glpend.cli.console import progress, saving, say
 from glpend.cli.scene_options import scene_from
 from glpend.errors import InputError
 from glpend.files import check_not_source, check_output
+from glpend.jobs.film import is_film
 from glpend.jobs.fit import fit_data, read_fit_options
+from glpend.measure.options import FitOptions
+from glpend.measure.result import FitResult
 from glpend.option_names import as_flags, option
 from glpend.run.observers.measured_motion import MeasuredMotion
 from glpend.scene.scene import Scene
@@ -26,11 +30,12 @@ _READING_OPTIONS = {  # each option's metavar and help
     "periods": ("N", "the periods in each timed interval (default for a gate's passes: 0.5)"),
     "links": ("N", "1 for a single pendulum, or 2 for a double one"),
     "unit": ("UNITS", "the unit of the time, the motion or both, such as deg or ms,rad/s"),
-    "fps": ("N", "frames or rows a second, in place of the file's times"),
+    "bob": ("X,Y", "in a film, the bob's pixel from the top left of the frame at --start"),
+    "fps": ("N", "frames or rows a second, in place of the file's times, as for slow motion"),
     "start": ("SECONDS", "the first time to fit (default: the release)"),
     "end": ("SECONDS", "the last time to fit (default: the end of the free swing)"),
 }
-_DATA_FLAGS = {"fps": "--data-fps"}  # because render has an --fps of its own
+DATA_FLAGS = {"fps": "--data-fps"}  # because render has an --fps of its own
 _WITH_ERRORS = ("period", "length", "gravity", "quality")
 _JSON_KEYS = [name + suffix for name in _WITH_ERRORS for suffix in ("", "_error")]
 _JSON_KEYS += ["amplitude", "swings", "start", "end", "rms", "unit", "read_as", "cautions"]
@@ -41,9 +46,12 @@ _SERIES_KEYS += ["read_as", "cautions"]
 
 def add_commands(add: flags.Add) -> None:
     """Add the `fit` subcommand and its flags to the command line."""
-    parser = add("fit", fit, "fit the model to a lab file: period, losses and g")
+    parser = add("fit", fit, "fit the model to a lab file or a film: period, losses and g")
     parser.add_argument(
-        "data", metavar="FILE", nargs="+", help="CSV, text or a workbook; several make a series"
+        "data",
+        metavar="FILE",
+        nargs="+",
+        help="CSV, text, a workbook or a film; several make a series",
     )
     parser.add_argument(
         "--length",
@@ -57,7 +65,7 @@ def add_commands(add: flags.Add) -> None:
     )
     flags.add_dark(parser)
     parser.add_argument("--save", metavar="SCENE.toml", help="write the fitted pendulum as a scene")
-    _add_reading_flags(parser)
+    add_reading_flags(parser)
 
 
 def add_data_flags(parser: ArgumentParser) -> None:
@@ -70,18 +78,20 @@ def add_data_flags(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="play a lab file's pendulum as a ghost, beside SCENE or else beside its own fit",
     )
-    _add_reading_flags(parser, **_DATA_FLAGS)
+    add_reading_flags(parser, **DATA_FLAGS)
 
 
-def _add_reading_flags(parser: ArgumentParser, **renamed: str) -> None:
+def add_reading_flags(
+    parser: ArgumentParser, names: Iterable[str] = _READING_OPTIONS, **renamed: str
+) -> None:
     """Add the command-line flags that say how to read a file of measurements, such as --time.
 
     Each flag overrides something that is otherwise guessed from the file. A keyword argument
     renames a flag: fps="--data-fps" adds --data-fps in place of --fps.
     """
-    group = parser.add_argument_group("reading the lab file (each overrides a guess)")
-    for name, (metavar, meaning) in _READING_OPTIONS.items():
-        flag = renamed.get(name, f"--{name}")
+    group = parser.add_argument_group("reading the file (each overrides a guess)")
+    for name in names:
+        (metavar, meaning), flag = _READING_OPTIONS[name], renamed.get(name, f"--{name}")
         action = "append" if name in ("rate", "acceleration", "unit") else "store"
         group.add_argument(flag, dest=f"data_{name}", action=action, metavar=metavar, help=meaning)
 
@@ -94,13 +104,13 @@ def fit(options: Namespace) -> None:
     from glpend.export.studies import check_optional_output, save_study
 
     lengths = {"length": options.length, "length_error": options.length_error}
-    fit_options = read_fit_options(_reading_options(options) | lengths)
+    fit_options = read_fit_options(reading_options(options) | lengths)
     output = check_optional_output(options.output, Scene(), options.dark, None)
     scene_file = None if options.save is None else check_output(options.save, [".toml"])
     for path, source in product(filter(None, (output, scene_file)), options.data):
         check_not_source(path, source)
 
-    result = fit_data(options.data, fit_options)
+    result = _fit_with_progress(options.data, fit_options)
     if output:
         with saving(output):
             save_study(result, output, options.dark, None)
@@ -119,14 +129,22 @@ def fit(options: Namespace) -> None:
     say(result.summary, result.cautions, as_notes=options.json)
 
 
+def _fit_with_progress(names: list[str], options: FitOptions) -> FitResult:
+    """Fit a pendulum to some files, with a progress bar if any is a film, which takes a while."""
+    if not any(map(is_film, names)):
+        return fit_data(names, options)
+    with progress("Tracking") as report:
+        return fit_data(names, options, report)
+
+
 def scene_and_measured_motion(options: Namespace) -> tuple[Scene, MeasuredMotion | None]:
     """Return the scene that `glpend view` or `glpend render` plays, and any measured motion.
 
     The measured motion is read from the file that --data names, and is None without that flag. With
     --data and no scene named, the scene is the pendulum fitted to that file.
     """
-    given = _reading_options(options)
-    with as_flags(**_DATA_FLAGS):
+    given = reading_options(options)
+    with as_flags(**DATA_FLAGS):
         if options.data is None and given:
             raise InputError(
                 f"{option(next(iter(given)))} says how to read a lab file, and there is none. "
@@ -134,16 +152,16 @@ def scene_and_measured_motion(options: Namespace) -> tuple[Scene, MeasuredMotion
             )
         if options.data is None:
             return scene_from(options), None
-        result = fit_data(options.data, read_fit_options(given))
+        result = _fit_with_progress([options.data], read_fit_options(given))
     scene = scene_from(options, result.scene)
     say(result.summary[-len(result.read_as) - 1 :], result.cautions, as_notes=True)
     return scene, result._measured_motion
 
 
-def _reading_options(options: Namespace) -> dict[str, object]:
+def reading_options(options: Namespace) -> dict[str, object]:
     """Return the command line's options for how to read a measurement file, if any were given.
 
     The result is a dict whose keys are the matching argument names of `glpend.fit`.
     """
-    values = {name: getattr(options, f"data_{name}") for name in _READING_OPTIONS}
+    values = {name: getattr(options, f"data_{name}", None) for name in _READING_OPTIONS}
     return {name: value for name, value in values.items() if value is not None}

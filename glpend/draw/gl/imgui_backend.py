@@ -149,10 +149,11 @@ class Gui:
         """Draw a straight line, `width` pixels thick."""
         self._layer.add_line(first, last, packed(color), width)
 
-    def add_texture(self, pixels: NDArray[np.uint8]) -> int:
+    def add_texture(self, pixels: NDArray[np.uint8], has_mipmaps: bool = True) -> int:
         """Upload RGBA pixels, shape (height, width, 4), and return a number to draw them by."""
         texture = self._gl.texture(pixels.shape[1::-1], 4, np.ascontiguousarray(pixels))
-        texture.build_mipmaps()
+        if has_mipmaps:
+            texture.build_mipmaps()
         self._textures[texture.glo] = texture
         return texture.glo
 

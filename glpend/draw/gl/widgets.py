@@ -61,6 +61,12 @@ class Widgets(WidgetAreas):
         imgui.pop_style_color()
         self._finish(f"text: {text}")
 
+    def headline(self, text: str) -> None:
+        """Draw a result in larger text."""
+        imgui.push_font(None, round(1.35 * self.em))
+        self.note(text, self.colors.text)
+        imgui.pop_font()
+
     def field(self, key: str, text: str, unit: str | None = None) -> str | None:
         """Draw a text field, and return its new text when an edit ends, or otherwise None.
 

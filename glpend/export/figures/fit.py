@@ -8,12 +8,13 @@ from matplotlib.axes import Axes
 
 from glpend.draw.theme import Palette
 from glpend.export.figures import fit_periods
+from glpend.export.figures.fit_film import plot_film
 from glpend.export.figures.layout import ReportFigure, with_unit
 from glpend.measure.result import FitResult, describe_amplitude
 from glpend.numerics import FloatArray, with_error
 from glpend.scene.schema import Settings
 
-_HEIGHT = 6.9  # inches
+_HEIGHT, _GAP, _FILM_HEIGHT = 6.9, 0.82, 2.6  # inches
 _QUANTITIES = {  # for each unit of a fit: what is plotted, in which unit, and the factor for that
     "rad": ("angle", "°", math.degrees(1)),
     "rad/s": ("angular velocity", "°/s", math.degrees(1)),
@@ -28,7 +29,8 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
     """Fill a figure with the heading, caption and plots of a fit to a single pendulum.
 
     The plots show the whole motion, the residuals, the first oscillations, and period against
-    amplitude. For a gate, they show the periods and their residuals.
+    amplitude. For a gate, they show the periods and their residuals. For a film, one of its frames
+    comes first.
     """
     heading = f"Small-angle period {with_error(fit.period, fit.period_error)} s"
     paragraphs = [_caption(fit)]
@@ -45,10 +47,16 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
         fit_periods.draw_gate(report, fit, heading, paragraphs)
         return
     figure, colors = report.figure, report.colors
-    edges = report.frame(heading, paragraphs, _HEIGHT)
-    rows = figure.add_gridspec(2, height_ratios=(8, 5), hspace=0.27, **edges)
-    upper = rows[0].subgridspec(2, 1, height_ratios=(2, 1), hspace=0.08)
-    lower = rows[1].subgridspec(1, 2, wspace=0.36)
+    heights = [_FILM_HEIGHT] if fit._film else []
+    edges = report.frame(heading, paragraphs, _HEIGHT + sum(heights) + _GAP * len(heights))
+    heights += [(_HEIGHT - _GAP) * part for part in (8 / 13, 5 / 13)]
+    spacing = _GAP / np.mean(heights)
+    rows = figure.add_gridspec(len(heights), height_ratios=heights, hspace=spacing, **edges)
+    if fit._film:
+        beside_legend = rows[0].subgridspec(1, 5)[:4]
+        plot_film(figure.add_subplot(beside_legend, anchor="W"), *fit._film)
+    upper = rows[-2].subgridspec(2, 1, height_ratios=(2, 1), hspace=0.08)
+    lower = rows[-1].subgridspec(1, 2, wspace=0.36)
     whole, below, close, periods = map(figure.add_subplot, (upper[0], upper[1], lower[0], lower[1]))
     below.sharex(whole)
     whole.tick_params(labelbottom=False)
@@ -86,7 +94,7 @@ def _caption(fit: FitResult) -> str:
     if fit.quality and fit.quality_error:
         losses = f"Q\u00a0=\u00a0{with_error(fit.quality, fit.quality_error)}"
         losses += f"; losses: {', '.join(kinds)}." if kinds else "."
-    method = f"by least squares to {int(fit.kept.sum()):,} rows"
+    method = f"by least squares to {int(fit.kept.sum()):,} {'frames' if fit._film else 'rows'}"
     if fit.unit == "s":
         method = "to the times at which it passed a gate,"
     return (

@@ -4,12 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glpend.measure.robust_stats import mad_sigma, winsorised
-from glpend.numerics import FloatArray
-
-PlanePoints = NDArray[np.complex128]  # x + i y
+from glpend.numerics import FloatArray, PlanePoints
 
 _TRIAL_CIRCLES, _MAX_POINTS = 60, 20_000
 _OUTLIER_SIGMAS = 5  # standard deviations off the circle

@@ -58,7 +58,8 @@ def find_half_cycles(time: FloatArray, values: FloatArray, period: float) -> Hal
 
     middles, amplitudes = (curve[ends[1:]] + curve[ends[:-1]]) / 2, np.diff(curve[ends]) / 2
     # A sensor that distorts the swing shows its lowest point to one side of the middle.
-    halfway = (curve[(ends[1:] + ends[:-1]) // 2] - middles) / (np.abs(amplitudes) + 1e-300)
+    halftime = np.interp((fine[ends[1:]] + fine[ends[:-1]]) / 2, fine, curve)
+    halfway = (halftime - middles) / (np.abs(amplitudes) + 1e-300)
     bias = median(halfway) if abs(median(halfway)) > 2 * mad_sigma(np.diff(halfway[::2])) else 0
     times = np.empty(len(amplitudes))
     for index, (first, last) in enumerate(pairwise(ends)):

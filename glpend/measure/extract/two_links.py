@@ -8,14 +8,14 @@ import numpy as np
 
 from glpend.limits import DOUBLE_FIT_ROWS
 from glpend.measure.extract.build_signal import SignalBuilder
-from glpend.measure.extract.circle_fit import PlanePoints, fit_circle
+from glpend.measure.extract.circle_fit import fit_circle
 from glpend.measure.extract.column_roles import listed
 from glpend.measure.extract.half_cycles import dominant_period
 from glpend.measure.extract.signal import RowIndices
 from glpend.measure.read.headings import UNITS, ColumnRole
 from glpend.measure.read.table import Column
 from glpend.measure.robust_stats import mad_sigma, median, quantile
-from glpend.numerics import FloatArray
+from glpend.numerics import FloatArray, PlanePoints
 
 _MIN_ROWS, _MAX_POINTS = 60, 4
 _ROWS_PER_PERIOD = 80  # more are thinned

@@ -13,13 +13,15 @@ BLOB = np.dtype(
     [
         ("time", float),  # s; NaN if there is no blob in this slot
         ("position", complex),  # in the film's first frame, in reduced pixels
-        ("radius", float),  # of a disc of the same area
+        ("radius", float),  # half of its width, which neither blur nor a rod's length changes
+        ("reach", float),  # half of its length
         ("contrast", float),  # in grey levels, where it is greatest
         ("color", float, 3),  # Y, U and V
     ]
 )
 SLOTS = 8  # the most blobs that are kept from a frame
 CHROMA_WEIGHTS = np.array([1, 2, 2], np.float32)[:, None, None]  # a shadow changes U and V little
+_DARKENING_WEIGHT = 0.6
 _MIN_CONTRAST, _NOISE_FACTOR = 4.0, 4.0
 _MISALIGNMENT = 0.3  # halved pixels, by which the edges in the background may seem to move
 _MAX_RATE = 40  # frames a second; a faster film's are thinned
@@ -38,15 +40,25 @@ def find_blobs(clip: Clip, rate: float) -> Iterator[np.ndarray]:
             matrix = similarity(0.5) @ clip.to_frames[index] @ similarity(2)
             planes = warp(planes, matrix, tolerance.shape[::-1])
         image = exposed_like(planes, background)
-        change = CHROMA_WEIGHTS * (image - background)
+        change = color_change(image, background)
         difference = (_length(change) - tolerance).clip(0)
         # The wider average joins up the parts of a large bob, and the narrower keeps a small one.
-        contrast = (ndimage.uniform_filter(difference, 3) + ndimage.uniform_filter(difference, 9)) / 2
+        contrast = (
+            ndimage.uniform_filter(difference, 3) + ndimage.uniform_filter(difference, 9)
+        ) / 2
         blobs = _strongest(image, change, contrast)
         blobs["time"] += clip.times[index]
         blobs["position"] = transform(to_first, blobs["position"])
         blobs["radius"] *= 2
+        blobs["reach"] *= 2
         yield blobs
+
+
+def color_change(colors: Planes, background: Planes) -> Planes:
+    """Return a difference of colours, weighted to discount a darkening such as a shadow makes."""
+    change = CHROMA_WEIGHTS * (colors - background)
+    np.maximum(change[0], _DARKENING_WEIGHT * change[0], out=change[0])
+    return change
 
 
 def _length(vectors: Planes) -> Planes:
@@ -76,12 +88,16 @@ def _strongest(image: Planes, change: Planes, contrast: FloatArray) -> np.ndarra
         position = centroid + complex(columns.start + 0.5, rows.start + 0.5)
         pixels = slice(None), ys + rows.start, xs + columns.start
         color = _main_color(image[pixels], change[pixels])
-        blobs[slot] = 0, position, (len(xs) / np.pi) ** 0.5, peak, color
+        squares = (xs + 1j * ys - centroid) ** 2
+        semi_axes = np.sqrt(
+            2 * (np.abs(squares).mean() + abs(squares.mean()) * np.array([-1, 1])) + 1 / 3
+        )
+        blobs[slot] = 0, position, *semi_axes, peak, color
         left[box][ndimage.maximum_filter(is_inside, 7)] = 0  # with its fringe
     return blobs
 
 
 def _main_color(colors: Planes, changes: Planes) -> Planes:
-    """Return a blob's main colour, from the pixels that differ most from the background that way."""
+    """Return a blob's main colour, which is that of the pixels that stand out the most."""
     strengths = changes.sum(axis=1) @ changes
     return np.asarray(colors[:, strengths >= 0.6 * strengths.max()].mean(axis=1))

@@ -11,16 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft, ndimage
 
-from glpend.measure.extract.circle_fit import PlanePoints
 from glpend.measure.film.homography import halved, similarity, transform
-from glpend.measure.film.reader import Pixels
-from glpend.numerics import FloatArray
+from glpend.measure.film_info import Pixels
+from glpend.numerics import FloatArray, PlanePoints
 
 Luma = NDArray[np.float32]
 
 # Lengths are in pixels of the halved frame.
 _CELLS, _PATCH, _MARGIN = 70, 7, 6  # each cell of a grid gives one patch, of this width
-_MIN_GRADIENT = 0.8  # grey levels in a pixel; a smoother patch has nothing to align
+_MIN_GRADIENT = 0.3  # grey levels in a pixel; a smoother patch has nothing to align
 _MIN_CORRELATION = 0.8  # with the key frame, for a patch to match
 _MIN_PATCHES, _MIN_SPREAD = 14, 0.08  # fewer, or closer together, may all lie on the pendulum
 _STILL, _STILL_FRACTION = 0.06, 0.5  # if so many patches move by less, the camera has not moved
@@ -47,7 +46,7 @@ class CameraMotion:
         self._key: _KeyFrame | None = None
         self._first_to_key = self._key_to_frame = np.eye(3)
         self._previous: Luma | None = None
-        self._age = _KEY_INTERVAL
+        self._matches, self._age = 0, _KEY_INTERVAL
 
     def locate(self, planes: Pixels) -> FloatArray:
         """Return the homography from the first frame's pixels to those of this next frame.
@@ -57,13 +56,13 @@ class CameraMotion:
         luma, matches = halved(planes[:1])[0].astype(np.float32), 0
         if self._key and self._previous is not None:
             matrix, matches = _align(self._key, luma, self._key_to_frame)
-            if matches < 0.5 * len(self._key.values):  # perhaps after a jerk
+            if matches < 0.5 * self._matches:  # perhaps after a jerk
                 guess = similarity(shift=_phase_shift(self._previous, luma)) @ self._key_to_frame
                 retry = _align(self._key, luma, guess)
                 matrix, matches = retry if retry[1] > matches else (matrix, matches)
             self._key_to_frame = matrix if matches else self._key_to_frame
         first_to_frame = self._key_to_frame @ self._first_to_key
-        self._previous, self._age = luma, self._age + 1
+        self._previous, self._matches, self._age = luma, matches, self._age + 1
         is_stale = self._key and matches < 0.6 * len(self._key.values) and self._age > 4
         if is_stale or self._age > _KEY_INTERVAL:
             self._key, self._age = _key_frame(luma), 0
@@ -77,7 +76,7 @@ def _key_frame(luma: Luma) -> _KeyFrame | None:
     rows, columns = ((side - 2 * _MARGIN) // cell for side in luma.shape)
     if min(rows, columns) < 2:
         return None
-    dy, dx = np.gradient(luma)
+    dy, dx = np.asarray(np.gradient(luma))
     xx, yy, xy = (ndimage.uniform_filter(x, _PATCH) for x in (dx * dx, dy * dy, dx * dy))
     # This is nearly Shi and Tomasi's smaller eigenvalue, but also gives an edge some credit.
     quality = (xx + yy - 0.9 * np.hypot(xx - yy, 2 * xy))[_MARGIN:, _MARGIN:]
@@ -102,7 +101,10 @@ def _key_frame(luma: Luma) -> _KeyFrame | None:
     u, v = (x - centre.real) / unit, (y - centre.imag) / unit
     one, zero = np.ones(len(u)), np.zeros(len(u))
     jacobians = np.array(
-        [[one, zero, u, v, zero, zero, -u * u, -u * v], [zero, one, zero, zero, u, v, -u * v, -v * v]]
+        [
+            [one, zero, u, v, zero, zero, -u * u, -u * v],
+            [zero, one, zero, zero, u, v, -u * v, -v * v],
+        ]
     ).transpose(2, 0, 1)
     pixels = patches[1] + 0.5 + 1j * (patches[0] + 0.5)
     return _KeyFrame(
@@ -144,10 +146,12 @@ def _robust_step(
     responses, weights = key.tensors @ key.jacobians, confidences
     for _ in range(3):
         weighted = (weights[:, None, None] * key.jacobians).reshape(-1, 8).T
-        step = np.linalg.solve(weighted @ responses.reshape(-1, 8) + _RIDGE, weighted @ pulls.ravel())
+        step = np.linalg.solve(
+            weighted @ responses.reshape(-1, 8) + _RIDGE, weighted @ pulls.ravel()
+        )
         misfits = np.square(pulls[..., 0] - responses @ step).sum(axis=1)
         weights = confidences / (1 + misfits / (_OUTLIER_SHIFT / 4) ** 2)
-    return step, misfits < _OUTLIER_SHIFT**2
+    return np.asarray(step, float), misfits < _OUTLIER_SHIFT**2
 
 
 def _normalised(patches: Luma) -> tuple[Luma, Luma]:

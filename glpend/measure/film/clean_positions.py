@@ -1,29 +1,44 @@
-"""Turns the bob's sightings into positions that are fit to measure a period from."""
+"""Turns the regions measured in a film into the bob's positions, without the doubtful ones."""
+
+import math
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 
-from glpend.measure.extract.circle_fit import PlanePoints
+from glpend.measure.extract.circle_fit import fit_circle
 from glpend.measure.film.find_bob import Swing
 from glpend.measure.robust_stats import mad_sigma, median
-from glpend.numerics import FloatArray
+from glpend.numerics import FloatArray, PlanePoints
 
-_AREAS = 0.6, 2.0  # relative to the typical one; outside these, the bob is hidden or held
+_AREAS = 0.5, 2.0  # relative to the typical one; outside these, the bob is hidden or held
 _ROD_ELONGATION = 0.8  # that of something three times as long as it is wide
 _REPEAT_STEP = 0.02  # relative to the steps nearby
 
 
-def clean_positions(sightings: PlanePoints, time: FloatArray, swing: Swing) -> PlanePoints:
+def clean_positions(regions: PlanePoints, time: FloatArray, swing: Swing) -> PlanePoints:
     """Return the position in each frame, or NaN if it can't be trusted.
 
-    `sightings` has a row for each frame, with the fields of a `Sighting`.
+    `regions` is what a `BobFollower` measured. The main colour misleads on a patterned bob, and the
+    silhouette on a thick string or in clutter, so the one that keeps better to a circle is used.
     """
-    positions, areas, _, elongations = sightings.T
     first, last = swing.blobs["time"][[0, -1]]
-    is_swinging = (first <= time) & (time <= last) & np.isfinite(positions)
+    is_swinging = (first <= time) & (time <= last)
+
+    def scatter(positions: PlanePoints) -> float:
+        seen = positions[is_swinging & np.isfinite(positions)]
+        circle = fit_circle(seen) if len(seen) else None
+        return circle.scatter / len(seen) if circle else math.inf
+
+    return min((_trusted(each, is_swinging) for each in regions.swapaxes(0, 1)), key=scatter)
+
+
+def _trusted(regions: PlanePoints, is_swinging: NDArray[np.bool_]) -> PlanePoints:
+    """Return the centroids of regions, with NaN for those that are not of the whole bob alone."""
+    positions, areas, elongations = regions.T
+    is_swinging = is_swinging & np.isfinite(positions)
     if not is_swinging.any():
-        return positions
+        return np.asarray(positions)
     pivot = _rod_pivot(positions[is_swinging], elongations[is_swinging])
     if pivot is None:
         ratios = areas.real / median(areas.real[is_swinging])

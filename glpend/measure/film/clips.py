@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 
 from glpend.measure.film.camera_motion import CameraMotion
 from glpend.measure.film.homography import halved, similarity, warp
-from glpend.measure.film.reader import Film, Pixels, Size
+from glpend.measure.film.reader import Film
+from glpend.measure.film_info import Pixels
 from glpend.numerics import FloatArray
 from glpend.progress import Progress
 
 Planes = NDArray[np.float32]  # Y, U and V, of shape (3, ...)
 
-_AREA = 480 * 270  # pixels in a reduced frame
 _FRAMES, _SAMPLES = 240, 15  # in a clip, and of those that make its background
-_STEADIER = 0.93  # a ratio of unsteadiness, which resampling alone does not reach
+_STEADIER = 0.95  # a ratio of unsteadiness, which resampling alone does not reach
 
 
 class _Frame(NamedTuple):
@@ -55,12 +55,6 @@ class Clip(NamedTuple):
         return warp(planes, self.to_frames[index] @ similarity(rows.step, corner), (width, height))
 
 
-def reduced_size(size: Size, area: int = _AREA) -> Size:
-    """Return an even size of the same shape, with no more than about `area` pixels."""
-    scale = min((area / (size[0] * size[1])) ** 0.5, 1)
-    return 2 * max(round(scale * size[0] / 2), 8), 2 * max(round(scale * size[1] / 2), 8)
-
-
 def read_clips(film: Film, start: float, end: float, report: Progress) -> Iterator[Clip]:
     """Yield the clips between two times in s. `report` is told each frame's time."""
     frames, random = _read_frames(film, start, end, report), np.random.default_rng(0)
@@ -68,7 +62,7 @@ def read_clips(film: Film, start: float, end: float, report: Progress) -> Iterat
     # The frame before each clip joins it to the last, whose measured motion may have been spurious.
     joint_measured = joint_accepted = np.eye(3)
     while members := list(islice(frames, _FRAMES)):
-        # Even intervals could all catch the bob at one phase. A short last clip keeps older samples.
+        # Even intervals could all catch the bob at one phase. A short clip keeps older samples.
         count = max(_SAMPLES * len(members) // _FRAMES, 1) if chosen else _SAMPLES
         indices = (np.arange(count) + random.random(count)) * len(members) / count
         chosen = [*chosen, *(members[int(index)] for index in indices)][-_SAMPLES:]
@@ -82,7 +76,7 @@ def read_clips(film: Film, start: float, end: float, report: Progress) -> Iterat
 
 
 def _read_frames(film: Film, start: float, end: float, report: Progress) -> Iterator[_Frame]:
-    camera, size = CameraMotion(), reduced_size(film.info.size)
+    camera, size = CameraMotion(), film.info.reduced_size
     for time, frame in film.frames(start):
         if time > end:
             return
@@ -115,11 +109,11 @@ def _clip(frames: list[_Frame], chosen: list[_Frame]) -> Clip:
 
 
 def _unsteadiness(samples: Pixels) -> float:
-    """Return how much the edges in some frames differ. Many small changes outweigh a few large."""
+    """Return how much the edges in some frames differ, whatever their exposure."""
     luma = halved(halved(samples[:, 0])).astype(np.float32)
     luma /= luma.mean(axis=(1, 2), keepdims=True) + 1
     changes = np.diff(luma, axis=0)
-    return float(np.sqrt(np.abs(np.gradient(changes, axis=(1, 2)))).mean())
+    return float(np.abs(np.gradient(changes, axis=(1, 2))).mean())
 
 
 def _median(samples: Pixels) -> Pixels:
@@ -131,7 +125,7 @@ def _median(samples: Pixels) -> Pixels:
     for end in range(len(rows) - 1, len(rows) // 2 - 1, -1):
         for i in range(end):
             rows[i : i + 2] = np.minimum(rows[i], rows[i + 1]), np.maximum(rows[i], rows[i + 1])
-    return rows[len(rows) // 2]
+    return np.asarray(rows[len(rows) // 2])
 
 
 def exposed_like(planes: Pixels, background: Planes) -> Planes:

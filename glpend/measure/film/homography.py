@@ -6,13 +6,14 @@ A point is x + i y, and the pixel in row 0 and column 0 has its centre at 0.5 + 
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
-from glpend.measure.film.reader import Pixels, Size
+from glpend.measure.film_info import Pixels, Size
 from glpend.numerics import FloatArray
 
 
-def transform(matrix: FloatArray, points: Any) -> Any:
+def transform(matrix: NDArray[np.floating], points: Any) -> Any:
     """Map points by one homography, or each by its own from an array of shape (points, 3, 3)."""
     x, y, w = (
         matrix[..., row, 0] * points.real + matrix[..., row, 1] * points.imag + matrix[..., row, 2]

@@ -1,4 +1,4 @@
-"""Links the blobs of successive frames into the paths of moving things, by the Viterbi algorithm."""
+"""Links successive frames' blobs into the paths of moving things, by the Viterbi algorithm."""
 
 from collections.abc import Iterator
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 import av
 import numpy as np
@@ -13,38 +13,15 @@ from numpy.typing import NDArray
 
 from glpend import limits
 from glpend.errors import InputError
-
-Pixels = NDArray[np.uint8]
-Size = tuple[int, int]  # width and height, in pixels
+from glpend.measure.film_info import FilmInfo, Pixels, Size
 
 # Python opens the file. FFmpeg may open nothing, and may not take the file for a playlist.
 _LOCAL_FILE_ONLY = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "none"}
 _SLOW_MOTION_FPS = 100  # a phone's slow motion is captured faster than this
-_MISSING_SECONDS = 0.5  # a complete film may be this much shorter than its header says
 _UNREADABLE = (
     "the file is not a film that can be read. If it was cut off, its index may be missing. "
     "Copy it from the camera again, as MP4, MOV, WebM, MKV or AVI."
 )
-
-
-class FilmInfo(NamedTuple):
-    """What is known of a film before it is decoded. Its times are those that a player shows."""
-
-    path: Path
-    size: Size  # of the upright frame
-    duration: float  # s
-    rate: float  # frames a second, not counting any gaps
-    capture_rate: float | None  # the camera's frames a second, if the file says it is slow motion
-    stated_duration: float  # s; more than `duration` if the file is cut off
-
-    @property
-    def is_cut_off(self) -> bool:
-        """Whether the film ends sooner than its header says."""
-        return self.stated_duration > self.duration + _MISSING_SECONDS
-
-    def time_scale(self, fps: float | None) -> float:
-        """Return the real seconds in a second of the film, given any frame rate from the user."""
-        return self.rate / (fps or self.capture_rate or self.rate)
 
 
 class Film:
@@ -71,8 +48,12 @@ class Film:
     def frames(self, start: float = 0.0) -> Iterator[tuple[float, av.VideoFrame]]:
         """Yield each frame with its time in s, from the last key frame before the time `start`."""
         stream, previous = self._stream, -math.inf
-        self._container.seek(round((start + self._first_time) / self._tick), stream=stream)
-        for packet in self._packets():
+        try:
+            target = round((max(start, 0) + self._first_time) / self._tick)
+            self._container.seek(target, stream=stream)
+        except av.FFmpegError:
+            raise InputError(_UNREADABLE) from None
+        for packet in chain(self._packets(), [None]):  # None flushes the decoder
             try:
                 frames = stream.decode(packet)
             except av.FFmpegError:
@@ -135,24 +116,24 @@ class Film:
         """Return the frames' timestamps in s, without decoding them, and check the limits."""
         stamps: list[int] = []
         for packet in self._packets():
-            stamp = packet and (packet.dts if self._is_avi else packet.pts)
-            if packet and stamp is not None and not packet.is_discard:
-                stamps.append(stamp)
-                seconds = (stamp - stamps[0]) * self._tick
-                if seconds > limits.FILM_SECONDS or len(stamps) > limits.FILM_FRAMES:
-                    raise InputError(
-                        f"the film is longer than the limit of {limits.FILM_SECONDS // 60} minutes "
-                        f"or {limits.FILM_FRAMES:,} frames. Trim it to the swing."
-                    )
+            stamp = packet.dts if self._is_avi else packet.pts
+            if stamp is None or packet.is_discard:
+                continue
+            stamps.append(stamp)
+            seconds = (stamp - stamps[0]) * self._tick
+            if seconds > limits.FILM_SECONDS or len(stamps) > limits.FILM_FRAMES:
+                raise InputError(
+                    f"the film is longer than the limit of {limits.FILM_SECONDS // 60} minutes "
+                    f"or {limits.FILM_FRAMES:,} frames. Trim it to the swing."
+                )
         if len(times := np.unique(stamps) * self._tick) < 2:
             raise InputError("the film has fewer than two frames. Film ten oscillations or more.")
         return times
 
-    def _packets(self) -> Iterator[av.Packet | None]:
-        """Yield the video's packets as far as they can be read, and then None to flush it."""
+    def _packets(self) -> "Iterator[av.Packet[av.VideoStream]]":
+        """Yield the video's packets as far as they can be read."""
         with suppress(av.FFmpegError):
             yield from (packet for packet in self._container.demux(self._stream) if packet.size)
-        yield None
 
     def _seconds(self, stamp: int) -> float:
         return stamp * self._tick - self._first_time

@@ -12,11 +12,12 @@ from glpend import limits
 from glpend.errors import InputError, either
 from glpend.measure.film.blobs import find_blobs
 from glpend.measure.film.clean_positions import clean_positions
-from glpend.measure.film.clips import Clip, read_clips, reduced_size
+from glpend.measure.film.clips import Clip, read_clips
 from glpend.measure.film.find_bob import Swing, find_swings, separate_pendulums, swing_at
 from glpend.measure.film.follow_bob import BobFollower
 from glpend.measure.film.homography import transform
-from glpend.measure.film.reader import Film, FilmInfo
+from glpend.measure.film.reader import Film
+from glpend.measure.film_info import FilmInfo, reduced_size
 from glpend.measure.film_track import FilmTrack
 from glpend.measure.options import FitOptions, start_and_end
 from glpend.option_names import option, option_values
@@ -35,11 +36,11 @@ def track_bob(path: Path, options: FitOptions, report: Progress) -> FilmTrack:
         start, end = _span(info, options)
         clips = partial(read_clips, film, start, end, lambda t: report((t - start) / (end - start)))
         swing, frames = _search(info, options, clips)
-        follower, times, homographies, sightings = BobFollower(swing), [], [], []
+        follower, times, homographies, regions = BobFollower(swing), [], [], []
         for clip in frames:
             times.append(clip.times)
             homographies.append(clip.homographies)
-            sightings.append(np.array(list(follower.follow(clip))))
+            regions.append(follower.follow(clip))
             del clip  # before the next is read
         time, cautions = np.concatenate(times), tuple(_cautions(film))
         # The frame that is shown has the bob at the end of a swing, where it is sharp.
@@ -48,7 +49,7 @@ def track_bob(path: Path, options: FitOptions, report: Progress) -> FilmTrack:
         picture = film.picture(frame, reduced_size(info.size, _PICTURE_AREA))
     from_first, enlarge = np.concatenate(homographies), _enlargement(info)
     to_frame = from_first @ np.linalg.inv(from_first[index])
-    positions = clean_positions(np.concatenate(sightings), time, swing)
+    positions = clean_positions(np.concatenate(regions), time, swing)
     positions = transform(enlarge @ from_first[index], positions)
     to_frame, radius = enlarge @ to_frame @ np.linalg.inv(enlarge), swing.radius * enlarge[0, 0]
     return FilmTrack(info, time, positions, to_frame, radius, picture, index, cautions)
@@ -74,10 +75,13 @@ def _span(info: FilmInfo, options: FitOptions) -> tuple[float, float]:
 def _search(
     info: FilmInfo, options: FitOptions, clips: Callable[[], Iterator[Clip]]
 ) -> tuple[Swing, Iterator[Clip]]:
-    """Read clips until they show a pendulum clearly. Return it, and all the clips from the first."""
+    """Read clips until they show a pendulum clearly. Return it, and the clips from the first on."""
     rate, reader = info.rate / info.time_scale(options.fps), clips()
-    point = options.bob and transform(np.linalg.inv(_enlargement(info)), options.bob)
-    point_time, blobs, kept, count = options.bob_time, [], deque[Clip](), 0
+    point, point_time = options.bob, options.bob_time
+    if point is not None:
+        point = transform(np.linalg.inv(_enlargement(info)), point)
+    blobs: list[np.ndarray] = []
+    kept, count = deque[Clip](), 0
     for count, clip in enumerate(reader, 1):
         blobs += find_blobs(clip, rate)
         if point_time is not None and point_time <= clip.times[-1]:
@@ -110,7 +114,9 @@ def _choose(
     """Return the only pendulum, or the one at a point. Otherwise raise an InputError."""
     if not swings:
         cause = "the film is cut off, and in what is left " * info.is_cut_off
-        longer = f"Give {start_and_end()} a longer span" if options.has_window else "Film ten or more"
+        longer = (
+            f"Give {start_and_end()} a longer span" if options.has_window else "Film ten or more"
+        )
         raise InputError(
             f"{cause}no pendulum is seen to swing freely for {limits.FIT_PERIODS[0]} whole "
             f"oscillations. {longer}, with a still camera and a bob that stands out."
@@ -123,7 +129,7 @@ def _choose(
     choices = either(_describe(each, info, options) for each in pendulums)
     if point is None:
         raise InputError(f"the film shows {len(pendulums)} pendulums. Choose {choices}.")
-    raise InputError(f"nothing swings through the point that {option('bob')} gives. Try {choices}.")
+    raise InputError(f"nothing swings through that point of the frame. Choose {choices}.")
 
 
 def _describe(swing: Swing, info: FilmInfo, options: FitOptions) -> str:
@@ -136,7 +142,7 @@ def _describe(swing: Swing, info: FilmInfo, options: FitOptions) -> str:
 
 def _enlargement(info: FilmInfo) -> np.ndarray:
     """Return the homography from a film's reduced pixels to its own."""
-    return np.diag([*np.divide(info.size, reduced_size(info.size)), 1])
+    return np.diag([*np.divide(info.size, info.reduced_size), 1])
 
 
 def _cautions(film: Film) -> Iterator[str]:

@@ -5,6 +5,7 @@ of the fitted curve, and the constant of proportionality is the error in the tim
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -20,10 +21,21 @@ _MIN_ROWS = 8  # on each side of a jump
 _MIN_JUMP = 0.6  # of the time between rows
 
 
-def without_time_jumps(signal: Signal, fit: FitState) -> tuple[Signal, float] | None:
-    """Repair any jumps that a segment's fit shows, and also return their error over the span."""
+def time_repairs(signal: Signal, fit: FitState) -> Iterator[tuple[Signal, float]]:
+    """Yield the signal with jumps repaired in each way that its fit suggests, and their error.
+
+    The times on either side of a jump are compared over a whole period, which cancels an error in
+    position, and over half of one. In clean data, a few rows can separate jumps close together.
+    """
+    rows = signal.segment.period / (median(np.diff(fit.series.time)) or math.inf)
+    for width in sorted({max(round(rows * part), _MIN_ROWS) for part in (0, 0.5, 1)}):
+        if repair := _without_jumps(signal, fit, width):
+            yield repair
+
+
+def _without_jumps(signal: Signal, fit: FitState, width: int) -> tuple[Signal, float] | None:
+    """Repair the jumps that show between runs of `width` rows, and return their relative error."""
     time, step = fit.series.time, median(np.diff(fit.series.time))
-    width = max(round(signal.segment.period / (2 * step or math.inf)), _MIN_ROWS)
     if len(time) < 4 * width:
         return None
     slope, residuals = fit.slope(time), median_filter(fit.residuals, 3)

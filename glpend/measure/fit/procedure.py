@@ -17,7 +17,7 @@ from glpend.measure.fit.calibration import Hypothesis, misfit
 from glpend.measure.fit.damping_selection import losses_and_quality, select_losses
 from glpend.measure.fit.gauss_newton import FitState, half_step_error, minimize
 from glpend.measure.fit.initial_guess import period_ratio
-from glpend.measure.fit.lost_frames import without_time_jumps
+from glpend.measure.fit.lost_frames import time_repairs
 from glpend.measure.fit.model import LOSSES
 from glpend.measure.fit.sensor_selection import select_sensor
 from glpend.measure.fit.uncertainty import amplitude_noise, phase_noise
@@ -54,11 +54,12 @@ def fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
     """Fit the damped pendulum to a signal, or raise InputError if it is not a free swing."""
     (hypothesis, core), jump_error = select_sensor(signal, options), 0.0
     for _ in range(_MAX_REPAIRS):
-        repair = without_time_jumps(signal, core)
-        if not repair or misfit((new := select_sensor(repair[0], options))[1]) > 0.8 * misfit(core):
+        trials = [(select_sensor(new, options), new, x) for new, x in time_repairs(signal, core)]
+        best = min(trials, key=lambda trial: misfit(trial[0][1]), default=None)
+        if not best or misfit(best[0][1]) > 0.8 * misfit(core):
             break
-        (hypothesis, core), signal = new, repair[0]
-        jump_error = math.hypot(jump_error, repair[1])
+        (hypothesis, core), signal, error = best
+        jump_error = math.hypot(jump_error, error)
     window, free = time_window.choose_windows(signal, core, options)
     if not (params := time_window.shift_start(core, window[0] - signal.segment.time[0])):
         raise InputError(
