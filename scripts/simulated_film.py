@@ -1,4 +1,4 @@
-"""Writes docs/simulated-swing.mp4: a hand-held film of a bob on 0.850 m of string, at g = 9.81.
+"""Writes docs/simulated-swing.mp4: a film of a bob on 0.850 m of string, at g = 9.81.
 
 Usage: python -m scripts.simulated_film
 """
@@ -16,14 +16,13 @@ SHOT = Shot(
     pendulums=(Pendulum(length=0.85, amplitude=15, release=1.5, radius=0.025),),
     seconds=20,
     size=(640, 480),
-    wall="bricks",
-    wall_color=(245, 240, 230),
+    wall="mottled",
+    wall_color=(205, 198, 185),
     shadow=0.2,
     noise=1,
     view=1.75,
-    aim=0.5,
-    tilt=(4, -3, 1),
-    shake=0.2,
+    aim=0.47,
+    tilt=(0, -3, 1),
 )
 LABEL = "Simulated film: a bob on 85 cm of string"
 
@@ -31,7 +30,7 @@ LABEL = "Simulated film: a bob on 85 cm of string"
 def labelled(pixels):
     picture = Image.fromarray(pixels)
     font = ImageFont.truetype(asset("resources", "fonts", "DejaVuSans.ttf"), 20)
-    ImageDraw.Draw(picture).text((12, 448), LABEL, "white", font, stroke_width=2, stroke_fill=0)
+    ImageDraw.Draw(picture).text((12, 8), LABEL, "black", font)
     return np.asarray(picture)
 
 

@@ -61,14 +61,14 @@ def _draw(
     dots: PlanePoints,
 ) -> Image.Image:
     """Draw outlined lines and dots. Only the rectangle that they cover is supersampled."""
-    points, width = np.concatenate([*lines, dots]), max(max(picture.size) / 500, 1.3)
+    points, width = np.concatenate([*lines, dots]), max(max(picture.size) / 380, 1.7)
     corners = np.column_stack([points.real, points.imag])
     low = (corners.min(axis=0, initial=np.inf) - 3 * width).clip(0, picture.size).astype(int)
     high = (corners.max(axis=0, initial=0) + 3 * width).clip(0, picture.size).astype(int)
     if (high <= low).any():
         return picture
     picture = picture.copy()
-    for ink, thickness in ((OUTLINE_COLOR, 1.8 * width), (color, width)):
+    for ink, thickness in ((OUTLINE_COLOR, 1.6 * width), (color, width)):
         mask = Image.new("L", tuple((_SUPERSAMPLING * (high - low)).tolist()))
         pen, thickness = ImageDraw.Draw(mask), _SUPERSAMPLING * thickness
         for line in lines:

@@ -132,7 +132,8 @@ class FilmPane:
         self._options = replace(
             self._options, lengths=given.lengths, length_error=error, fps=given.fps
         )
-        self._typed = typed
+        values = {"length": given.length, "length_error": given.length_error, "fps": given.fps}
+        self._typed = {key: f"{value:g}" if value else "" for key, value in values.items()}
         self._start(self.outcome)
 
     def _draw_findings(self) -> None:
@@ -147,7 +148,7 @@ class FilmPane:
             widgets.note(as_sentence(failure), error_color(widgets))
         if track:
             widgets.note("The blue ring is the tracked bob, and the orange pendulum is the fit.")
-        widgets.note("If the bob is not found, or is wrongly chosen, click on it.")
+        widgets.note("To choose the bob yourself, click on it.")
 
     def _draw_result(self, fit: FitResult) -> None:
         widgets = self._widgets

@@ -14,7 +14,7 @@ from glpend.measure.result import FitResult, describe_amplitude
 from glpend.numerics import FloatArray, with_error
 from glpend.scene.schema import Settings
 
-_HEIGHT, _GAP, _FILM_HEIGHT = 6.9, 0.82, 2.6  # inches
+_HEIGHT = 6.9  # inches
 _QUANTITIES = {  # for each unit of a fit: what is plotted, in which unit, and the factor for that
     "rad": ("angle", "°", math.degrees(1)),
     "rad/s": ("angular velocity", "°/s", math.degrees(1)),
@@ -30,7 +30,7 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
 
     The plots show the whole motion, the residuals, the first oscillations, and period against
     amplitude. For a gate, they show the periods and their residuals. For a film, one of its frames
-    comes first.
+    takes the place of the first oscillations.
     """
     heading = f"Small-angle period {with_error(fit.period, fit.period_error)} s"
     paragraphs = [_caption(fit)]
@@ -47,16 +47,16 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
         fit_periods.draw_gate(report, fit, heading, paragraphs)
         return
     figure, colors = report.figure, report.colors
-    heights = [_FILM_HEIGHT] if fit._film else []
-    edges = report.frame(heading, paragraphs, _HEIGHT + sum(heights) + _GAP * len(heights))
-    heights += [(_HEIGHT - _GAP) * part for part in (8 / 13, 5 / 13)]
-    spacing = _GAP / np.mean(heights)
-    rows = figure.add_gridspec(len(heights), height_ratios=heights, hspace=spacing, **edges)
     if fit._film:
-        beside_legend = rows[0].subgridspec(1, 5)[:4]
-        plot_film(figure.add_subplot(beside_legend, anchor="W"), *fit._film)
-    upper = rows[-2].subgridspec(2, 1, height_ratios=(2, 1), hspace=0.08)
-    lower = rows[-1].subgridspec(1, 2, wspace=0.36)
+        edges = report.frame(heading, paragraphs, _HEIGHT + 0.5, headroom=0.1)
+        rows = figure.add_gridspec(2, height_ratios=(6, 7), hspace=0.27, **edges)
+        pair, motion = rows[0], rows[1]
+    else:
+        edges = report.frame(heading, paragraphs, _HEIGHT)
+        rows = figure.add_gridspec(2, height_ratios=(8, 5), hspace=0.27, **edges)
+        motion, pair = rows[0], rows[1]
+    upper = motion.subgridspec(2, 1, height_ratios=(2, 1), hspace=0.08)
+    lower = pair.subgridspec(1, 2, wspace=0.36, width_ratios=(1.5 if fit._film else 1, 1))
     whole, below, close, periods = map(figure.add_subplot, (upper[0], upper[1], lower[0], lower[1]))
     below.sharex(whole)
     whole.tick_params(labelbottom=False)
@@ -71,11 +71,14 @@ def draw_fit(report: ReportFigure, fit: FitResult) -> None:
     limit = 1.15 * factor * np.abs(residuals).max() or 1
     below.set(xlabel="time (s)", ylabel=with_unit("residual", unit), ylim=(-limit, limit))
 
-    first_period = fit._periods[1][1, -1]
-    _draw_motion(close, colors, fit, fit.time[0] + _CLOSE_UP_PERIODS * first_period)
-    close.set(xlabel="time (s), for the first oscillations", ylabel=with_unit(name, unit))
+    if fit._film:
+        plot_film(close, *fit._film)
+    else:
+        first_period = fit._periods[1][1, -1]
+        _draw_motion(close, colors, fit, fit.time[0] + _CLOSE_UP_PERIODS * first_period)
+        close.set(xlabel="time (s), for the first oscillations", ylabel=with_unit(name, unit))
     _draw_periods(periods, colors, fit)
-    figure.align_ylabels([whole, below, close])
+    figure.align_ylabels([whole, below] if fit._film else [whole, below, close])
 
 
 def plot_fit(plot: Axes, colors: Palette, fit: FitResult, **legend_options: Any) -> None:
@@ -142,7 +145,8 @@ def _draw_periods(plot: Axes, colors: Palette, fit: FitResult) -> None:
     plot.axhline(fit.period, color=colors.muted, lw=0.7, dashes=(5, 4), label="small angle")
     plot.plot(np.degrees(theory[0]), theory[1], color=colors.force, label="fit")
     points = np.degrees(timed[0]), timed[1]
-    plot.plot(*points, "o", color=colors.bob, ms=3.6, mew=0, label="timed from the data")
+    label = "timed" if fit._film else "timed from the data"  # beside a film, the plot is narrow
+    plot.plot(*points, "o", color=colors.bob, ms=3.6, mew=0, label=label)
     plot.set(xlabel="amplitude (°)", ylabel="period (s)", xlim=(0, None))
     plot.ticklabel_format(axis="y", useOffset=False)
     low, high = plot.get_ylim()

@@ -14,12 +14,13 @@ _MAX_DOTS = 3000
 def plot_film(plot: Axes, track: FilmTrack, path: FittedPath) -> None:
     """Show one frame, in pixels, with room for a pivot that is not far outside it."""
     (width, height), index = track.film.size, track.picture_index
+    time = track.time[index]
     plot.imshow(track.picture, extent=(0, width, height, 0))
     dots = (track.positions - path.drift)[np.isfinite(track.positions + path.positions)]
     dots = dots[:: len(dots) // _MAX_DOTS + 1]
     outline = [withStroke(linewidth=1.8, foreground=OUTLINE_COLOR)]
     plot.plot(dots.real, dots.imag, "o", color=OUTLINE_COLOR, ms=4.2, mew=0)
-    plot.plot(dots.real, dots.imag, "o", color=TRACK_COLOR, ms=3.2, mew=0, label="tracked bob")
+    plot.plot(dots.real, dots.imag, "o", color=TRACK_COLOR, ms=3.4, mew=0, label="tracked bob")
     plot.plot(
         path.arc.real,
         path.arc.imag,
@@ -37,8 +38,8 @@ def plot_film(plot: Axes, track: FilmTrack, path: FittedPath) -> None:
         if abs(path.pivot - corners.mean()) < 1.5 * max(width, height):
             margin = _MARGIN * max(width, height) * (1 + 1j)
             corners = np.append(corners, [path.pivot - margin, path.pivot + margin])
-    plot.set(xlim=(corners.real.min(), corners.real.max()), xlabel="x (pixels)")
+    plot.set(xlim=(corners.real.min(), corners.real.max()), xlabel=f"x (pixels), at {time:.2f} s")
     plot.set(ylim=(corners.imag.max(), corners.imag.min()), ylabel="y (pixels)")
     plot.grid(False)
-    title = f"Frame at {track.time[index]:.2f} s"
-    plot.legend(title=title, loc="upper left", bbox_to_anchor=(1.01, 1), alignment="left")
+    layout = {"ncols": 3, "borderpad": 0, "handlelength": 1.2, "columnspacing": 1.2}
+    plot.legend(loc="lower center", bbox_to_anchor=(0.5, 1), handletextpad=0.4, **layout)

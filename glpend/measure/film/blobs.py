@@ -98,6 +98,6 @@ def _strongest(image: Planes, change: Planes, contrast: FloatArray) -> np.ndarra
 
 
 def _main_color(colors: Planes, changes: Planes) -> Planes:
-    """Return a blob's main colour, which is that of the pixels that stand out the most."""
+    """Return a blob's main colour, which is the median of the pixels that stand out."""
     strengths = changes.sum(axis=1) @ changes
-    return np.asarray(colors[:, strengths >= 0.6 * strengths.max()].mean(axis=1))
+    return np.asarray(np.median(colors[:, strengths >= 0.4 * strengths.max()], axis=1))

@@ -20,6 +20,7 @@ from glpend.numerics import PlanePoints
 
 _NOISE = 10.0  # grey levels; a background this near the bob's colour tells little of the coverage
 _MIN_COVERAGE, _CLEAR_COVERAGE = 0.2, 0.45  # at the bob's centre, where blur lowers it
+_MISMATCH = 0.7  # the coverage that a pixel loses, for each unit of change to another colour
 _SAMPLED_RADIUS = 6  # pixels; a larger bob is measured on a coarser grid
 _SMOOTHING = 0.35  # of the bob's radius; this much erases its string
 
@@ -104,10 +105,10 @@ class BobFollower:
         image = exposed_like(clip.aligned(index, rows, columns), background)
         change, full = color_change(image, background), color_change(self._color, background)
         full_squared = np.square(full).sum(axis=0) + _NOISE**2
-        coverage = np.maximum((change * full).sum(axis=0) / full_squared, 0)
+        coverage = ((change * full).sum(axis=0) / full_squared).clip(0, 1)
         # What is left over is a change towards some other colour than the bob's.
         other = np.sqrt(np.square(change - coverage * full).sum(axis=0) / full_squared)
-        both = np.array([np.minimum(coverage, 1) - other / 2, np.hypot(coverage, other)])
+        both = np.array([coverage - _MISMATCH * other, np.hypot(coverage, other)])
         color, silhouette = ndimage.gaussian_filter(
             both.clip(0, 1), self._sigma, truncate=2.5, axes=(1, 2)
         )
