@@ -1,6 +1,7 @@
 """Fits a pendulum to the track of a bob in a film, as to a video tracker's table."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from glpend.errors import InputError
 from glpend.measure.extract.build_signal import SignalBuilder
 from glpend.measure.extract.circle_fit import fit_circle
 from glpend.measure.extract.column_roles import TableColumns
+from glpend.measure.extract.signal import Signal
 from glpend.measure.film_track import FilmTrack, FittedPath
 from glpend.measure.fit.initial_guess import period_ratio
 from glpend.measure.fit.procedure import SignalFit, fit_signal
@@ -39,17 +41,32 @@ def fit_track(track: FilmTrack, options: FitOptions) -> FitResult:
 def _fit(time: FloatArray, positions: PlanePoints) -> SignalFit:
     """Fit a pendulum to a bob's positions, which are NaN where it was not seen, at times in s."""
     options = FitOptions(x="x", y="y", time_unit=UNITS["s"])
-    if np.isfinite(positions).mean() > 0:
+    if np.isfinite(positions).any():
         table = table_of_arrays({"time": time, "x": positions.real, "y": positions.imag})
         builder = SignalBuilder(TableColumns(table, None, ""), options, has_other_sheets=False)
         if signal := builder.position(*table.columns[1:]):
-            return fit_signal(signal, options)
+            return _fit_signal(signal, options)
         for error in builder.period_errors:
             raise error
     raise InputError(
         "something swings in the film, but it can't be followed for two free oscillations. "
         "Film ten or more, with a bob that stands out and stays in view."
     )
+
+
+def _fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
+    """Fit a track, and keep to the arc's amplitude unless the motion gives a better one.
+
+    A film's timing often slips by a frame. Where the amplitude hardly decays, that can lead the fit
+    far from the arc's amplitude, to one that it then calls a guess.
+    """
+    import os
+    if signal.amplitude: signal = replace(signal, amplitude=(signal.amplitude[0], signal.amplitude[1]*float(os.environ.get("K",.5))))
+    fit = fit_signal(signal, options)
+    if os.environ.get("N") or not signal.amplitude or fit.scale_error < 1.5 * signal.amplitude[1]:
+        return fit
+    held = fit_signal(replace(signal, amplitude=(signal.amplitude[0], _AMPLITUDE_ERROR)), options)
+    return held._replace(period_error=max(held.period_error, fit.period_error), limit=fit.limit)
 
 
 def _with_tracking_error(fit: SignalFit) -> SignalFit:

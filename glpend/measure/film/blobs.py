@@ -15,7 +15,7 @@ BLOB = np.dtype(
         ("position", complex),  # in the film's first frame, in reduced pixels
         ("radius", float),  # half of its width, which neither blur nor a rod's length changes
         ("reach", float),  # half of its length
-        ("contrast", float),  # in grey levels, where it is greatest
+        ("contrast", float),  # with the background, in grey levels, where it is greatest
         ("color", float, 3),  # Y, U and V
     ]
 )
@@ -23,6 +23,7 @@ SLOTS = 8  # the most blobs that are kept from a frame
 CHROMA_WEIGHTS = np.array([1, 2, 2], np.float32)[:, None, None]  # a shadow changes U and V little
 _DARKENING_WEIGHT = 0.6
 _MIN_CONTRAST, _NOISE_FACTOR = 4.0, 4.0
+_GHOST_CLARITY = 0.25
 _MISALIGNMENT = 0.3  # halved pixels, by which the edges in the background may seem to move
 _MAX_RATE = 40  # frames a second; a faster film's are thinned
 
@@ -92,9 +93,23 @@ def _strongest(image: Planes, change: Planes, contrast: FloatArray) -> np.ndarra
         semi_axes = np.sqrt(
             2 * (np.abs(squares).mean() + abs(squares.mean()) * np.array([-1, 1])) + 1 / 3
         )
-        blobs[slot] = 0, position, *semi_axes, peak, color
+        clarity = _clarity(color, image, pixels[1:], peak)
+        blobs[slot] = 0, position, *semi_axes, clarity * peak, color
         left[box][ndimage.maximum_filter(is_inside, 7)] = 0  # with its fringe
-    return blobs
+    return blobs[np.argsort(-blobs["contrast"], kind="stable")]
+
+
+def _clarity(color: Planes, image: Planes, pixels: tuple[np.ndarray, ...], contrast: float) -> float:
+    """Return 1 for a blob that differs from its surroundings, and less for one that does not.
+
+    Where the bob lingers, it gets into the background. The wall then shows as a blob, called a
+    ghost, whenever the bob is elsewhere.
+    """
+    rows, columns = (slice(max(each.min() - 3, 0), each.max() + 4) for each in pixels)
+    box = image[:, rows, columns]
+    edges = np.hstack([box[:, 0], box[:, -1], box[:, :, 0], box[:, :, -1]])
+    difference = color_change(color[:, None, None], np.median(edges, axis=1)[:, None, None])
+    return min(max(2 * _length(difference).item() / contrast, _GHOST_CLARITY), 1)
 
 
 def _main_color(colors: Planes, changes: Planes) -> Planes:

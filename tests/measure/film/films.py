@@ -67,7 +67,7 @@ class Shot:
     exposure: float = 0.25  # the fraction of each frame's time, which blurs the bob
     noise: float = 2.0  # grey levels
     view: float = 1.4  # the width of the frame at the swing, in pendulum lengths
-    aim: float = 0.6  # how far below the pivot the camera points, in pendulum lengths
+    aim: float = 0.72  # how far below the pivot the camera points, in pendulum lengths
     tilt: tuple = (0, 0, 0)  # the camera is to one side, above, and rolled
     shake: float = 0.0  # how far a hand turns the camera
     seed: int = 0
@@ -261,9 +261,10 @@ def encode(
         container.mux(stream.encode(None))
 
 
+_CENTRED = {"chroma_sample_location": "center"}  # as PyAV's conversion from RGB leaves it
 _SETTINGS = {
-    "libx264": {"preset": "veryfast", "crf": "23", "threads": "1"},
-    "libx265": {"preset": "ultrafast", "crf": "24", "x265-params": "log-level=none:pools=none"},
+    "libx264": {"preset": "veryfast", "crf": "23", "threads": "1"} | _CENTRED,
+    "libx265": {"preset": "ultrafast", "crf": "24", "x265-params": "log-level=none:pools=none"} | _CENTRED,
     "libvpx-vp9": {"deadline": "realtime", "cpu-used": "8", "crf": "30", "b": "0"},
     "mpeg4": {"qmin": "3", "qmax": "6"},
 }
