@@ -60,10 +60,8 @@ def _fit_signal(signal: Signal, options: FitOptions) -> SignalFit:
     A film's timing often slips by a frame. Where the amplitude hardly decays, that can lead the fit
     far from the arc's amplitude, to one that it then calls a guess.
     """
-    import os
-    if signal.amplitude: signal = replace(signal, amplitude=(signal.amplitude[0], signal.amplitude[1]*float(os.environ.get("K",.5))))
     fit = fit_signal(signal, options)
-    if os.environ.get("N") or not signal.amplitude or fit.scale_error < 1.5 * signal.amplitude[1]:
+    if not signal.amplitude or fit.scale_error < 1.5 * signal.amplitude[1]:
         return fit
     held = fit_signal(replace(signal, amplitude=(signal.amplitude[0], _AMPLITUDE_ERROR)), options)
     return held._replace(period_error=max(held.period_error, fit.period_error), limit=fit.limit)

@@ -99,7 +99,9 @@ def _strongest(image: Planes, change: Planes, contrast: FloatArray) -> np.ndarra
     return blobs[np.argsort(-blobs["contrast"], kind="stable")]
 
 
-def _clarity(color: Planes, image: Planes, pixels: tuple[np.ndarray, ...], contrast: float) -> float:
+def _clarity(
+    color: Planes, image: Planes, pixels: tuple[np.ndarray, ...], contrast: float
+) -> float:
     """Return 1 for a blob that differs from its surroundings, and less for one that does not.
 
     Where the bob lingers, it gets into the background. The wall then shows as a blob, called a

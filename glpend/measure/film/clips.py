@@ -76,14 +76,10 @@ def read_clips(film: Film, start: float, end: float, report: Progress) -> Iterat
 
 
 def _read_frames(film: Film, start: float, end: float, report: Progress) -> Iterator[_Frame]:
-    camera, size = CameraMotion(), film.info.reduced_size
-    for time, frame in film.frames(start):
-        if time > end:
-            return
-        if time > start - 0.5 / film.info.rate:
-            report(time)
-            planes = film.planes(frame, size)
-            yield _Frame(time, planes, camera.locate(planes))
+    camera = CameraMotion()
+    for time, planes in film.reduced_frames(start, end):
+        report(time)
+        yield _Frame(time, planes, camera.locate(planes))
 
 
 def _clip(frames: list[_Frame], chosen: list[_Frame]) -> Clip:

@@ -70,10 +70,12 @@ class Swing(NamedTuple):
 def find_swings(blobs: np.ndarray) -> list[Swing]:
     """Return all that oscillates among blobs of shape (frames, slots), the most prominent first."""
     swings = list(filter(None, map(_best_part, link_blobs(blobs))))
-    if not swings:  # a faint rod breaks up into blobs that come and go, but their mean still swings
-        blobs = blobs[np.isfinite(blobs["time"][:, 0])]
+    blobs = blobs[np.isfinite(blobs["time"][:, 0])]
+    # A faint rod breaks up into blobs that come and go along it, but their mean still swings.
+    if len(blobs) and not swings:
         path = blobs[:, 0].copy()
-        path["position"] = np.average(blobs["position"], 1, blobs["contrast"] ** 2)
+        means = np.average(blobs["position"], 1, blobs["contrast"])
+        path["position"] = means.real + 1j * median(means.imag)
         swings = list(filter(None, [_best_part(path)]))
     return sorted(swings, key=lambda swing: -swing.prominence)
 

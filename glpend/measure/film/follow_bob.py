@@ -50,6 +50,7 @@ class BobFollower:
         self._sigma = max(_SMOOTHING * swing.radius / self._step, 0.7)
         self._margin = swing.reach + 1.3 * swing.radius + 5
         self._arc = swing.points[:: len(swing.points) // 300 + 1]
+        self._known = dict(zip(swing.blobs["time"].tolist(), swing.points, strict=True))
         self._recent: list[complex] = []  # up to two last positions, in the film's first frame
 
     def follow(self, clip: Clip) -> PlanePoints:
@@ -68,8 +69,10 @@ class BobFollower:
         arc = transform(clip.from_first, self._arc)
         recent = [transform(clip.from_first, point) for point in self._recent]
         background = self._background(clip, arc)
-        for index in range(len(clip.frames)):
+        for index, time in enumerate(clip.times.tolist()):
             found = _Sighting()
+            if time in self._known:  # the search saw it here
+                recent = [transform(clip.from_first, self._known[time])]
             if recent:
                 expected = np.array([recent[-1], 2 * recent[-1] - recent[0]])
                 found = self._measure(clip, index, background, expected, self._margin + 6)
@@ -92,7 +95,7 @@ class BobFollower:
         order = np.argsort(distances, axis=0)
         # The very least like it may show something that is passing.
         middle, unlike = np.take_along_axis(distances, order[[len(order) // 2, -4]], 0)
-        is_bob = 3 * middle < unlike
+        is_bob = 3 * middle < np.minimum(unlike, np.median(unlike))
         near_arc[:, is_bob] = np.take_along_axis(samples, order[-4][None, None], 0)[0][:, is_bob]
         return background
 

@@ -1,9 +1,11 @@
 """Decodes a film's frames, upright and with their own timestamps."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
-from itertools import chain
+from itertools import chain, dropwhile, takewhile
 from pathlib import Path
 
 import av
@@ -17,6 +19,7 @@ from glpend.measure.film_info import FilmInfo, Pixels, Size
 
 # Python opens the file. FFmpeg may open nothing, and may not take the file for a playlist.
 _LOCAL_FILE_ONLY = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "none"}
+_READ_AHEAD = 100  # frames
 _SLOW_MOTION_FPS = 100  # a phone's slow motion is captured faster than this
 _UNREADABLE = (
     "the file is not a film that can be read. If it was cut off, its index may be missing. "
@@ -30,32 +33,66 @@ class Film:
     def __init__(self, path: Path) -> None:
         self.is_damaged = False  # whether any frame so far could not be decoded
         self._reformatter = VideoReformatter()
+        self._decoder = ThreadPoolExecutor(1, "glpend-decoder")
+        self._ahead: deque[Future[tuple[float, Pixels] | None]] = deque()
         with ExitStack() as stack:
             try:
                 file = stack.enter_context(path.open("rb"))
-                self._container = stack.enter_context(
-                    av.open(file, "r", container_options=_LOCAL_FILE_ONLY, metadata_errors="ignore")
-                )
-                self.info = self._examine(path)
-            except av.FFmpegError:
-                raise InputError(_UNREADABLE) from None
             except (FileNotFoundError, ValueError):
                 raise InputError("there is no such file. Check its name and folder.") from None
             except OSError as error:
                 raise InputError(f"{error.strerror}. Give a film that you can read.") from None
+            try:
+                self._container = stack.enter_context(
+                    av.open(file, "r", container_options=_LOCAL_FILE_ONLY, metadata_errors="ignore")
+                )
+                self.info = self._examine(path)
+            except (av.FFmpegError, OSError):
+                raise InputError(_UNREADABLE) from None
+            stack.callback(self._decoder.shutdown, cancel_futures=True)
             self.close = stack.pop_all().close
 
     def frames(self, start: float = 0.0) -> Iterator[tuple[float, av.VideoFrame]]:
-        """Yield each frame with its time in s, from the last key frame before the time `start`."""
-        stream, previous = self._stream, -math.inf
+        """Start again at the last key frame before `start`, giving each frame and its time in s."""
+        self._stop_reading_ahead()
         try:
             target = round((max(start, 0) + self._first_time) / self._tick)
-            self._container.seek(target, stream=stream)
+            self._container.seek(target, stream=self._stream)
         except av.FFmpegError:
             raise InputError(_UNREADABLE) from None
+        return self._decoded()
+
+    def reduced_frames(self, start: float, end: float) -> Iterator[tuple[float, Pixels]]:
+        """Yield each frame between two times in s, with its time, upright and at the reduced size.
+
+        A frame has Y, U and V planes, in the shape (3, height, width). A second thread decodes
+        ahead, so that it can go on while the caller works.
+        """
+        frames = self.frames(start)
+        frames = dropwhile(lambda each: each[0] < start - 0.5 / self._rate, frames)
+        frames = takewhile(lambda each: each[0] <= end, frames)
+        results = ((time, self._planes(frame)) for time, frame in frames)
+        while True:
+            while len(self._ahead) < _READ_AHEAD:
+                self._ahead.append(self._decoder.submit(lambda: next(results, None)))
+            if not (result := self._ahead.popleft().result()):
+                return
+            yield result
+
+    def picture(self, frame: av.VideoFrame, size: Size) -> Pixels:
+        """Return a frame upright at this size, as RGBA pixels of shape (height, width, 4)."""
+        return np.rot90(self._resized(frame, size, "rgba"), self._quarter_turns).copy()
+
+    def _stop_reading_ahead(self) -> None:
+        """Cancel the reading ahead, and wait for the frame that is being decoded."""
+        wait([each for each in self._ahead if not each.cancel()])
+        self._ahead.clear()
+
+    def _decoded(self) -> Iterator[tuple[float, av.VideoFrame]]:
+        previous = -math.inf
         for packet in chain(self._packets(), [None]):  # None flushes the decoder
             try:
-                frames = stream.decode(packet)
+                frames = self._stream.decode(packet)
             except av.FFmpegError:
                 self.is_damaged = True
                 continue
@@ -66,14 +103,9 @@ class Film:
                 if time > previous:
                     yield (previous := time), frame
 
-    def planes(self, frame: av.VideoFrame, size: Size) -> Pixels:
-        """Return a frame upright at this size, as Y, U and V planes of shape (3, height, width)."""
-        planes = self._resized(frame, size, "yuv444p")
+    def _planes(self, frame: av.VideoFrame) -> Pixels:
+        planes = self._resized(frame, self.info.reduced_size, "yuv444p")
         return np.ascontiguousarray(np.rot90(planes, self._quarter_turns, (1, 2)))
-
-    def picture(self, frame: av.VideoFrame, size: Size) -> Pixels:
-        """Return a frame upright at this size, as RGBA pixels of shape (height, width, 4)."""
-        return np.rot90(self._resized(frame, size, "rgba"), self._quarter_turns).copy()
 
     def _resized(self, frame: av.VideoFrame, size: Size, pixel_format: str) -> Pixels:
         width, height = size[::-1] if self._quarter_turns % 2 else size

@@ -77,7 +77,8 @@ def _decoded(data: bytes) -> str:
     # A serial port may garble its first line, so a few stray bytes don't make a file binary.
     start = text[:20_000]
     if len(_CONTROLS.findall(start)) > 0.03 * len(start):
-        raise InputError(f"the file is binary, not a table. {_EXPORT}")
+        film = "A film's name must end as its format does, as in .mp4."
+        raise InputError(f"the file is binary, not a table. {_EXPORT} {film}")
     return text
 
 

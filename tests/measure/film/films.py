@@ -264,7 +264,8 @@ def encode(
 _CENTRED = {"chroma_sample_location": "center"}  # as PyAV's conversion from RGB leaves it
 _SETTINGS = {
     "libx264": {"preset": "veryfast", "crf": "23", "threads": "1"} | _CENTRED,
-    "libx265": {"preset": "ultrafast", "crf": "24", "x265-params": "log-level=none:pools=none"} | _CENTRED,
+    "libx265": {"preset": "ultrafast", "crf": "24", "x265-params": "log-level=none:pools=none"}
+    | _CENTRED,
     "libvpx-vp9": {"deadline": "realtime", "cpu-used": "8", "crf": "30", "b": "0"},
     "mpeg4": {"qmin": "3", "qmax": "6"},
 }

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import glpend
-from glpend.errors import InputError
 from glpend import limits
+from glpend.errors import InputError
 from tests.measure.film.films import GRAVITY, Pendulum, Shot, encode
 
 BOB = Pendulum(length=0.3, radius=0.012, amplitude=15)
@@ -127,7 +127,7 @@ def test_files_that_are_no_film_are_refused():
         container.mux([*stream.encode(sound), *stream.encode(None)])
     Path("folder.mp4").mkdir()
     Path("empty.mp4").touch()
-    Path("no-index.mp4").write_bytes(whole.replace(b"moov", b"free"))
+    Path("no-index.mp4").write_bytes(whole.replace(b"moov", b"junk"))
     for name, cause in {
         "absent.mp4": "no such file",
         "folder.mp4": "Give a film that you can read",

@@ -13,7 +13,7 @@ from glpend.measure.options import FitOptions
 from glpend.progress import no_progress
 from tests.measure.film.films import GRAVITY, Pendulum, Shot, random_shot
 
-SHORT = Pendulum(length=0.4, radius=0.014)
+SHORT = Pendulum(length=0.4, radius=0.014, amplitude=14)
 BASE = Shot((SHORT,), seconds=7)
 
 
@@ -33,7 +33,7 @@ CIRCUMSTANCES = {
     "a hand at first, against a plain wall": with_bob(replace(BASE, wall="plain"), release=2),
     "a bystander, and changing light": replace(BASE, bystander=True, flicker=0.08),
     "a swing narrower than the bob": with_bob(radius=0.04, amplitude=7),
-    "a swing that leaves the frame": replace(BASE, view=0.62, aim=0.95),
+    "a swing that leaves the frame": replace(BASE, view=0.44, aim=0.97),
     "a wide swing": with_bob(replace(BASE, view=2.4), amplitude=60, drag=0.15),
     "a hand-held camera": replace(BASE, wall="bricks", shake=1),
     "a release after the first half minute": with_bob(
@@ -86,7 +86,7 @@ def test_the_fitted_pendulum_lies_on_the_filmed_one(tmp_path):
 def test_a_drift_that_a_plain_wall_hides_is_taken_out_of_the_arc(tmp_path):
     shot = replace(BASE, wall="plain", shake=0.5, seconds=12, seed=3)
     fit = assert_finds_gravity(shot, tmp_path / "film.mp4")
-    assert np.degrees(fit.amplitude) == pytest.approx(20, abs=1.5)
+    assert np.degrees(fit.amplitude) == pytest.approx(14, abs=1.5)
 
 
 def test_two_pendulums_need_a_choice_and_the_message_gives_each(tmp_path):
