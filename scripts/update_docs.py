@@ -35,8 +35,8 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 
 
 @cache
-def example_fit() -> Fit:
-    return glpend.fit(DOCS / "simulated-swing.csv", length="85cm", length_error="2mm")
+def example_fit(suffix: str = ".csv") -> Fit:
+    return glpend.fit(DOCS / f"simulated-swing{suffix}", length="85cm", length_error="2mm")
 
 
 def limit_rows() -> list[list[str]]:
@@ -80,6 +80,9 @@ def limit_rows() -> list[list[str]]:
         "Size of a lab file": f"{limits.LAB_BYTES // 10**6} MB, both before and after unpacking",
         "Contents of a lab file": f"{limits.LAB_ROWS:,} lines, "
         f"{limits.LAB_COLUMNS} columns of numbers and {limits.LAB_SHEETS} sheets",
+        "Length of a film": f"{limits.FILM_SECONDS // 60} minutes, and "
+        f"{limits.FILM_FRAMES:,} frames",
+        "Width or height of a film": f"{limits.FILM_SIDE:,} pixels",
         "Oscillations in a fit": f"{span(limits.FIT_PERIODS)}. This is checked after reading.",
         "A series of lengths": f"{limits.SERIES_FILES} files, or a table of "
         f"{limits.SERIES_ROWS:,} rows",
@@ -188,6 +191,8 @@ def draw_pictures() -> None:
     draw_studies(IMAGES / "chaos")
     example_fit().save(IMAGES / "fit.png")
     shrink(IMAGES / "fit.png")
+    example_fit(".mp4").save(film := IMAGES / "film.png")
+    Image.open(film).convert("RGB").reduce(2).save(film, optimize=True)  # a palette loses the bob
 
 
 if __name__ == "__main__":

@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from glpend import Scene, simulate
+from glpend import Scene, fit, simulate
 from glpend.cli.main import main
 from glpend.scene.paths import value_at
+from scripts.simulated_film import PATH as FILM
 
 HERE = Path(__file__).parent
 STUDIES = {
@@ -164,6 +165,17 @@ def test_a_fit_keeps_its_keys_columns_and_scene(capsys):
             assert arrays[column] == pytest.approx(text[column], abs=2e-3)
     new, old = (simulate(path).angles[-1] for path in ("now.toml", HERE / "format1-fit.toml"))
     assert new == pytest.approx(old, abs=2e-3)
+
+
+def test_a_films_track_keeps_its_columns_and_can_be_fitted():
+    main(["track", str(FILM), "--end", "8", "-o", "now.npz"])
+    text = np.genfromtxt(HERE / "format1-track.csv", delimiter=",", names=True)
+    with np.load("now.npz") as now, np.load(HERE / "format1-track.npz") as stored:
+        for column in text.dtype.names:
+            assert (stored[column] == text[column]).all()
+            values = np.interp(text["time"], now["time"], now[column])
+            assert np.median(np.abs(values - text[column])) < 0.2
+    assert fit(HERE / "format1-track.csv").length == pytest.approx(0.85, rel=0.002)
 
 
 def test_a_spectrum_keeps_its_keys_and_values(capsys):

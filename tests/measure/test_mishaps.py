@@ -19,14 +19,22 @@ ROWS = np.arange(len(TIME))
         np.delete(ROWS, 430),
         np.delete(ROWS, [100, 101, 102]),
         np.delete(ROWS, [130, 290, 470, 610, 777]),
+        np.delete(ROWS, [400, 412, 425]),
         np.insert(ROWS, 500, 500),
     ],
-    ids=["one lost", "three in a row", "five apart", "one repeated"],
+    ids=["one lost", "three in a row", "five apart", "three in one period", "one repeated"],
 )
 def test_frames_that_are_lost_or_repeated_unseen_are_corrected_for(kept):
     fit = glpend.fit(write("t,angle (rad)", TIME[0] + np.arange(len(kept)) / 30, ANGLE[kept]))
     assert abs(fit.period - PERIOD) < 3 * fit.period_error < 2e-4 * PERIOD
     assert len(fit.cautions) == 1 and "the times jump" in fit.cautions[0]
+
+
+@pytest.mark.parametrize(("low", "high"), [(0.2, 0.9), (0.3, 2), (0.8, 2), (-0.2, 0.5)])
+def test_a_bob_that_is_hidden_in_the_same_part_of_each_swing(low, high):
+    is_seen = (low * ANGLE.max() > ANGLE) | (high * ANGLE.max() < ANGLE)
+    fit = glpend.fit(write("t,angle (rad)", TIME[is_seen], ANGLE[is_seen]))
+    assert fit.period == pytest.approx(PERIOD, rel=1e-4) and fit.swings > 17 and not fit.cautions
 
 
 @pytest.mark.parametrize("jump", [-5, -0.2, -0.05, 0.05])
