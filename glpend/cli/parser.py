@@ -22,8 +22,10 @@ from glpend.cli.commands import map as map_command
 from glpend.cli.flags import Command
 from glpend.errors import InputError, closest, printable
 from glpend.files import expanded
+from glpend.jobs.window_files import is_lab_file
 from glpend.scene.paths import settings_by_path
 from glpend.scene.toml_reader import presets
+from glpend.scene.units import UNITS
 from glpend.version import VERSION
 
 _EXAMPLES = """examples:
@@ -72,6 +74,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         options, extra = subparsers[first].parse_known_intermixed_args(arguments[1:])
     else:
         options, extra = parser.parse_known_args(arguments)
+    if extra and first == "view" and "--length" in extra[0] and is_lab_file(options.scene or ""):
+        raise InputError(f"view does not take {printable(extra[0])}. To find g, use: glpend fit")
     if extra:
         subparsers[first].error(_explain_unknown(first, subparsers[first].format_usage(), extra[0]))
     return options
@@ -93,6 +97,8 @@ def _explain_unknown(command: str, usage: str, word: str) -> str:
     if word.startswith("-") or command == "doctor":
         guess = closest(word.partition("=")[0], flags)
         return f"{command} does not take {shown}. {f'Try {guess}' if guess else 'Leave it out'}"
+    if command == "fit" and word in UNITS["m"]:
+        return f"{shown} is out of place. Join a unit to its number, as in 85cm"
     if command == "fit":
         return f"{shown} is out of place. Put the files side by side, and commas between lengths"
     return (

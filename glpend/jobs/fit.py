@@ -38,7 +38,7 @@ def fit_data(data: LabData, options: FitOptions, report: Progress = no_progress)
         raise InputError(
             f"each file needs its own length, but the files number {len(items)} and the lengths "
             f"{len(options.lengths)}. Give {option('length')} in the files' order, as in "
-            "30cm,40cm,50cm, and put quotes around a name that has spaces."
+            "30cm,40.5cm,50cm, with a point for decimals. Put quotes around a name that has spaces."
         )
     fits: list[FitResult] = []
     for index, item in enumerate(items):

@@ -66,6 +66,9 @@ def test_track_refuses_bad_input_before_the_work_and_overwrites_no_film(capsys):
         ("track film.mp4 -o track.txt", "end its name in .csv"),
         ("track table.csv -o track.csv", "not a film"),
         ("fit table.csv --bob 3,4", "--bob is for a film"),
+        ("film.mp4 --length 85cm", "To find g, use: glpend fit"),
+        ("fit film.mp4 --length 85 cm", "Join a unit to its number"),
+        ("fit film.mp4 --length 85,5cm", "a point for decimals"),
         ("film.mp4 --angle 2", "--angle is for a table"),
     ]:
         assert main(arguments.split()) == 2 and cause in capsys.readouterr().err

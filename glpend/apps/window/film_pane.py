@@ -17,6 +17,7 @@ from glpend.errors import Error, printable
 from glpend.jobs.background import BackgroundJob
 from glpend.jobs.fit import read_fit_options
 from glpend.jobs.window_files import FILM_FIELDS, FilmOutcome, OpenedFilm, fit_film
+from glpend.measure.options import FitOptions
 from glpend.measure.result import FitResult
 from glpend.numerics import with_error
 from glpend.option_names import as_flags
@@ -41,6 +42,7 @@ class FilmPane:
         self.screen: FilmScreen | None = None  # None while the pane is closed
         self.outcome = FilmOutcome()
         self._job: BackgroundJob[FilmOutcome] | None = None
+        self._before_click: tuple[FitOptions, FilmOutcome] | None = None
 
     def _open(self, film: OpenedFilm) -> None:
         """Start to play and to track a film, in place of any other."""
@@ -59,7 +61,7 @@ class FilmPane:
             self._job.kill()
         if self.screen:
             self.screen.close()
-        self.screen, self._job, self.outcome = None, None, FilmOutcome()
+        self.screen, self._job, self._before_click, self.outcome = None, None, None, FilmOutcome()
 
     def collect(self) -> None:
         """Show any film that was opened, and take the result of a job. Call this between frames."""
@@ -75,8 +77,11 @@ class FilmPane:
                 self.outcome = job.result()
             except Error as error:
                 self.outcome = FilmOutcome(failure=str(error))
+            before, self._before_click = self._before_click, None
+            if before and not self.outcome.track:
+                self._undo_click(*before)
 
-    def draw(self, box: Box, em: int) -> None:
+    def draw(self, box: Box, em: int, notice: str) -> None:
         """Draw the film and its result, side by side or, in a tall window, one above the other."""
         assert self.screen
         if box.width > box.height:
@@ -89,10 +94,14 @@ class FilmPane:
         click = self.screen.draw(film_box, em, track, fit._film[1] if fit and fit._film else None)
         with self._widgets.area("film result", result_box, em), self._recorder.announcing_errors():
             if click:
+                if self.outcome.track:
+                    self._before_click = self._options, self.outcome
                 self._options = replace(self._options, bob=click[0], bob_time=click[1])
                 self._start(FilmOutcome())
             self._draw_controls()
             with self._widgets.scrolling("film findings", has_bar=False):
+                if notice:
+                    self._widgets.note(notice, self._widgets.colors.force)
                 self._draw_findings()
 
     def _start(self, known: FilmOutcome) -> None:
@@ -101,6 +110,12 @@ class FilmPane:
             self._job.kill()
         self.outcome = known
         self._job = BackgroundJob(partial(fit_film, self._path, self._options, known.track))
+
+    def _undo_click(self, options: FitOptions, outcome: FilmOutcome) -> None:
+        """Go back to the earlier bob, but keep anything that was typed since."""
+        self._recorder.controls.notice.announce("Nothing swings there, so the bob is unchanged")
+        self._options = replace(self._options, bob=options.bob, bob_time=options.bob_time)
+        self._start(outcome)
 
     def _draw_controls(self) -> None:
         widgets, fit = self._widgets, None if self._job else self.outcome.fit

@@ -78,7 +78,8 @@ class Interface:
         if not em:
             return
         if self.film.screen:
-            self.film.draw(self._room, em)
+            self.film.draw(self._room, em, notice)
+            notice = ""  # the film would cover it
         else:
             self.ruler.draw(widgets.gui, frame)
         if self._toolbar_box:

@@ -38,6 +38,10 @@ def plot_film(plot: Axes, track: FilmTrack, path: FittedPath) -> None:
         if abs(path.pivot - corners.mean()) < 1.5 * max(width, height):
             margin = _MARGIN * max(width, height) * (1 + 1j)
             corners = np.append(corners, [path.pivot - margin, path.pivot + margin])
+        if height > width:  # a portrait film would be small, and is mostly wall
+            heights = np.append(path.arc.imag, path.pivot.imag)
+            ends = np.array([heights.min() - 0.15 * width, heights.max() + 0.15 * width])
+            corners = [0, width] + 1j * ends.clip(corners.imag.min(), corners.imag.max())
     plot.set(xlim=(corners.real.min(), corners.real.max()), xlabel=f"x (pixels), at {time:.2f} s")
     plot.set(ylim=(corners.imag.max(), corners.imag.min()), ylabel="y (pixels)")
     plot.grid(False)

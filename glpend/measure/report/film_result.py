@@ -78,17 +78,18 @@ def _speed_cautions(result: FitResult, track: FilmTrack, options: FitOptions) ->
     film, gravity = track.film, result.gravity
     used = film.rate / film.time_scale(options.fps)
     if gravity and not is_earthly(gravity):
+        check = f"check {option('length')}, as this period needs {result.length:.3g} m"
         rates = (*_SLOW_MOTION_RATES, round(film.rate, 2))
         if rate := next((x for x in rates if is_earthly(gravity * (x / used) ** 2)), None):
             yield (
                 f"a g of {gravity:.3g} m/s² is implausible, but would be right if the film was "
                 f"taken at {rate:g} frames a second. If it was, as slow motion may be, give "
-                f"{option_values(fps=rate)}. Otherwise check {option('length')}."
+                f"{option_values(fps=rate)}. Otherwise {check}."
             )
         elif math.sqrt(9.81 / gravity) > 1.8:
             yield (
                 f"a g of {gravity:.3g} m/s² is implausible. If the film is in slow motion, give "
-                f"the camera's true rate with {option('fps')}. Otherwise check {option('length')}."
+                f"the camera's true rate with {option('fps')}. Otherwise {check}."
             )
     elif not (gravity or options.fps) and result.period > _LONG_PERIOD:
         yield (

@@ -26,7 +26,7 @@ def test_a_dropped_film_plays_and_a_typed_length_gives_g_a_figure_and_a_simulati
         yield from fitted(user)
         assert user.shows("Period = 1.849") and pane.screen.time > 0
         yield from user.enter("film length", "long")
-        assert '"Length" is "long"' in user.notice
+        assert '"Length" is "long"' in user.notice and user.shows('"Length" is "long"')
         yield from user.enter("film length", "85cm")
         yield from user.enter("film length_error", "2mm")
         yield from fitted(user)
@@ -34,8 +34,9 @@ def test_a_dropped_film_plays_and_a_typed_length_gives_g_a_figure_and_a_simulati
 
         yield from user.key("space")
         assert pane.screen.is_paused
-        yield from user.click(user.along("film time", 0.5))
-        yield from user.until(lambda: pane.screen._drawn[0] == pytest.approx(10, abs=0.1))
+        time = 5 if pane.screen.time > 10 else 15  # a click on the knob itself would not move it
+        yield from user.click(user.along("film time", time / 20))
+        yield from user.until(lambda: pane.screen._drawn[0] == pytest.approx(time, abs=0.1))
 
         yield from user.click("Save figure…")
         yield from user.enter("file name", "report.png")
@@ -64,6 +65,10 @@ def test_a_click_chooses_between_two_pendulums(user):
             yield from user.click(tuple(pixel))
             yield from fitted(user)
             assert pane.outcome.fit.period == pytest.approx(shot.pendulums[index].period, 0.002)
+        yield from user.click((box.left + 3, box.top + 3))
+        yield from fitted(user)
+        assert pane.outcome.fit.period == pytest.approx(left.period, 0.002)
+        assert user.shows("the bob is unchanged")
         yield from user.click("close film")
         assert not pane.screen and user.shows("timeline slider")
 
