@@ -31,6 +31,7 @@ COMMANDS = [
     "resonance driven.toml --vary drive.frequency=2.9:3.1:2",
     *(f"map {kind} driven.toml --size 2x2 -o map.npz" for kind in ("flip", "basins", "lyapunov")),
     f"fit {shlex.quote(str(ROOT / 'tests/compat/format1-fit-data.csv'))}",
+    f"track {shlex.quote(str(ROOT / 'docs/simulated-swing.mp4'))} --end 7 -o track.csv",
     "scenes --schema",
     "doctor",
     "view driven.toml --size 64x64 --duration 0.05 --set view.linearised=true",

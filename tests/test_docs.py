@@ -149,6 +149,11 @@ def test_the_lab_tutorial_quotes_the_example_file_and_its_result():
     assert f"2 δT / T is only {2 * fit.period_error / fit.period:.3%}" in text_of([page])
 
 
+def test_a_figures_caption_names_only_the_losses_that_the_fit_supports():
+    caption = " ".join(" ".join(x.get_text() for x in example_fit().figure().texts).split())
+    assert "losses: quadratic 85%." in caption and example_fit().losses["dry"].value
+
+
 def test_the_guide_to_films_quotes_the_example_films_result():
     page, fit = DOCS / "how-to" / "film-a-pendulum.md", example_fit(".mp4")
     assert f"**g = {fit.gravity:.3f} ± {fit.gravity_error:.3f} m/s²**" in text_of([page])

@@ -92,9 +92,7 @@ def plot_fit(plot: Axes, colors: Palette, fit: FitResult, **legend_options: Any)
 
 def _caption(fit: FitResult) -> str:
     """Return a figure's caption that states the method and main results of a fit to lab data."""
-    kinds = [f"{name} {loss.share:.0%}" for name, loss in fit.losses.items() if loss.value]
-    if not all(loss.supported for loss in fit.losses.values() if loss.value):
-        kinds = []  # others would fit as well
+    kinds = [f"{name} {loss.share:.0%}" for name, loss in fit.losses.items() if loss.supported]
     losses = "No loss shows."
     if fit.quality and fit.quality_error:
         losses = f"Q\u00a0=\u00a0{with_error(fit.quality, fit.quality_error)}"
