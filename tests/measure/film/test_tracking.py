@@ -89,6 +89,21 @@ def test_a_drift_that_a_plain_wall_hides_is_taken_out_of_the_arc(tmp_path):
     assert np.degrees(fit.amplitude) == pytest.approx(14, abs=1.5)
 
 
+@pytest.mark.parametrize(
+    "shot",
+    [
+        replace(BASE, wall="bricks", shake=1),
+        replace(BASE, wall="plain", shake=0.5, seconds=12, seed=3),
+    ],
+    ids=["bricks", "a plain wall"],
+)
+def test_the_error_covers_the_bias_of_a_short_hand_held_film_of_a_wider_swing(shot, tmp_path):
+    shot = with_bob(shot, amplitude=20)
+    fit = glpend.fit(shot.write(tmp_path / "short.mp4"), length=SHORT.length)
+    assert abs(fit.gravity - GRAVITY) < min(1.96 * fit.gravity_error, 0.004 * GRAVITY)
+    assert_finds_gravity(replace(shot, seconds=25), tmp_path / "long.mp4")
+
+
 def test_two_pendulums_need_a_choice_and_the_message_gives_each(tmp_path):
     pair = replace(SHORT, x=-0.2), replace(SHORT, x=0.2, length=0.3, color=(30, 60, 190))
     shot = replace(BASE, pendulums=pair, view=2)
