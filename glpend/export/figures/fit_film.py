@@ -8,11 +8,15 @@ from glpend.export.film_overlay import FIT_COLOR, OUTLINE_COLOR, TRACK_COLOR
 from glpend.measure.film_track import FilmTrack, FittedPath
 
 _MARGIN = 0.04  # around a pivot that is out of the frame, as a fraction of the frame's longer side
+_PORTRAIT_MARGIN = 0.15  # above and below the pendulum, as a fraction of the frame's width
 _MAX_DOTS = 3000
 
 
 def plot_film(plot: Axes, track: FilmTrack, path: FittedPath) -> None:
-    """Show one frame, in pixels, with room for a pivot that is not far outside it."""
+    """Show one frame, in pixels, with room for a pivot that is not far outside it.
+
+    A portrait frame would be small, so it is cropped to the height of the pendulum.
+    """
     (width, height), index = track.film.size, track.picture_index
     time = track.time[index]
     plot.imshow(track.picture, extent=(0, width, height, 0))
@@ -38,9 +42,11 @@ def plot_film(plot: Axes, track: FilmTrack, path: FittedPath) -> None:
         if abs(path.pivot - corners.mean()) < 1.5 * max(width, height):
             margin = _MARGIN * max(width, height) * (1 + 1j)
             corners = np.append(corners, [path.pivot - margin, path.pivot + margin])
-        if height > width:  # a portrait film would be small, and is mostly wall
+        if height > width:
             heights = np.append(path.arc.imag, path.pivot.imag)
-            ends = np.array([heights.min() - 0.15 * width, heights.max() + 0.15 * width])
+            ends = np.array([heights.min(), heights.max()]) + _PORTRAIT_MARGIN * width * np.array(
+                [-1, 1]
+            )
             corners = [0, width] + 1j * ends.clip(corners.imag.min(), corners.imag.max())
     plot.set(xlim=(corners.real.min(), corners.real.max()), xlabel=f"x (pixels), at {time:.2f} s")
     plot.set(ylim=(corners.imag.max(), corners.imag.min()), ylabel="y (pixels)")

@@ -53,7 +53,7 @@ class Film:
             self.close = stack.pop_all().close
 
     def frames(self, start: float = 0.0) -> Iterator[tuple[float, av.VideoFrame]]:
-        """Start again at the last key frame before `start`, giving each frame and its time in s."""
+        """Seek to the last key frame before `start`, and give each frame with its time in s."""
         self._stop_reading_ahead()
         try:
             target = round((max(start, 0) + self._first_time) / self._tick)
