@@ -1,8 +1,9 @@
 """The one table of the operations that may appear in the equations' expression graphs.
 
-The Python, GLSL and LLVM generators, automatic differentiation and the Taylor expansion all read
-this table. A new operation is one entry here, and a new back end is one more field. Arithmetic on
-symbolic values is written with Python's operators. The other operations are called, as in `sin(x)`.
+The Python, JavaScript, GLSL and LLVM generators, automatic differentiation and the Taylor expansion
+all read this table. A new operation is one entry here, and a new back end is one more field.
+Arithmetic on symbolic values is written with Python's operators. The other operations are called,
+as in `sin(x)`.
 """
 
 import math
@@ -35,13 +36,14 @@ class Operation:
     """An operation, such as sin, that may appear in an expression graph.
 
     It holds the functions that evaluate and differentiate the operation, and templates for its
-    Python, GLSL and LLVM IR. Each instance adds itself to the dictionary `OPERATIONS`, by name.
+    generated code. Each instance adds itself to the dictionary `OPERATIONS`, by name.
     """
 
     name: str
     value: Callable[..., float]  # on floats
     array_value: Callable[..., Any]  # on NumPy arrays
     python: str  # a template, in which the operation's name stands for one of those two functions
+    javascript: str  # a template
     glsl: str | None  # a template; None if `expand_sincos` removes the operation beforehand
     # Instructions, separated by semicolons. The last gives the result, and the earlier ones give
     # $a, $b and so on. T is the type of a number, and B is that of a comparison.
@@ -115,49 +117,52 @@ def _clamp_derivative(_y: Scalar, x: Sequence[Scalar], d: Sequence[Scalar]) -> S
     return below * d[1] + above * d[2] + (1.0 - below - above) * d[0]
 
 
-# An entry has its name, value on floats and on arrays, Python, GLSL, LLVM, derivative and series.
+# An entry has its name, its value on floats and on arrays, its Python, JavaScript, GLSL and LLVM,
+# its derivative and its series.
 # fmt: off
-Operation("add", operator.add, np.add, "({} + {})", "{} + {}", "fadd T {}, {}",
+Operation("add", operator.add, np.add, "({} + {})", "({} + {})", "{} + {}", "fadd T {}, {}",
           lambda y, x, d: d[0] + d[1])
-Operation("subtract", operator.sub, np.subtract, "({} - {})", "{} - {}", "fsub T {}, {}",
-          lambda y, x, d: d[0] - d[1])
+Operation("subtract", operator.sub, np.subtract, "({} - {})", "({} - {})", "{} - {}",
+          "fsub T {}, {}", lambda y, x, d: d[0] - d[1])
 # A GPU's compiler may rearrange arithmetic, as in (a + b) − a = b, but not this subtraction.
 precise_subtract = Operation(
-    "precise_subtract", operator.sub, np.subtract, "({} - {})",
+    "precise_subtract", operator.sub, np.subtract, "({} - {})", "({} - {})",
     "precise_subtract(real({}), real({}))", "fsub T {}, {}", lambda y, x, d: d[0] - d[1])
-Operation("negate", operator.neg, np.negative, "(-{})", "-{}", "fneg T {}",
+Operation("negate", operator.neg, np.negative, "(-{})", "(-{})", "-{}", "fneg T {}",
           lambda y, x, d: -d[0])
-Operation("multiply", operator.mul, np.multiply, "({} * {})", "{} * {}", "fmul T {}, {}",
-          lambda y, x, d: d[0] * x[1] + x[0] * d[1], _product)
-Operation("divide", operator.truediv, np.divide, "({} / {})", "{} / {}", "fdiv T {}, {}",
-          lambda y, x, d: (d[0] - y * d[1]) / x[1], _quotient)
+Operation("multiply", operator.mul, np.multiply, "({} * {})", "({} * {})", "{} * {}",
+          "fmul T {}, {}", lambda y, x, d: d[0] * x[1] + x[0] * d[1], _product)
+Operation("divide", operator.truediv, np.divide, "({} / {})", "({} / {})", "{} / {}",
+          "fdiv T {}, {}", lambda y, x, d: (d[0] - y * d[1]) / x[1], _quotient)
 sin: Operation = Operation(
-    "sin", math.sin, np.sin, "sin({})", None, "call T @sin(T {})",
+    "sin", math.sin, np.sin, "sin({})", "Math.sin({})", None, "call T @sin(T {})",
     lambda y, x, d: cos(*x) * d[0], lambda a: _sinusoid(a, sin(a.constant), cos(a.constant)))
 cos: Operation = Operation(
-    "cos", math.cos, np.cos, "cos({})", None, "call T @cos(T {})",
+    "cos", math.cos, np.cos, "cos({})", "Math.cos({})", None, "call T @cos(T {})",
     lambda y, x, d: -(sin(*x) * d[0]), lambda a: _sinusoid(a, cos(a.constant), -sin(a.constant)))
 sqrt: Operation = Operation(
-    "sqrt", math.sqrt, np.sqrt, "sqrt({})", "sqrt({})", "call T @llvm.sqrt(T {})",
+    "sqrt", math.sqrt, np.sqrt, "sqrt({})", "Math.sqrt({})", "sqrt({})", "call T @llvm.sqrt(T {})",
     lambda y, x, d: 0.5 * d[0] / _nonzero(y), _square_root)
 # The slope at the corner is taken as 0, so a force like |ω| ω has no linear part.
 absolute = Operation(
-    "absolute", abs, np.abs, "absolute({})", "abs({})", "call T @llvm.fabs(T {})",
+    "absolute", abs, np.abs, "absolute({})", "Math.abs({})", "abs({})", "call T @llvm.fabs(T {})",
     lambda y, x, d: (greater(x[0], 0.0) - greater(0.0, x[0])) * d[0])
 # Traced code cannot branch. It uses clamp(x, low, high), or greater(x, y), which is 1 or 0.
 clamp = Operation(
     "clamp", lambda x, low, high: low if x < low else high if x > high else x, np.clip,
-    "clamp({}, {}, {})", "min(max(real({}), {}), {})",
+    "clamp({}, {}, {})", "Math.min(Math.max({}, {}), {})", "min(max(real({}), {}), {})",
     "fcmp ogt T {0}, {2}; select B $a, T {2}, T {0}; fcmp olt T {0}, {1}; select B $c, T {1}, T $b",
     _clamp_derivative)
 greater: Operation = Operation(
-    "greater", _greater, _greater, "(1.0 * ({} > {}))", "1 - step(real({}), real({}))",
-    "fcmp ogt T {}, {}; uitofp B $a to T", lambda y, x, d: 0.0)
+    "greater", _greater, _greater, "(1.0 * ({} > {}))", "({} > {} ? 1 : 0)",
+    "1 - step(real({}), real({}))", "fcmp ogt T {}, {}; uitofp B $a to T", lambda y, x, d: 0.0)
 round_nearest = Operation(
-    "round_nearest", lambda x: round(x, 0), np.rint, "round_nearest({})", "roundEven({})",
+    "round_nearest", lambda x: round(x, 0), np.rint, "round_nearest({})",
+    "(x => Math.abs(x % 1) == 0.5 ? 2 * Math.round(x / 2) : Math.round(x))({})", "roundEven({})",
     "call T @llvm.rint(T {})", lambda y, x, d: 0.0)
 modulo = Operation(  # by a positive number
-    "modulo", operator.mod, np.mod, "({} % {})", "mod(real({}), real({}))",
+    "modulo", operator.mod, np.mod, "({} % {})",
+    "((x, y) => x % y + (x % y < 0 ? y : 0))({}, {})", "mod(real({}), real({}))",
     "frem T {0}, {1}; fcmp olt T $a, zeroinitializer; select B $b, T {1}, T zeroinitializer; "
     "fadd T $a, $c", lambda y, x, d: d[0] - round_nearest((x[0] - y) / x[1]) * d[1])
 # fmt: on

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from glpend.codegen.operations import OPERATIONS
-from glpend.codegen.tracer import Graph, Scalar, Symbol
-
-_MAX_NESTING = 30  # levels of brackets in one expression, since Python's parser has a limit
+from glpend.codegen.statements import expression, listed, name, statements
+from glpend.codegen.tracer import Graph, Scalar
 
 # A binder takes the parameters' values, and returns the compiled function with those values fixed.
 Binder = Callable[[Sequence[float]], Callable[..., tuple[float, ...]]]
@@ -29,51 +28,23 @@ def compile_python(
     """
     once, each_call = graph.split_invariant(outputs, [*state, *extras])
     local = [*state, *extras, *each_call]
-    body = [f"[{_listed(map(_name, state))}] = state", *_statements(each_call, outputs)]
+    assignments, results = statements(each_call, outputs, "python")
+    body = [f"[{listed(map(name, state))}] = state", *assignments, f"return ({listed(results)})"]
     lines = [
         "def bind(parameters):",
-        f"    [{_listed(map(_name, parameters))}] = parameters",
-        *(f"    {_name(x)} = {_expression(x, {})}" for x in once),
-        f"    def function(state, {_listed(map(_name, extras))}):",
+        f"    [{listed(map(name, parameters))}] = parameters",
+        *(f"    {name(x)} = {expression(x, {}, 'python')}" for x in once),
+        f"    def function(state, {listed(map(name, extras))}):",
         *(f"        {line}" for line in [_declaration(body, local), *body]),
         "    return function",
     ]
     # The source holds only generated names and the equations' own constants, never user text.
     namespace: dict[str, Any] = {
-        name: x.array_value if on_arrays else x.value for name, x in OPERATIONS.items()
+        key: x.array_value if on_arrays else x.value for key, x in OPERATIONS.items()
     }
     exec(compile("\n".join(lines), "<traced equations>", "exec"), namespace)
     bind: Binder = namespace["bind"]
     return bind
-
-
-def _statements(symbols: Sequence[Symbol], outputs: Sequence[Scalar]) -> Iterator[str]:
-    """Yield the body of a Python function that evaluates an expression graph, line by line.
-
-    The last line returns `outputs`. For speed, the body uses few variables: a value that is used
-    once is written inline, and a variable is reused once its value is no longer needed.
-    """
-    # With few variables and few live floats, the cost stays proportional to the number of links.
-    uses = Counter([*outputs, *(operand for symbol in symbols for operand in symbol.operands)])
-    text: dict[Scalar, str] = {}
-    depth: Counter[Scalar] = Counter()
-    reads: dict[Scalar, list[Scalar]] = {}  # the named values that each symbol's text refers to
-    free_names: list[str] = []
-    for symbol in symbols:
-        operands = symbol.operands
-        expression = _expression(symbol, text)
-        named = [value for operand in operands for value in reads.get(operand, ())]
-        nesting = 1 + max(depth[operand] for operand in operands)
-        if uses[symbol] == 1 and nesting < _MAX_NESTING:
-            text[symbol], depth[symbol], reads[symbol] = expression, nesting, named
-            continue
-        for value in named:
-            uses[value] -= 1
-            if not uses[value]:
-                free_names.append(text[value])
-        text[symbol], reads[symbol] = free_names.pop() if free_names else _name(symbol), [symbol]
-        yield f"{text[symbol]} = {expression}"
-    yield f"return ({_listed(text.get(value, _name(value)) for value in outputs)})"
 
 
 def _declaration(body: Sequence[str], local: Iterable[Scalar]) -> str:
@@ -82,27 +53,7 @@ def _declaration(body: Sequence[str], local: Iterable[Scalar]) -> str:
     CPython numbers local variables in order of appearance, and is slower to reach those past 255.
     The line mentions the most used variables first, so that they get the low numbers.
     """
-    own = set(map(_name, local))
-    counts = Counter(name for name in re.findall(r"v\d+", " ".join(body)) if name in own)
+    own = set(map(name, local))
+    counts = Counter(x for x in re.findall(r"v\d+", " ".join(body)) if x in own)
     # Without this line, the equations of a pendulum of 32 links take 40% longer.
-    return f"if False: del {_listed(name for name, _ in counts.most_common())}"
-
-
-def _expression(symbol: Symbol, text: dict[Scalar, str]) -> str:
-    """Return a Python expression, such as "(v1 + v2)", for one operation of an expression graph.
-
-    `text` maps operands to source code that was already generated for them. Any other operand is
-    written as a variable's name or a literal.
-    """
-    operands = (text.get(x, _name(x)) for x in symbol.operands)
-    return OPERATIONS[symbol.operation].python.format(*operands)
-
-
-def _name(value: Scalar) -> str:
-    """Return Python source for a value: a variable's name if it is symbolic, or else a literal."""
-    return f"v{value.index}" if isinstance(value, Symbol) else repr(float(value))
-
-
-def _listed(items: Iterable[str]) -> str:
-    """Join strings with a comma after each, so that even a single item makes a Python tuple."""
-    return "".join(f"{item}, " for item in items)
+    return f"if False: del {listed(x for x, _ in counts.most_common())}"

@@ -20,13 +20,10 @@ from glpend.draw.pendulum.support import (
     draw_track,
 )
 from glpend.draw.pendulum.trail import TrailRenderer
+from glpend.draw.proportions import SPRING_CLAMP, SPRING_TURNS, SPRING_WIDTH, SPRING_WIRE
 from glpend.draw.theme import Color, mix
 from glpend.gpu.resources import Resources
 from glpend.run.snapshot import Pose
-
-# These are multiples of PartSizes.detail.
-_SPRING_WIDTH, _SPRING_WIRE, _SPRING_CLAMP = 1.3, 0.14, 0.24
-_SPRING_TURNS = 8
 
 
 class Stage:
@@ -89,8 +86,8 @@ class Stage:
         settings, detail, camera = frame.snapshot.settings, frame.sizes.detail, frame.camera
         if not settings.springs:
             return
-        wire, clamp = max(_SPRING_WIRE * detail * camera.scale, 1.0), _SPRING_CLAMP * detail
-        for corners in spring_zigzags(settings, pose, _SPRING_WIDTH * detail, _SPRING_TURNS):
+        wire, clamp = max(SPRING_WIRE * detail * camera.scale, 1.0), SPRING_CLAMP * detail
+        for corners in spring_zigzags(settings, pose, SPRING_WIDTH * detail, SPRING_TURNS):
             pixels = np.array(list(map(camera.pixel, corners)))
             self._lines.add_lines(np.hstack([pixels[:-1], pixels[1:]]), wire, color)
             for end in (corners[0], corners[-1]):

@@ -20,6 +20,7 @@ _THEMES = {
 
 # These colour the other forces, and the first few added pendulums. The yellow is darker on white.
 _ACCENTS = {"dark": ("#cc79a7", "#009e73", "#f0e442"), "light": ("#cc79a7", "#009e73", "#9c8e00")}
+NET_FORCE = "ma"  # the name that is shown for the sum of the forces on a link
 GOLDEN_ANGLE = 0.381966  # in turns; successive steps of this size never land near one another
 
 
@@ -61,6 +62,26 @@ class Palette:
     def gradient(self) -> tuple[Color, Color, Color]:
         """The three stops of the colour gradient from an ensemble's first pendulum to its last."""
         return self.bob, self.loss, self.tension
+
+    @property
+    def forces(self) -> dict[str, Color]:
+        """The colour of each force in the free-body diagram, by name, in the legend's order."""
+        return {
+            "weight": self.weight,
+            "rod": self.tension,
+            "drag": self.loss,
+            "damping": mix(self.loss, self.text, 0.4),
+            "drive": self.force,
+            "motor": mix(self.force, self.text, 0.45),
+            "spring": self.bob,
+            NET_FORCE: self.muted,
+            "hand": self.text,  # it comes and goes, so it is where it moves no other column
+        }
+
+    def member_color(self, fraction: float) -> Color:
+        """Return the colour at a fraction of the way along the `gradient`, from 0 to 1."""
+        (first, middle, last), place = self.gradient, 2 * fraction
+        return mix(mix(first, middle, min(place, 1)), last, max(place - 1, 0))
 
     def copy_color(self, index: int) -> Color:
         """Return a colour for a pendulum that the user has added beside the main one.
@@ -113,8 +134,7 @@ def scene_palette(settings: Settings, colors: Palette | None = None) -> Palette:
         if len(pendulums) <= len(contrasting):
             color = contrasting[number]
         else:
-            (first, middle, last), place = colors.gradient, 2 * number / (len(pendulums) - 1)
-            color = mix(mix(first, middle, min(place, 1)), last, max(place - 1, 0))
+            color = colors.member_color(number / (len(pendulums) - 1))
         for index in pendulum:
             own = settings.links[index].color
             links.append(color := parse_color(own) if own else color)

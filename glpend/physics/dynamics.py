@@ -69,7 +69,7 @@ class AppliedForces(NamedTuple):
 
     center_velocities: list[Vector]
     air: list[Vector]
-    hand: Vector  # on the end of the link that is held
+    hands: list[Vector]  # on each link's end; it is 0 unless that link is held
     springs: list[Vector]  # (x, y), from each spring on its first link
     damping_torques: list[Scalar]
     drive_torques: list[Scalar]
@@ -104,7 +104,7 @@ def applied_forces(model: Model, now: Kinematics) -> AppliedForces:
     ]
     damping = [link.damping * slip for link, slip in zip(model.links, slips, strict=True)]
     loss, damping_torques = dot(damping, slips), with_reactions(damping)
-    drives = with_reactions([now.drive_torque * x for x in _is_driven(model, tops)])
+    drives = with_reactions([now.drive_torque * x for x in is_driven(model)])
     motors = with_reactions([link.torque for link in model.links])
     loaded = [
         body._replace(torque=braking + drive + motor, force=force)
@@ -134,17 +134,17 @@ def applied_forces(model: Model, now: Kinematics) -> AppliedForces:
         pulls.append((tension * unit[0], tension * unit[1]))
         loss += spring.damping * rate * rate
 
-    hand: Vector = (0.0, 0.0)
+    hands: list[Vector] = [(0.0, 0.0)] * len(bodies)
     hand_power: Scalar = 0.0
     if model.grip:
-        held = model.held - 1
-        end, end_velocity = (
-            link_positions(model, now)[1][held],
-            velocity_at(held, bodies[held].length),
-        )
-        hand = grip_force(model.grip, end, now.angles[held], end_velocity)
-        hand_power = dot(hand, end_velocity)
-        apply_at(held, bodies[held].length, hand)
+        is_held = _is_numbered(model.held, len(bodies))
+        ends = link_positions(model, now)[1]
+        end_velocities = [velocity_at(index, body.length) for index, body in enumerate(bodies)]
+        end, velocity = (_selected(is_held, each) for each in (ends, end_velocities))
+        hand = grip_force(model.grip, end, dot(is_held, now.angles), velocity)
+        hands, hand_power = [(x * hand[0], x * hand[1]) for x in is_held], dot(hand, velocity)
+        for index, body in enumerate(bodies):
+            apply_at(index, body.length, hands[index])
 
     x, y = now.support.acceleration
     chains = (loaded[pendulum.start : pendulum.stop] for pendulum in pendulums)
@@ -155,7 +155,7 @@ def applied_forces(model: Model, now: Kinematics) -> AppliedForces:
     )
     power = dot(drives, now.velocities) + dot(motors, now.velocities) + support_power + hand_power
     torques = damping_torques, drives, motors
-    return AppliedForces(centers, air, hand, pulls, *torques, solutions, power, loss)
+    return AppliedForces(centers, air, hands, pulls, *torques, solutions, power, loss)
 
 
 def dynamics(model: Model, now: Kinematics) -> Dynamics:
@@ -178,13 +178,21 @@ def dynamics(model: Model, now: Kinematics) -> Dynamics:
     )
 
 
-def _is_driven(model: Model, tops: Sequence[int]) -> list[Scalar]:
+def is_driven(model: Model) -> list[Scalar]:
     """Return 1 for each link whose upper joint the drive turns, and 0 for each other link."""
-    number = model.drive_link
-    return [
-        greater(0.5, absolute(number - (index + 1.0))) + float(index in tops) * greater(0.5, number)
-        for index in range(len(model.links))
-    ]
+    is_named = _is_numbered(model.drive_link, len(model.links))
+    every_top, tops = greater(0.5, model.drive_link), [x.start for x in pendulums_of(model.links)]
+    return [x + float(index in tops) * every_top for index, x in enumerate(is_named)]
+
+
+def _is_numbered(number: Scalar, link_count: int) -> list[Scalar]:
+    """Return 1 for the link that has this number, counted from 1, and 0 for each other link."""
+    return [greater(0.5, absolute(number - (index + 1.0))) for index in range(link_count)]
+
+
+def _selected(is_chosen: Sequence[Scalar], vectors: Sequence[Vector]) -> Vector:
+    """Pick out the vector for which `is_chosen` is 1, without a branch."""
+    return dot(is_chosen, [x for x, _ in vectors]), dot(is_chosen, [y for _, y in vectors])
 
 
 def _air_force(model: Model, velocity: Vector) -> Vector:

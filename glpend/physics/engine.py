@@ -5,8 +5,7 @@ friction and so on) that is used. What runs at every step becomes machine code, 
 Python. A scene's numbers are arguments of that code, so changing a setting compiles nothing.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import Any, NamedTuple, Self
@@ -15,27 +14,17 @@ import numpy as np
 
 from glpend.codegen.autodiff import jvp
 from glpend.codegen.batch import BatchFunction, compile_batch
-from glpend.codegen.iteration import Iteration, Loop, compile_loop
+from glpend.codegen.iteration import Loop, compile_loop
 from glpend.codegen.python import Binder, compile_python
-from glpend.codegen.tracer import Graph, Scalar, total
+from glpend.codegen.tracer import Scalar
 from glpend.numerics import FloatArray
-from glpend.physics.dynamics import dynamics
 from glpend.physics.free_body import FreeBody, free_bodies
-from glpend.physics.kinematics import (
-    Kinematics,
-    elastic_energy,
-    gravitational_energies,
-    kinetic_energies,
-    link_positions,
-    potential,
-)
-from glpend.physics.linear.small_angle import linear_dynamics
+from glpend.physics.kinematics import link_positions
 from glpend.physics.model import ModelStructure
-from glpend.physics.parameters import model_at, parameters_of, with_center_ramps
-from glpend.physics.state import State, Variables, state_layout
-from glpend.physics.step_division import Division, StepControl, divided_step
-from glpend.physics.system import DynamicsFunction, kinematics_of, step_state
-from glpend.scene.pendulums import pendulums_of
+from glpend.physics.parameters import parameters_of, with_center_ramps
+from glpend.physics.state import State, state_layout
+from glpend.physics.step_division import StepControl
+from glpend.physics.traced_equations import TracedEquations
 from glpend.scene.ramps import Ramp
 from glpend.scene.schema import Settings
 
@@ -52,6 +41,14 @@ class DerivedQuantities(NamedTuple):
     pivot: tuple[float, float]  # m
     tensions: tuple[float, ...]  # N
     positions: tuple[float, ...]  # m, the x and y of each link's lower end in turn
+
+    @classmethod
+    def of(cls, values: Sequence[Any], link_count: int) -> Self:
+        """Name the values that `TracedEquations.derived_quantities` lists."""
+        (kinetic, potential, hanging, torque, x, y), end = values[:6], 6 + link_count
+        torque += 0.0  # turns −0 into 0
+        per_link = tuple(values[6:end]), tuple(values[end:])
+        return cls(kinetic, potential, hanging, torque, (x, y), *per_link)
 
     @property
     def energy(self) -> float:
@@ -144,11 +141,8 @@ class Engine:
 
     def measure(self, state: State) -> DerivedQuantities:
         """Compute the energies, the drive's torque, the tensions and the positions in one state."""
-        values, end = self._call(self._trace.measure, state), 6 + self.structure.link_count
-        kinetic, potential, hanging, torque, x, y = values[:6]
-        torque += 0.0  # turns −0 into 0
-        per_link = values[6:end], values[end:]
-        return DerivedQuantities(kinetic, potential, hanging, torque, (x, y), *per_link)
+        values = self._call(self._trace.measure, state)
+        return DerivedQuantities.of(values, self.structure.link_count)
 
     def separate_energies(self, state: State) -> tuple[float, ...]:
         """Return each pendulum's energy above that of hanging, and then the springs', in joules."""
@@ -187,94 +181,63 @@ def _pairs(values: tuple[float, ...]) -> list[Point]:
     return list(zip(values[::2], values[1::2], strict=True))
 
 
-class _TracedEquations:
-    """Traces a pendulum's equations of motion symbolically, and compiles them on demand.
+class _CompiledEquations:
+    """Compiles a pendulum's traced equations of motion on demand.
 
     Each public property is a compiled function. It takes the parameters' values first, in the order
     of `names`.
     """
 
     def __init__(self, structure: ModelStructure, linearised: bool, on_arrays: bool) -> None:
-        self._graph, self._layout = Graph(), state_layout(structure.link_count)
-        parameters: dict[str, Scalar] = defaultdict(self._graph.input)
-        self._model_at = partial(model_at, structure, parameters.__getitem__)
-        self._law: DynamicsFunction = (
-            partial(linear_dynamics, self._graph) if linearised else dynamics
-        )
-        self._state = [self._graph.input() for _ in self._layout.names]
-        self._step = self._graph.input()
-        self._model = self._model_at(Variables.of(self._state).clock)
-        self._now = kinematics_of(self._model, self._state)
-        self._at_rest = Kinematics([0.0] * structure.link_count, [0.0] * structure.link_count)
-        self.names, self._parameters = list(parameters), list(parameters.values())
+        self._traced = traced = TracedEquations(structure, linearised)
+        self.names, self._arguments = traced.names, (traced.graph, traced.parameters)
         self._compiled = partial(
-            compile_python, self._graph, self._parameters, self._state, on_arrays=on_arrays
+            compile_python, *self._arguments, traced.state, on_arrays=on_arrays
         )
-
-    @cached_property
-    def _next_state(self) -> list[Scalar]:
-        return step_state(self._model_at, self._state, self._step, self._law).state
 
     @cached_property
     def advance(self) -> Binder:
-        return self._compiled([self._step], self._next_state)
+        return self._compiled([self._traced.step], self._traced.next_state)
 
     @cached_property
     def loop(self) -> Loop:
-        graph, state = self._graph, self._state
-        control = StepControl(*(graph.input() for _ in StepControl._fields))
-        now = Division(*(graph.input() for _ in Division._fields))
-        last_k4 = [graph.input() for _ in state[self._layout.motion]]
-        step = step_state(self._model_at, state, control.step * now.part, self._law)
-        inputs = [*self._parameters, *control], [*state, *last_k4, *now]
-        outputs = divided_step(control, state, last_k4, now, step)
-        return compile_loop(Iteration(graph, *inputs, *outputs))
+        return compile_loop(self._traced.divided_steps())
 
     @cached_property
     def jacobians(self) -> BatchFunction:
-        motion = self._layout.motion
-        tangents: dict[Scalar, Scalar] = {x: self._graph.input() for x in self._state[motion]}
-        outputs = jvp(self._graph, self._next_state[motion], tangents)
-        row = [*self._state, self._step]
-        return compile_batch(self._graph, self._parameters, row, outputs, [*tangents.values()])
+        traced, motion = self._traced, self._traced.layout.motion
+        tangents: dict[Scalar, Scalar] = {x: traced.graph.input() for x in traced.state[motion]}
+        outputs = jvp(traced.graph, traced.next_state[motion], tangents)
+        row = [*traced.state, traced.step]
+        return compile_batch(*self._arguments, row, outputs, [*tangents.values()])
 
     @cached_property
     def end_positions(self) -> BatchFunction:
-        ends = chain(*link_positions(self._model, self._now)[1])
-        return compile_batch(self._graph, self._parameters, self._state, list(ends))
+        ends = chain(*link_positions(self._traced.model, self._traced.now)[1])
+        return compile_batch(*self._arguments, self._traced.state, list(ends))
 
     @cached_property
     def positions(self) -> Binder:
-        tops, ends = link_positions(self._model, self._now)
+        tops, ends = link_positions(self._traced.model, self._traced.now)
         return self._compiled([], list(chain(*tops, *ends)))
 
     @cached_property
     def measure(self) -> Binder:
-        now, result = self._now, self._law(self._model, self._now)
-        energies = (result.kinetic, result.potential, potential(self._model, self._at_rest))
-        outputs = [*energies, now.drive_torque, *now.support.position, *result.tensions]
-        return self._compiled([], [*outputs, *chain(*link_positions(self._model, now)[1])])
+        return self._compiled([], self._traced.derived_quantities())
 
     @cached_property
     def separate_energies(self) -> Binder:
-        model, now = self._model, self._now
-        raised, hanging = (gravitational_energies(model, x) for x in (now, self._at_rest))
-        kinetic = kinetic_energies(model, now)
-        energies = [
-            total(kinetic[index] + (raised[index] - hanging[index]) for index in pendulum)
-            for pendulum in pendulums_of(model.links)
-        ]
-        return self._compiled([], [*energies, elastic_energy(model, now)])
+        return self._compiled([], self._traced.separate_energies())
 
     @cached_property
     def pivot_velocity(self) -> Binder:
-        return self._compiled([], self._now.support.velocity[:1])
+        return self._compiled([], self._traced.now.support.velocity[:1])
 
     @cached_property
     def free_bodies(self) -> Binder:
-        bodies, springs = free_bodies(self._model, self._now)
+        bodies, springs = free_bodies(self._traced.model, self._traced.now)
         return self._compiled([], list(chain(*chain(*bodies), *springs)))
 
 
-_trace = lru_cache(maxsize=64)(_TracedEquations)
+_trace = lru_cache(maxsize=64)(_CompiledEquations)
 _with_all_terms = lru_cache(maxsize=64)(ModelStructure.with_all_terms)

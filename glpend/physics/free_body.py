@@ -55,7 +55,7 @@ def free_bodies(model: Model, now: Kinematics) -> tuple[list[FreeBody], list[Vec
                 (0.0, -link.mass * model.gravity),
                 in_room_frame(forces.air[index], angle),
             )
-            hand = in_room_frame(forces.hand, angle) if index + 1 == model.held else _ZERO
+            hand = in_room_frame(forces.hands[index], angle)
             bodies[index] = FreeBody._make([weight, drag, above, below, *at_end, hand])
             below, couples_below = (-above[0], -above[1]), couples
     return [bodies[index] for index in range(len(model.links))], forces.springs

@@ -40,6 +40,7 @@ class ModelStructure(NamedTuple):
     shaken: bool = False
     pushed: bool = False
     held: int = 0  # the number of the link in the hand, or 0
+    holds_any_link: bool = False  # whether that number is a parameter instead
     towed: bool = False  # whether the hand pulls the support
     ramped: frozenset[str] = frozenset()  # the settings that change with time, by path
 
@@ -127,7 +128,7 @@ class Model(NamedTuple):
     friction: DryFriction | None = None
     shake: Shake | None = None
     track: Track | None = None
-    held: int = 0  # the number of the link in the hand, or 0
+    held: Scalar = 0.0  # the number of the link in the hand, or 0
     grip: Grip | None = None
     tow: Tow | None = None
 
@@ -159,6 +160,7 @@ class Model(NamedTuple):
             """
             return [scalar_at(f"{'hand' if key in ('x', 'y') else table}.{key}") for key in names]
 
+        has_grip = structure.held or structure.holds_any_link
         return cls(
             links=tuple(map(link, range(structure.link_count))),
             gravity=scalar_at("gravity"),
@@ -172,8 +174,8 @@ class Model(NamedTuple):
             friction=DryFriction(*map(scalar_at, _FRICTION_PATHS)) if structure.friction else None,
             shake=Shake(*under("pivot", Shake._fields)) if structure.shaken else None,
             track=Track(*under("pivot", Track._fields)) if structure.pushed else None,
-            held=structure.held,
-            grip=Grip(*under("grip", Grip._fields)) if structure.held else None,
+            held=scalar_at("hand.link") if structure.holds_any_link else structure.held,
+            grip=Grip(*under("grip", Grip._fields)) if has_grip else None,
             tow=Tow(*under("tow", Tow._fields)) if structure.towed else None,
         )._with({name: scalar_at(COEFFICIENTS[name]) for name in sorted(structure.coefficients)})
 

@@ -24,7 +24,7 @@ _MAX_AUTOMATIC_STEP = 0.01  # s; events land on steps, so even the slowest scene
 # The largest ω h (in rad) and λ h: first in an automatic step, and then in any step.
 AUTOMATIC_STEP_ANGLE, _AUTOMATIC_STEP_DECAY = 0.02, 0.2
 MAX_STEP_ANGLE, _MAX_STEP_DECAY = 1.0, 2.5
-_COARSE_STEP_ANGLE = 0.1
+_COARSE_STEP_ANGLE, _SAFE_STEP_DECAY = 0.1, 1.0
 
 # The estimated error at which a step is divided: first in an ordinary run, and then in a coarse
 # step or where a force has a kink. The estimate is usually over 100 times the true error.
@@ -59,7 +59,7 @@ def automatic_step(settings: Settings, state: State) -> float:
     It is at most 0.01 s, and short enough that no link, and no oscillation's phase, is expected to
     advance by more than 0.02 rad in one step.
     """
-    return _step_for(settings, state, AUTOMATIC_STEP_ANGLE, _MAX_AUTOMATIC_STEP)
+    return round_down(_step_for(settings, state, AUTOMATIC_STEP_ANGLE, _MAX_AUTOMATIC_STEP))
 
 
 def coarse_step(settings: Settings, state: State) -> float:
@@ -68,7 +68,15 @@ def coarse_step(settings: Settings, state: State) -> float:
     No link, and no oscillation's phase, is expected to advance by more than 0.1 rad in one step.
     That is accurate enough where errors die away, or where only averages are wanted.
     """
-    return _step_for(settings, state, _COARSE_STEP_ANGLE, 1.0)
+    return round_down(_step_for(settings, state, _COARSE_STEP_ANGLE, 1.0))
+
+
+def safe_step(settings: Settings, state: State) -> float:
+    """Return a time step in seconds that is well within RK4's limit of stability, not rounded.
+
+    It is as accurate as a coarse step, provided that it is divided wherever a fast decay begins.
+    """
+    return _step_for(settings, state, _COARSE_STEP_ANGLE, _MAX_AUTOMATIC_STEP, _SAFE_STEP_DECAY)
 
 
 def step_tolerance(
@@ -82,11 +90,17 @@ def step_tolerance(
     return _STEP_TOLERANCE * min(max(step / _SHORT_STEP, _MIN_TOLERANCE_FACTOR), 1.0)
 
 
-def _step_for(settings: Settings, state: State, max_angle: float, max_step: float) -> float:
-    """Return a round time step in seconds, short enough for any motion expected from `state`.
+def _step_for(
+    settings: Settings,
+    state: State,
+    max_angle: float,
+    max_step: float,
+    max_decay: float = _AUTOMATIC_STEP_DECAY,
+) -> float:
+    """Return a time step in seconds, short enough for any motion expected from `state`.
 
     The step is at most `max_step`, and no rotation or oscillation is expected to advance by more
-    than `max_angle` radians in one step.
+    than `max_angle` radians in one step. No decay's rate times the step is over `max_decay`.
     """
     chain, support = linearised_chain(settings), _support_bounds(settings, state)
     mode = chain.highest_frequency(settings.gravity + support.acceleration)
@@ -101,7 +115,7 @@ def _step_for(settings: Settings, state: State, max_angle: float, max_step: floa
     if settings.hand.link or settings.hand.support:
         # The hardest pull is rare and brief, so it is followed only as closely as a decay is.
         rate, decay = max(rate, hand_frequency(settings) / 2), max(decay, max_hand_rate(settings))
-    return round_down(1 / max(rate / max_angle, decay / _AUTOMATIC_STEP_DECAY, 1 / max_step))
+    return 1 / max(rate / max_angle, decay / max_decay, 1 / max_step)
 
 
 def typical_speed(settings: Settings, state: State) -> float:

@@ -70,10 +70,21 @@ def name_after_change(name: str, unit: str, old: float, new: float) -> str:
 
     The values are in the SI unit `unit`. The name keeps its own unit.
     """
+    if not (stated := stated_value(name, unit, old)):
+        return name
+    match, size = stated
+    renamed = f"{name[: match.start()]}{new / size:.4g}{name[match.end(1) :]}"
+    return renamed[: limits.NAME_CHARACTERS]
+
+
+def stated_value(name: str, unit: str, value: float) -> tuple[re.Match[str], float] | None:
+    """Find where a name, such as "25 cm", states a value that is given in the SI unit `unit`.
+
+    Return a match whose groups are the name's number and its unit, and the size of that unit.
+    """
     for match in re.finditer(r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)( ?[^\s\d,;)]+)", name):
         with suppress(ValueError):
             size = parse_quantity(f"1{match[2]}", unit)
-            if math.isclose(float(match[1]) * size, old, rel_tol=1e-3):
-                renamed = f"{name[: match.start()]}{new / size:.4g}{name[match.end(1) :]}"
-                return renamed[: limits.NAME_CHARACTERS]
-    return name
+            if math.isclose(float(match[1]) * size, value, rel_tol=1e-3):
+                return match, size
+    return None

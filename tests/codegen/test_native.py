@@ -28,7 +28,7 @@ def test_machine_code_and_python_agree_to_the_last_bit(name, monkeypatch):
     native = columns_of(simulate(scene, duration=duration, every=0.0731))
     monkeypatch.setattr(jit, "_llvm", lambda: None)
     monkeypatch.setattr(jit, "compile_ir", None)
-    monkeypatch.setattr(engine, "_trace", engine._TracedEquations)  # which has no cache
+    monkeypatch.setattr(engine, "_trace", engine._CompiledEquations)  # which has no cache
     for column, values in columns_of(simulate(scene, duration=duration, every=0.0731)).items():
         assert values.tobytes() == native[column].tobytes(), column
 

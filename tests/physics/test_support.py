@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from glpend import Error, Scene, simulate
-from glpend.draw.pendulum.sizes import BUFFER
+from glpend.draw.proportions import BUFFER
 from glpend.run.observers.observed_runner import ObservedRunner
 
 

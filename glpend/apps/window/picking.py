@@ -2,7 +2,7 @@
 
 from glpend.draw.layout import Point
 from glpend.draw.pendulum.camera import FrameLayout
-from glpend.draw.pendulum.sizes import CARRIAGE
+from glpend.draw.proportions import CARRIAGE
 from glpend.scene.schema import is_rigid
 
 SUPPORT = 0  # stands for the support where a link's number is expected

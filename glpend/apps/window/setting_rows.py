@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from glpend.apps.live.notices import Notice, as_sentence, capitalised
 from glpend.apps.live.player import Player
 from glpend.apps.window.recorder import Recorder
-from glpend.apps.window.sliders import Slider, slider_for
 from glpend.draw.gl.widgets import Widgets
 from glpend.draw.theme import Color, mix
 from glpend.errors import Error
 from glpend.scene.names import setting_name
 from glpend.scene.paths import declaration_of, read_value, unit_of
+from glpend.scene.sliders import Slider, slider_for
 from glpend.scene.value_types import Boolean, Choice, OrAuto, Value, number_type
 
 # At the surface, in m/s².

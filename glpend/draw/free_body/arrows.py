@@ -7,13 +7,11 @@ from typing import NamedTuple
 from glpend.draw.gl.meshes import ORIGIN, Shapes, moved
 from glpend.draw.layout import Point
 from glpend.draw.pendulum.camera import FrameLayout
-from glpend.draw.pendulum.sizes import DIAGRAM_ROOM
-from glpend.draw.theme import Color, Palette, mix
+from glpend.draw.proportions import DIAGRAM_ROOM, FORCE_SIZE, NET_FORCE_SIZE
+from glpend.draw.theme import NET_FORCE
 from glpend.run.snapshot import Force
 from glpend.scene.pendulums import pendulum_with
 from glpend.scene.schema import center_of, is_rigid
-
-NET_FORCE = "ma"  # the name that is shown for the sum of the forces on a link
 
 
 class ForceArrow(NamedTuple):
@@ -51,24 +49,9 @@ def draw_force_arrows(shapes: Shapes, frame: FrameLayout, arrows: list[ForceArro
     for arrow in sorted(arrows, key=lambda arrow: -arrow.length):
         if arrow.length:
             root = moved(ORIGIN, *arrow.root, arrow.direction)
-            size = unit * (2.3 if arrow.name == NET_FORCE else 3.4)
-            color = force_color(arrow.name, frame.colors)
+            size = unit * (NET_FORCE_SIZE if arrow.name == NET_FORCE else FORCE_SIZE)
+            color = frame.colors.forces[arrow.name]
             shapes.arrow(root, arrow.gap, arrow.length, size, color, arrow.is_broken)
-
-
-def force_color(name: str, colors: Palette) -> Color:
-    """Return the colour in which the free-body diagram shows the force with a given name."""
-    return {
-        "weight": colors.weight,
-        "rod": colors.tension,
-        "drag": colors.loss,
-        "damping": mix(colors.loss, colors.text, 0.4),
-        "drive": colors.force,
-        "motor": mix(colors.force, colors.text, 0.45),
-        "spring": colors.bob,
-        "hand": colors.text,
-        NET_FORCE: colors.muted,
-    }[name]
 
 
 def _fit_arrow(

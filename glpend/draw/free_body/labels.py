@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from itertools import combinations
 
-from glpend.draw.free_body.arrows import ForceArrow, force_color
+from glpend.draw.free_body.arrows import ForceArrow
 from glpend.draw.gl.imgui_backend import Gui
 from glpend.draw.layout import Point
 from glpend.draw.pendulum.camera import FrameLayout
@@ -43,7 +43,7 @@ def draw_arrow_names(gui: Gui, frame: FrameLayout, arrows: list[ForceArrow]) -> 
         for first, second in combinations(labels, 2):
             _separate(first, second, em)
     for label in labels:
-        top, color = (label.x, label.y - em / 2), force_color(label.text, colors)
+        top, color = (label.x, label.y - em / 2), colors.forces[label.text]
         gui.label(label.text, em, top, color, align=0.5, halo=colors.background)
 
 

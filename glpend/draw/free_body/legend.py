@@ -2,16 +2,14 @@
 
 import cmath
 
-from glpend.draw.free_body.arrows import NET_FORCE, ForceArrow, force_color
+from glpend.draw.free_body.arrows import ForceArrow
 from glpend.draw.gl.imgui_backend import Gui
 from glpend.draw.hud.readouts import quantity
 from glpend.draw.pendulum.camera import FrameLayout
-from glpend.draw.pendulum.sizes import WEIGHT_ARROW
+from glpend.draw.proportions import WEIGHT_ARROW
 from glpend.numerics import round_down
 
 _MAX_LINKS = 3  # a longer chain's legend has only the names and the scale bar
-# The hand comes and goes, so it is last, where it does not move the other columns.
-_ORDER = ("weight", "rod", "drag", "damping", "drive", "motor", "spring", NET_FORCE, "hand")
 _FIRST_COLUMN, _COLUMN, _ROW = 5.0, 4.8, 1.25  # widths and height, in heights of the legend's text
 
 
@@ -29,7 +27,7 @@ def draw_legend(gui: Gui, frame: FrameLayout, arrows: list[ForceArrow]) -> None:
     For a long chain of links, the table has only the forces' names.
     """
     sizes, colors = frame.sizes, frame.colors
-    names = [name for name in _ORDER if any(arrow.name == name for arrow in arrows)]
+    names = [name for name in colors.forces if any(arrow.name == name for arrow in arrows)]
     count, left = arrows[-1].link + 1, 1.5 * frame.em
     widths = _FIRST_COLUMN + _COLUMN * len({*names, "hand"})
     em = max(min(round(0.75 * frame.em), int((frame.stage.width - 1.3 * left) / widths)), 1)
@@ -38,7 +36,7 @@ def draw_legend(gui: Gui, frame: FrameLayout, arrows: list[ForceArrow]) -> None:
     def write(text: str, name: str, row: int) -> None:
         right = left + em * (_FIRST_COLUMN + _COLUMN * (names.index(name) + 1))
         corner = (right, top + row * _ROW * em)
-        gui.text(text, em, corner, force_color(name, colors), align=1, halo=colors.background)
+        gui.text(text, em, corner, colors.forces[name], align=1, halo=colors.background)
 
     for name in names:
         write(name, name, 0)

@@ -8,6 +8,7 @@ import numpy as np
 from pyglm import glm
 
 from glpend.draw.gl.uniforms import set_uniforms
+from glpend.draw.proportions import HEAD_LENGTH, HEAD_WIDTH, SHAFT_WIDTH
 from glpend.draw.theme import Color
 from glpend.gpu.resources import Resources, uniform
 
@@ -28,7 +29,6 @@ _DIAL_STRIP = [
     for x, y in _CIRCLE
     for radius, side in ((0.91, -1), (0.98, 1))
 ]
-_SHAFT_WIDTH, _HEAD_LENGTH, _HEAD_WIDTH = 0.026, 0.11, 0.09  # fractions of an arrow's `size`
 
 ORIGIN = glm.mat4()
 DOWN = -math.pi / 2  # rad, counter-clockwise from the x axis
@@ -107,8 +107,8 @@ class Shapes:
         the arrow was shortened to fit. Lengths are in metres.
         """
         # An arrow shorter than its head shrinks as a whole, so that the head keeps its shape.
-        tail, size = moved(root, gap), min(size, length / _HEAD_LENGTH)
-        head, width = _HEAD_LENGTH * size, _SHAFT_WIDTH * size
+        tail, size = moved(root, gap), min(size, length / HEAD_LENGTH)
+        head, width = HEAD_LENGTH * size, SHAFT_WIDTH * size
         # The shaft runs a little under the bob and the head, so that no seam shows.
         start, end = -min(width, gap), length - 0.7 * head
         pieces = [(start, end)]
@@ -120,7 +120,7 @@ class Shapes:
                 self.bar.draw(slash, 3.6 * width, 0.55 * width, color)
         for first, last in pieces:
             self.bar.draw(moved(tail, first), last - first, width, color)
-        self.head.draw(moved(tail, length - head), head, _HEAD_WIDTH * size, color)
+        self.head.draw(moved(tail, length - head), head, HEAD_WIDTH * size, color)
 
 
 def moved(transform: glm.mat4, x: float, y: float = 0.0, angle: float = 0.0) -> glm.mat4:

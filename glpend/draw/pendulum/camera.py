@@ -14,7 +14,8 @@ from pyglm import glm
 
 from glpend.draw.layout import Box, Point
 from glpend.draw.pendulum.motion_bounds import MotionBounds, motion_bounds, outline_of
-from glpend.draw.pendulum.sizes import BUFFER, PartSizes
+from glpend.draw.pendulum.sizes import PartSizes
+from glpend.draw.proportions import BUFFER
 from glpend.draw.theme import Palette
 from glpend.numerics import FloatArray
 from glpend.run.snapshot import Snapshot

@@ -6,12 +6,10 @@ from pyglm import glm
 
 from glpend.draw.gl.meshes import DOWN, ORIGIN, Shapes, moved
 from glpend.draw.pendulum.camera import FrameLayout
+from glpend.draw.proportions import BAR_EDGE, DASH, GHOST_LINE, ROD_WIDTH
 from glpend.draw.theme import Color, mix
 from glpend.run.snapshot import Pose
 from glpend.scene.schema import center_of, extent_of, is_rigid
-
-_ROD_WIDTH, _GHOST_LINE, _BAR_EDGE = 0.2, 0.11, 0.06  # times PartSizes.detail
-_DASH = 0.07  # a dash and its gap, as a fraction of the chain's length
 
 _Transforms = Sequence[glm.mat4]
 
@@ -40,11 +38,11 @@ def draw_rods(
     parts = zip(transforms, links, sizes.radii, bar_colors, rod_colors, strict=True)
     for top, link, radius, bar_color, rod_color in parts:
         if not is_rigid(link):
-            shapes.bar.draw(top, link.length, _ROD_WIDTH * sizes.detail, rod_color)
+            shapes.bar.draw(top, link.length, ROD_WIDTH * sizes.detail, rod_color)
             continue
-        radius, extent = max(radius, _ROD_WIDTH * sizes.detail), extent_of(link)
+        radius, extent = max(radius, ROD_WIDTH * sizes.detail), extent_of(link)
         # An edge in the background's colour separates the bar from any that it lies over.
-        shapes.capsule(top, extent, radius + _BAR_EDGE * sizes.detail, background)
+        shapes.capsule(top, extent, radius + BAR_EDGE * sizes.detail, background)
         shapes.capsule(top, extent, radius, bar_color)
         shapes.disc.draw(top, 0.35 * radius, 0.35 * radius, background)
         if link.mass:
@@ -61,7 +59,7 @@ def draw_bobs(
     links, sizes = frame.snapshot.settings.links, frame.sizes
     for top, link, radius, color in zip(transforms, links, sizes.radii, colors, strict=True):
         if not is_rigid(link):
-            radius = max(radius, _ROD_WIDTH / 2 * sizes.detail)  # never thinner than its rod
+            radius = max(radius, ROD_WIDTH / 2 * sizes.detail)  # never thinner than its rod
             shapes.disc.draw(moved(top, link.length), radius, radius, color)
 
 
@@ -72,12 +70,12 @@ def draw_ghost(shapes: Shapes, frame: FrameLayout, transforms: _Transforms, colo
     pendulum. `transforms` has a matrix that places each link, and links without one are not drawn.
     """
     links, sizes = frame.snapshot.settings.links, frame.sizes
-    line = _GHOST_LINE * sizes.detail
+    line = GHOST_LINE * sizes.detail
     start = at_pivot = 0.5 * sizes.detail
     for top, link, radius in zip(transforms, links, sizes.radii, strict=False):
         outer, start = radius + 2 * line, at_pivot if link.anchor else start
         room = link.length - outer - start
-        count = max(round(room / (_DASH * sizes.length)), 1) if room > 0 else 0
+        count = max(round(room / (DASH * sizes.length)), 1) if room > 0 else 0
         for dash in range(count):
             pitch = room / (count - 0.4)
             shapes.bar.draw(moved(top, start + dash * pitch), 0.6 * pitch, line, color)

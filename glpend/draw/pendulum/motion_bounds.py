@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from glpend.draw.layout import Point
-from glpend.draw.pendulum.sizes import BUFFER, CARRIAGE, DIAGRAM_ROOM, MOTION_ARROW, PartSizes
+from glpend.draw.pendulum.sizes import MOTION_ARROW, PartSizes
+from glpend.draw.proportions import BUFFER, CARRIAGE, DIAGRAM_ROOM
 from glpend.numerics import FloatArray
 from glpend.run.snapshot import Snapshot
 from glpend.scene.pendulums import anchor_of, driven_links, pendulums_of

@@ -9,12 +9,14 @@ from glpend.draw.gl.imgui_backend import Gui
 from glpend.draw.gl.meshes import DOWN, ORIGIN, Shapes, moved
 from glpend.draw.layout import Point
 from glpend.draw.pendulum.camera import FrameLayout
+from glpend.draw.proportions import (
+    DIAL_SCALES,
+    MIN_DIAL_RADIUS,
+    MIN_MARK_GAP,
+    MIN_NUMBER_GAP,
+    NUMBER_SIZE,
+)
 from glpend.scene.pendulums import pendulums_of
-
-# The degrees between marks, between long marks and between numbers, from fine to coarse.
-_SCALES = ((1, 5, 10), (5, 10, 20), (5, 10, 30), (10, 30, 30), (10, 30, 90))
-_MIN_MARK_GAP, _MIN_NUMBER_GAP, _MIN_RADIUS = 0.25, 1.9, 2.5  # in heights of ordinary text
-_NUMBER_SIZE = 0.68  # in heights of ordinary text
 
 
 class _Protractor(NamedTuple):
@@ -39,7 +41,7 @@ def draw_protractors(shapes: Shapes, frame: FrameLayout) -> None:
 
 def draw_protractor_numbers(gui: Gui, frame: FrameLayout) -> None:
     """Write the angles on each protractor, leaving out those that other text covers."""
-    size, colors = round(_NUMBER_SIZE * frame.em), frame.colors
+    size, colors = round(NUMBER_SIZE * frame.em), frame.colors
     for pivot, _, radius, limit, (*_, spacing) in _protractors(frame):
         (x, y), inner = frame.camera.pixel(pivot), 0.9 * radius * frame.camera.scale
         for degrees in range(spacing - 180, 181, spacing) if radius else ():
@@ -73,9 +75,11 @@ def _protractors(frame: FrameLayout) -> Iterator[_Protractor]:
         per_degree = math.radians(radius * frame.camera.scale / em)
         fits = (
             x
-            for x in _SCALES
-            if x[0] * per_degree > _MIN_MARK_GAP and x[2] * per_degree > _MIN_NUMBER_GAP
+            for x in DIAL_SCALES
+            if x[0] * per_degree > MIN_MARK_GAP and x[2] * per_degree > MIN_NUMBER_GAP
         )
-        is_shown = math.degrees(per_degree) > _MIN_RADIUS and not any(extents.shake)
+        is_shown = math.degrees(per_degree) > MIN_DIAL_RADIUS and not any(extents.shake)
         pivot = snapshot.tops[pendulum.start]
-        yield _Protractor(pivot, 0.97 * length, radius * is_shown, limit, next(fits, _SCALES[-1]))
+        yield _Protractor(
+            pivot, 0.97 * length, radius * is_shown, limit, next(fits, DIAL_SCALES[-1])
+        )

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
+from glpend.draw.proportions import DIAGRAM_ROOM, WEIGHT_ARROW
 from glpend.run.snapshot import Snapshot
 from glpend.scene.pendulums import anchor_of, chain_mass, driven_length, largest_total, pendulums_of
 from glpend.scene.schema import Settings, effective_mass, is_rigid
@@ -13,16 +14,12 @@ _KILOGRAM_RADIUS = 0.085  # the radius of a 1 kg bob
 _HEAVIEST_RADIUS = (0.05, 0.18)  # the limits on the heaviest bob's radius
 _ARROW_AT_START = 0.5  # the drive's arrow, at the starting amplitude
 _ARROW_ROOM = (0.72, 1.5)  # the limits on the room that is kept for that arrow
-WEIGHT_ARROW = 0.4  # the arrow of the whole weight, in the free-body diagram
-DIAGRAM_ROOM = 0.45  # the room that is kept around the chain for that diagram
 MOTION_ARROW = 0.35  # the arrows of the largest expected velocity and acceleration
-CARRIAGE = (0.26, 0.11)  # the width and height of the carriage on the track
 
 _MAX_NEIGHBOURS = 5  # a longer row of pendulums makes their parts no smaller
 _MAX_GROWTH = 2.5  # a live event that lengthens the chain shrinks its parts by up to this factor
 _ENSEMBLE_SCALE = 0.55  # shrinks the first member's bobs, which would hide the others at first
 _BAR_RADIUS = 0.6  # as a fraction of the radius of an equally heavy bob
-BUFFER = 0.03  # the length of a buffer, as a fraction of the track's length
 
 
 @dataclass(frozen=True)

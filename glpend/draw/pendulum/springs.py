@@ -4,10 +4,9 @@ import cmath
 from collections.abc import Iterator
 
 from glpend.draw.layout import Point
+from glpend.draw.proportions import SPRING_LEAD
 from glpend.run.snapshot import Pose
 from glpend.scene.schema import Settings
-
-_LEAD = 0.16  # the straight part at each end, as a fraction of the spring's length
 
 
 def spring_zigzags(
@@ -19,7 +18,7 @@ def spring_zigzags(
             complex(*pose.tops[n - 1]) * (1 - spring.at) + complex(*pose.ends[n - 1]) * spring.at
             for n in spring.between
         )
-        start, coil = first + _LEAD * (last - first), (1 - 2 * _LEAD) * (last - first)
+        start, coil = first + SPRING_LEAD * (last - first), (1 - 2 * SPRING_LEAD) * (last - first)
         across = 1j * cmath.rect(width / 2, cmath.phase(coil))
         corners = [
             start + coil * (n + 0.5) / (2 * turns) + across * (-1) ** n for n in range(2 * turns)

@@ -9,19 +9,25 @@ import math
 from glpend.draw.gl.meshes import ORIGIN, Shapes, moved
 from glpend.draw.pendulum.beam import beam_segments
 from glpend.draw.pendulum.camera import FrameLayout
-from glpend.draw.pendulum.sizes import BUFFER, CARRIAGE
+from glpend.draw.proportions import (
+    AXLE_RADIUS,
+    BEAM_RADIUS,
+    BUFFER,
+    CARRIAGE,
+    HAND_LINE,
+    HAND_RADIUS,
+    PIVOT_RADIUS,
+    RAIL_WIDTH,
+    SLOT_RADIUS,
+)
 from glpend.draw.theme import mix
-
-# These are multiples of PartSizes.detail.
-_PIVOT_RADIUS, _AXLE_RADIUS, _SLOT_RADIUS, _BEAM_RADIUS = 0.46, 0.2, 0.62, 0.3
-_RAIL_WIDTH, _HAND_RADIUS, _HAND_LINE = 0.018, 0.04, 0.011  # fractions of the chain's length
 
 
 def draw_pivots(shapes: Shapes, frame: FrameLayout) -> None:
     """Draw each pendulum's pivot as a disc with an axle hole."""
     snapshot, detail, colors = frame.snapshot, frame.sizes.detail, frame.colors
     for pivot in set(snapshot.pivots):
-        for size, color in ((_PIVOT_RADIUS, colors.rod), (_AXLE_RADIUS, colors.background)):
+        for size, color in ((PIVOT_RADIUS, colors.rod), (AXLE_RADIUS, colors.background)):
             shapes.disc.draw(moved(ORIGIN, *pivot), size * detail, size * detail, color)
 
 
@@ -29,13 +35,13 @@ def draw_beam(shapes: Shapes, frame: FrameLayout) -> None:
     """Draw the rigid frame that joins the pivots of pendulums that hang side by side."""
     for (x, y), (end_x, end_y) in beam_segments(frame.snapshot, frame.sizes):
         start = moved(ORIGIN, x, y, math.atan2(end_y - y, end_x - x))
-        length, radius = math.hypot(end_x - x, end_y - y), _BEAM_RADIUS * frame.sizes.detail
+        length, radius = math.hypot(end_x - x, end_y - y), BEAM_RADIUS * frame.sizes.detail
         shapes.capsule(start, length, radius, frame.colors.faint)
 
 
 def draw_shake(shapes: Shapes, frame: FrameLayout) -> None:
     """Draw the slot along which the pendulum's pivot oscillates, if it has no beam."""
-    (x, y), radius = frame.snapshot.shake, _SLOT_RADIUS * frame.sizes.detail
+    (x, y), radius = frame.snapshot.shake, SLOT_RADIUS * frame.sizes.detail
     if any(frame.snapshot.extents.shake) and not beam_segments(frame.snapshot, frame.sizes):
         end = moved(ORIGIN, frame.snapshot.support_x - x, -y, math.atan2(y, x))
         shapes.capsule(end, 2 * math.hypot(x, y), radius, frame.colors.faint)
@@ -53,7 +59,7 @@ def draw_track(shapes: Shapes, frame: FrameLayout) -> None:
         mix(colors.background, color, snapshot.track_visibility)
         for color in (colors.faint, mix(colors.faint, colors.muted, 0.4), colors.force)
     )
-    pivot, line = snapshot.settings.pivot, _RAIL_WIDTH * sizes.length
+    pivot, line = snapshot.settings.pivot, RAIL_WIDTH * sizes.length
     width, height = (fraction * sizes.length for fraction in CARRIAGE)
     contact = (pivot.track_length + width) / 2  # where the carriage's side meets a buffer
     post = contact + BUFFER * pivot.track_length
@@ -80,7 +86,7 @@ def draw_hand(shapes: Shapes, frame: FrameLayout) -> None:
         return
     x, y = snapshot.ends[hand.link - 1] if hand.link else (snapshot.support_x, 0.0)
     dx, dy = x - hand.x, y - hand.y if hand.link else 0.0
-    radius, line = _HAND_RADIUS * sizes.length, _HAND_LINE * sizes.length
+    radius, line = HAND_RADIUS * sizes.length, HAND_LINE * sizes.length
     center = moved(ORIGIN, hand.x, y - dy, math.atan2(dy, dx))
     if (gap := math.hypot(dx, dy) - radius) > 0:
         shapes.bar.draw(moved(center, radius), gap, line, frame.colors.text)

@@ -6,12 +6,12 @@ import numpy as np
 from glpend import limits
 from glpend.draw.gl.uniforms import set_uniforms
 from glpend.draw.pendulum.camera import FrameLayout
+from glpend.draw.proportions import TRAIL_WIDTH
 from glpend.draw.theme import Color
 from glpend.gpu.resources import Resources
 from glpend.numerics import FloatArray
 
 _BUFFER_BYTES = limits.TRAIL_POINTS * 2 * 5 * 4  # each point is two vertices of five floats
-_WIDTH = 0.38  # times PartSizes.detail
 
 
 class TrailRenderer:
@@ -30,7 +30,7 @@ class TrailRenderer:
     def draw(self, frame: FrameLayout) -> None:
         """Draw the fading path of each pendulum's last bob, with the main pendulum's on top."""
         snapshot, camera, colors = frame.snapshot, frame.camera, frame.colors
-        width = _WIDTH * frame.sizes.detail / (1 + len(snapshot.copies)) ** 0.25
+        width = TRAIL_WIDTH * frame.sizes.detail / (1 + len(snapshot.copies)) ** 0.25
         set_uniforms(self._program, camera.view, width=width * camera.scale)
         for index, copy in enumerate(snapshot.copies):
             for trail in copy.trails:

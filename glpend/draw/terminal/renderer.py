@@ -7,8 +7,9 @@ from glpend.draw.hud.readouts import Overlay, force_label
 from glpend.draw.layout import Point
 from glpend.draw.pendulum.beam import beam_segments
 from glpend.draw.pendulum.camera import Camera, fit_camera
-from glpend.draw.pendulum.sizes import BUFFER, CARRIAGE, PartSizes, part_sizes
+from glpend.draw.pendulum.sizes import PartSizes, part_sizes
 from glpend.draw.pendulum.springs import spring_zigzags
+from glpend.draw.proportions import BUFFER, CARRIAGE
 from glpend.draw.terminal.braille_canvas import DIM, BrailleCanvas, CellStyle
 from glpend.draw.terminal.hud import MIN_SIZE, write_hud, write_overlay, write_too_small
 from glpend.draw.theme import Palette, scene_palette

@@ -5,11 +5,13 @@ pendulums on screen: perturbed copies, and a faint one that obeys the small-angl
 """
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
 from glpend.codegen.tracer import as_float
 from glpend.physics.engine import Point
+from glpend.physics.model import Model
 from glpend.physics.state import State, Variables, starting_state, with_state_value
 from glpend.physics.step_size import typical_speed
 from glpend.run.applied_event import AppliedEvent
@@ -22,7 +24,7 @@ from glpend.run.observers.phase_flow import phase_flow
 from glpend.run.observers.plot_history import PlotHistory
 from glpend.run.observers.trail import Trails
 from glpend.run.runner import Runner
-from glpend.run.snapshot import Pose, Snapshot
+from glpend.run.snapshot import Force, Pose, Snapshot
 from glpend.run.stepping_loop import Batch, DivergedError, Stepper
 from glpend.scene.framing import automatic_framing
 from glpend.scene.pendulums import chain_length, driven_links, pendulums_of
@@ -89,7 +91,9 @@ class ObservedRunner(Runner):
             plots = plots._replace(flow=phase_flow(settings))
         has_arrows = settings.view.velocity or settings.view.acceleration
         velocities, accelerations = self._end_motion(state) if has_arrows else ([], [])
-        bodies = engine.free_bodies(state) if settings.view.forces else None
+        forces: Iterable[Force] = ()
+        if settings.view.forces:
+            forces = named_forces(*engine.free_bodies(state), settings, Model.unforced(settings))
         main, derived, driven = (
             pose(state, self._trails),
             engine.measure(state),
@@ -125,7 +129,7 @@ class ObservedRunner(Runner):
             measured=self._measured.angle_at(elapsed) if self._measured else None,
             measured_lower=self._measured.lower_angle_at(elapsed) if self._measured else None,
             has_measurement=self._measured is not None,
-            forces=tuple(named_forces(*bodies, settings)) if bodies else (),
+            forces=tuple(forces),
             end_velocities=velocities,
             end_accelerations=accelerations,
             plots=plots,

@@ -1,12 +1,13 @@
 """The columns of a run's output table, as in a CSV file: their names, order, units and values."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from glpend.numerics import FloatArray
-from glpend.physics.engine import Engine
-from glpend.physics.state import State
+from glpend.physics.engine import DerivedQuantities, Engine
+from glpend.physics.state import State, state_layout
 from glpend.run.output.trajectory import Trajectory
 
 # A new column goes at the end, because other programs may find columns by their position.
@@ -42,13 +43,20 @@ def row_of(time: float, state: State, engine: Engine, relative: bool = False) ->
     from that of the link above, if it hangs from one.
     """
     layout, derived = engine.layout, engine.measure(state)
-    motion: Sequence[float] = state[layout.motion]
     if relative:
         count, tops = layout.angles.stop, (0, *engine.structure.anchored)
-        motion = [x if i % count in tops else x - motion[i - 1] for i, x in enumerate(motion)]
+        motion = state[layout.motion]
+        bends = (x if i % count in tops else x - motion[i - 1] for i, x in enumerate(motion))
+        state = (*bends, *state[layout.motion.stop :])
+    return (time, *row_after_time(state, derived))
+
+
+def row_after_time(state: Sequence[Any], derived: DerivedQuantities) -> tuple[Any, ...]:
+    """Return the values in a row of a run's output table after its time, as numbers or symbols."""
+    layout = state_layout(len(derived.tensions))
     (x, y), balance = derived.pivot, (state[layout.work], state[layout.heat])
     whole = (derived.energy, x, derived.drive_torque, derived.kinetic, derived.potential)
-    return (time, *motion, *whole, *balance, *derived.tensions, y, *derived.positions)
+    return (*state[layout.motion], *whole, *balance, *derived.tensions, y, *derived.positions)
 
 
 def fields_of(rows: FloatArray, link_count: int) -> _Arrays:

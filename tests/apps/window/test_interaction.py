@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from glpend import Error, Scene, SceneError, simulate
 from glpend.apps.live import player as player_module
 from glpend.apps.window.recorder import Recorder
-from glpend.apps.window.sliders import slider_for
 from glpend.draw.renderer import Renderer
 from glpend.run.observers.observed_runner import ObservedRunner
 from glpend.run.runner import Runner
 from glpend.scene import editing
 from glpend.scene.main_settings import main_settings
 from glpend.scene.paths import settings_by_path
+from glpend.scene.sliders import slider_for
 from glpend.scene.toml_reader import presets
 from tests.physics.truth import imbalance
 

@@ -1,4 +1,4 @@
-"""Chooses the range of each slider in the control panel, to suit the size of the pendulum."""
+"""Chooses the range of each setting's slider, to suit the size of the pendulum."""
 
 import math
 from typing import NamedTuple
@@ -44,6 +44,19 @@ class Slider(NamedTuple):
     high: float
     power: int = 1  # the value grows as this power of the knob's position
 
+    @property
+    def unit_size(self) -> float:
+        """The size in SI units of the unit in which the value is shown: a degree for an angle."""
+        return math.pi / 180 if self.kind.unit == "rad" else 1.0
+
+    def increment(self, slope: float = 1.0) -> float:
+        """Return the round step between the slider's values, in the unit that is shown.
+
+        `slope` is under 1 where a slider with a `power` is finer than a linear one.
+        """
+        span = max((self.high - self.low) * slope, 1e-30)
+        return round_down(span / self.unit_size / _MIN_INCREMENTS)
+
     def including(self, value: float) -> "Slider":
         """Return this slider, with its range widened if necessary to include `value`."""
         return self._replace(low=min(self.low, value), high=max(self.high, value))
@@ -58,9 +71,8 @@ class Slider(NamedTuple):
 
         The value is kept within the range that the slider's setting allows.
         """
-        unit = math.pi / 180 if self.kind.unit == "rad" else 1.0
         span, slope = self.high - self.low, fraction ** (self.power - 1)
-        increment = round_down(max(span * slope, 1e-30) / unit / _MIN_INCREMENTS)
+        unit, increment = self.unit_size, self.increment(slope)
         count = round((self.low + fraction * slope * span) / unit / increment)
         value = round_decimal(count * increment) * unit
         return self.kind.nearest(min(max(value, self.low), self.high))
