@@ -78,8 +78,9 @@ def render(
     data: Fit | LabData | None = None,
     control: Control | None = None,
     control_every: float = 0.01,
+    controls: str | Sequence[Range] | None = None,
 ) -> Rendering:
-    """Draw a scene as a video or as pictures. This needs OpenGL, but no display.
+    """Draw a scene as a video or pictures, which needs OpenGL but no display, or as a web page.
 
     If a video is interrupted, or its controller raises an exception, the frames so far are kept, as
     NAME.partial.mp4 for example.
@@ -88,7 +89,8 @@ def render(
         scene: A `Scene`, the name of a preset, or the path of a TOML scene file.
         path: The file to write. A name that ends in .mp4, .webm, .mov or .gif gives a video, one
             like `frames/%04d.png` gives a picture of each frame, and any other .png gives one
-            picture of the last moment.
+            picture of the last moment. A .html file is an interactive page, for which `fps`,
+            `size` and `device` do not matter.
         duration: The simulated time in seconds. The default is the scene's.
         fps: The number of frames per second. A GIF has at most 50.
         size: The width and height in pixels. Both must be even for a .mp4, .webm or .mov.
@@ -100,13 +102,23 @@ def render(
             motion is drawn as a second, dashed pendulum.
         control: A function that steers the run, as for `simulate`.
         control_every: The simulated time between its calls, in seconds.
+        controls: The settings that have sliders in a web page, each with an optional range, as in
+            `["gravity", "links.1.length=0.2:2"]`. The default is those that the scene is about.
 
     Returns:
         A `Rendering`, with the `path`, the number of `frames` and the name of the `device`.
     """
-    from glpend.jobs.render import RenderJob
+    from glpend.jobs.render import RenderJob, wants_page
 
     loaded, attach = _scene(scene, duration), read_control(control, control_every)
+    if wants_page(path, controls, transparent, hold):
+        from glpend.jobs.page.job import PageJob
+
+        page = PageJob(loaded, path, controls, data is not None)
+        if attach:
+            attach(loaded, page.runner)
+        page.run(_warn)
+        return Rendering(page.path, 0, "")
     job = RenderJob(
         loaded,
         path,

@@ -127,12 +127,13 @@ class Run(Trajectory, _Plottable):
 
 @dataclass(frozen=True)
 class Rendering(_Plottable):
-    """The video or pictures that `render` wrote. Its figure and its plot show the first frame.
+    """The video, pictures or web page that `render` wrote. Its figure shows the first frame.
 
     Attributes:
         path: The file, or the pattern of names for a PNG sequence.
         frames: The number of frames, including any repeats of the last one that `hold` asked for.
-        device: The name of the OpenGL device that drew them.
+            It is 0 for a web page.
+        device: The name of the OpenGL device that drew them, or "" for a web page.
     """
 
     path: Path
@@ -149,6 +150,8 @@ class Rendering(_Plottable):
     def _plot(self, ax: Axes, colors: Palette) -> None:
         from glpend.export.notebook_html import first_frame
 
+        if not self.frames:
+            raise InputError("a web page has no frame to plot. Open it, or render a .png.")
         ax.imshow(first_frame(self.path))
         ax.set_axis_off()
 

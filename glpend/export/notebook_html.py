@@ -1,4 +1,4 @@
-"""Embeds a rendered video or picture in HTML, so that a notebook shows it and stores it."""
+"""Embeds a rendered video, picture or page in HTML, so that a notebook shows and stores it."""
 
 from base64 import b64encode
 from html import escape
@@ -13,6 +13,7 @@ from glpend.export.video.png import frame_path, is_sequence
 from glpend.export.video.writer_thread import Pixels
 
 _MEDIA = {".mp4": "video/mp4", ".webm": "video/webm", ".gif": "image/gif", ".png": "image/png"}
+_FRAME = 'sandbox="allow-scripts allow-downloads" style="width: 100%; height: 600px; border: 0"'
 
 
 def inline_html(path: Path, frames: int) -> str | None:
@@ -22,6 +23,9 @@ def inline_html(path: Path, frames: int) -> str | None:
         path, caption = frame_path(path, frames - 1), f"The last of {frames} frames."
     if not path.is_file():
         return None
+    if suffix == ".html":
+        page = escape(path.read_text(encoding="utf-8"))
+        return f'<iframe srcdoc="{page}" title="{escape(path.name)}" {_FRAME}></iframe>'
     if suffix == ".mov":
         Image.fromarray(first_frame(path)).save(picture := BytesIO(), "PNG")
         source = _data_url("image/png", picture.getvalue())

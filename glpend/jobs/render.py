@@ -33,6 +33,18 @@ _CHECKS_PER_REPORT = 100  # the same for an ensemble, in units of its `steps_per
 _FPS, _HOLD = Number("", *limits.FPS), Number("s", 0, limits.HOLD_SECONDS)
 
 
+def wants_page(output: PathLike, controls: object, transparent: bool, hold: object) -> bool:
+    """Return whether an output is a web page, and refuse any option that does not suit it."""
+    tip = "For a PNG of each frame, end it in %04d.png."
+    is_page = check_output(output, [*FORMATS, ".html"], tip).suffix.lower() == ".html"
+    if not is_page and controls is not None:
+        raise InputError(f"{option('controls')} needs a web page. End the output's name in .html.")
+    if is_page and (transparent or read_number("hold", _HOLD, hold)):
+        name = option("transparent" if transparent else "hold")
+        raise InputError(f"{name} does not apply to a web page. Leave it out.")
+    return is_page
+
+
 class RenderJob:
     """The rendering of one scene to a video or to pictures.
 
@@ -51,7 +63,7 @@ class RenderJob:
         hold: object,
         measured: MeasuredMotion | None,
     ) -> None:
-        self.path = check_output(output, FORMATS, "For a PNG of each frame, end it in %04d.png.")
+        self.path = check_output(output, FORMATS)
         self.size = read_size(size)
         self.wanted_fps = Fraction(read_number("fps", _FPS, fps)).limit_denominator(1001)
         self.format = format_for(self.path, self.size, transparent)

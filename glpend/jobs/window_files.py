@@ -116,6 +116,15 @@ def write_video(
     return warnings
 
 
+def write_page(scene: Scene, has_data: bool, path: Path, report: Progress) -> list[str]:
+    """Write a scene as a web page, and return any warnings."""
+    from glpend.jobs.page.job import PageJob
+
+    warnings: list[str] = []
+    PageJob(scene, path, None, has_data).run(warnings.append, report)
+    return warnings
+
+
 def write_table(scene: Scene, path: Path, report: Progress) -> list[str]:
     """Simulate a scene, write its motion as a table, and return any warnings."""
     from glpend.export.tables import save_table

@@ -89,14 +89,14 @@ class Stepper:
         longest_part: float = 1.0,
     ) -> None:
         self.engine, self.step, self._error = engine, engine.step, error
-        self._tolerance, self._max_angle, self._longest_part = tolerance, max_angle, longest_part
+        self.tolerance, self._max_angle, self._longest_part = tolerance, max_angle, longest_part
         self._min_part = self._longest_part if math.isinf(tolerance) else _SHORTEST_PART
         self._taken = 0  # parts
         self.shortest_part = self._longest_part  # of those taken so far, as a fraction of the step
 
     def halved(self, times: int) -> "Stepper":
         """Return a stepper that halves every step so many times, with a tolerance to match."""
-        tolerance, part = self._tolerance / 16**times, self._longest_part / 2**times
+        tolerance, part = self.tolerance / 16**times, self._longest_part / 2**times
         return Stepper(self.engine, tolerance, self._error, self._max_angle, part)
 
     def with_step(self, step: float) -> "Stepper":
@@ -140,7 +140,7 @@ class Stepper:
 
     def _batch(self, state: State, steps: int, step: float) -> Batch:
         """Take from 1 to `steps` time steps of `step` seconds, as many as fit into one array."""
-        control = StepControl(step, steps, self._tolerance, self._max_angle, self._longest_part)
+        control = StepControl(step, steps, self.tolerance, self._max_angle, self._longest_part)
         # Most steps are not divided, so a small array is tried first.
         for max_parts in (min(int(2 * steps / self._longest_part), BATCH_STEPS), limits.STEP_PARTS):
             rows = self.engine.take_steps(state, control, max_parts + 1, self._min_part)

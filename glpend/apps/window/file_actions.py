@@ -62,6 +62,13 @@ class FileActions:
                 self._save_table,
                 [".csv", ".npz"],
             ),
+            ("Web page…", "The present settings, live in any browser", self._save_page, [".html"]),
+            (
+                "Web page of this run…",
+                "It replays all that you did, until its reader takes over",
+                partial(self._save_page, replays=True),
+                [".html"],
+            ),
             (
                 "Recording of this run…",
                 "A scene file that replays all that you did",
@@ -161,6 +168,11 @@ class FileActions:
 
     def _save_table(self, path: Path) -> None:
         self._export(partial(window_files.write_table, self._recorder.take()), path)
+
+    def _save_page(self, path: Path, replays: bool = False) -> None:
+        recorder = self._recorder
+        scene = recorder.take() if replays else recorder.edited_scene()
+        self._export(partial(window_files.write_page, scene, bool(recorder.measured)), path)
 
     def _save_video(self, path: Path) -> None:
         take, measured = self._recorder.take(), self._recorder.measured

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 from glpend.draw.hud.readouts import si_prefix
 from glpend.numerics import FloatArray
 
-_MANTISSAS = (1, 2, 4, 6, 8, 10)  # a half and a quarter of each is a round number too
-_ANGLE_LIMITS = (1, 2, 4, 6, 10, 20, 40, 60, 90, 120, 180)  # degrees
+MANTISSAS = (1, 2, 4, 6, 8, 10)  # a half and a quarter of each is a round number too
+ANGLE_LIMITS = (1, 2, 4, 6, 10, 20, 40, 60, 90, 120, 180)  # degrees
 _TOLERANCE = 1.002  # lets an amplitude of barely over 60° fit an axis that ends at 60°
 _DIVISIONS = 4
 
@@ -47,7 +47,7 @@ def angle_axis(peak: float, middle: float = 0.0) -> Axis:
 
     That extent is rounded up to a round number, and is at most 180°.
     """
-    half = next((each for each in _ANGLE_LIMITS if peak <= each * _TOLERANCE), 180)
+    half = next((each for each in ANGLE_LIMITS if peak <= each * _TOLERANCE), 180)
     return Axis(middle - half, middle + half, half / 2, "°")
 
 
@@ -68,7 +68,7 @@ def covering_axis(low: float, high: float, unit: str) -> Axis:
         size = nice_ceiling(1.1 * size)
 
 
-def nice_ceiling(value: float, mantissas: tuple[int, ...] = _MANTISSAS) -> float:
+def nice_ceiling(value: float, mantissas: tuple[int, ...] = MANTISSAS) -> float:
     """Round a value up to a round number, which is one of `mantissas` times a power of ten.
 
     A value that exceeds a round number by no more than 0.2% is rounded down to it instead.

@@ -12,9 +12,9 @@ from glpend.run.poincare_cut import PoincareCut
 from glpend.run.stepping_loop import Batch
 from glpend.scene.schema import Settings
 
-_LONGEST_CYCLE = 16  # points
-_REPEAT_TOLERANCE = 1e-4  # rad, or this fraction of a smaller motion
-_CONTRAST = 1e-3  # a cycle must close this much better than any shorter one, or it is a transient
+LONGEST_CYCLE = 16  # points
+REPEAT_TOLERANCE = 1e-4  # rad, or this fraction of a smaller motion
+CONTRAST = 1e-3  # a cycle must close this much better than any shorter one, or it is a transient
 
 
 class LiveSection:
@@ -50,13 +50,13 @@ class LiveSection:
 
         Angular velocities are divided by `frequency`, in rad/s, to compare them with angles.
         """
-        points = self.points.rows[-_LONGEST_CYCLE - 2 :] / (1, frequency)
+        points = self.points.rows[-LONGEST_CYCLE - 2 :] / (1, frequency)
         least_gap, size = math.inf, min(np.abs(points[-1:]).max(initial=0), 1)
         for length in range(1, len(points) - 1):
             change = points[-2:] - points[-2 - length : -length]
             change[:, 0] -= math.tau * np.rint(change[:, 0] / math.tau)
             gap = np.abs(change).max()
-            if gap <= min(_REPEAT_TOLERANCE * size + 1e-9, _CONTRAST * least_gap):
+            if gap <= min(REPEAT_TOLERANCE * size + 1e-9, CONTRAST * least_gap):
                 return length
             least_gap = min(least_gap, gap)
         return 0

@@ -9,7 +9,7 @@ from glpend.run.observers.trail import Trails
 from glpend.run.stepping_loop import Stepper
 from glpend.scene.schema import Settings
 
-_FIRST_PERTURBATION, _SPACING = 1e-3, 1e-4  # rad; no two copies are alike, even if added at once
+FIRST_PERTURBATION, SPACING = 1e-3, 1e-4  # rad; no two copies are alike, even if added at once
 
 
 class PerturbedCopies:
@@ -54,5 +54,5 @@ class PerturbedCopies:
                 self.states[number], first = batch.end, first + batch.steps
 
     def _perturbed(self, state: State, number: int) -> State:
-        perturbation = _FIRST_PERTURBATION + number * _SPACING
+        perturbation = FIRST_PERTURBATION + number * SPACING
         return with_state_value(state, self._path, state[self._index] + perturbation)

@@ -28,10 +28,10 @@ from glpend.scene.schema import Settings
 
 _PERIODS_IN_VIEW = 7  # at most, since the automatic span is rounded down
 _SHARED_COLUMNS = PlotSamples._fields.index("angles")  # those that are not for each pendulum
-_BEATING_DRIFT = 0.02  # beats vary a period by less than this, except where the swing dies out
+BEATING_DRIFT = 0.02  # beats vary a period by less than this, except where the swing dies out
 _MIN_SAMPLES = 500  # in the span of a plot
 _FULL_CURVES = 3  # more pendulums share that many curves' samples, as lines are slow to draw
-_ANGLE_PER_SAMPLE = 0.2  # rad, by which a link or a phase may turn between samples
+ANGLE_PER_SAMPLE = 0.2  # rad, by which a link or a phase may turn between samples
 
 
 class PlotHistory:
@@ -68,7 +68,7 @@ class PlotHistory:
         joined = {number - 1 for spring in settings.springs for number in spring.between}
         is_free = self._section.cut.trigger == "bottom"
         self._max_drifts = [
-            (_BEATING_DRIFT if x.start in joined else math.inf)
+            (BEATING_DRIFT if x.start in joined else math.inf)
             if is_free and len(x) == 1
             else TOLERANCE
             for x in self._pendulums
@@ -83,7 +83,7 @@ class PlotHistory:
         while (index := max(index, int(times.searchsorted(self._due)))) < len(times):
             time, state = float(times[index]), tuple(batch.parts[index].tolist())
             self._samples.append(self._sample(self._engine, time, state))
-            interval = _ANGLE_PER_SAMPLE / max(speed_of(state), self._max_frequency)
+            interval = ANGLE_PER_SAMPLE / max(speed_of(state), self._max_frequency)
             shortest = self._span / (limits.PLOT_SAMPLES - 2)
             self._due = time + min(max(interval, shortest), self._span / self._min_samples)
             self._is_joined, index = True, index + 1

@@ -1,0 +1,143 @@
+// Frames the pendulums. The view holds still while they stay in it, and eases when it must move.
+
+import { toward } from "./canvas.js";
+import { data, linkCount, linkPath, pointOf, range, TURN } from "./data.js";
+
+const HEADROOM = 1.3; // on an amplitude that has outgrown the view
+const NEARLY_UPRIGHT = 2.2; // rad; a wider swing gets the whole circle
+const ZOOM_STEP = 1.6; // by which the room for a lengthened pendulum grows at a time
+const EASE_SECONDS = 0.2;
+
+/** @typedef {import("./observed_run.js").ObservedRun} ObservedRun */
+
+/** Say whether the support's track is drawn. @param {ObservedRun} run */
+export const showsTrack = (run) => run.values["view.track"] ?? data.extents.is_pushed;
+
+/** Add up a value over some links. @type {(links: Point, value: (index: number) => number) => number} */
+export const sumOver = (links, value) => range(...links).reduce((sum, i) => sum + value(i), 0);
+
+export class Camera {
+  /** @type {Point} The pixel at which the support starts. */
+  origin = [0, 0];
+  scale = 1; // pixels per metre
+  isEasing = false;
+  /** The half-angle of the sector that holds each pendulum, in rad, as it is and as it will be. */
+  amplitudes = [...data.extents.amplitudes];
+  targets = [...data.extents.amplitudes];
+  #radii = data.pendulums.map(() => 0);
+  /** @type {ObservedRun | null} */
+  #run = null;
+
+  /** @type {(point: Point) => Point} */
+  pixel([x, y]) {
+    return [this.origin[0] + x * this.scale, this.origin[1] - y * this.scale];
+  }
+
+  /** @type {(pixel: Point) => Point} */
+  position([x, y]) {
+    return [(x - this.origin[0]) / this.scale, (this.origin[1] - y) / this.scale];
+  }
+
+  /**
+   * Fit a moment into a picture, `seconds` after the last one.
+   * @param {ObservedRun} run @param {Float64Array[]} rows The quantities of each pendulum and copy.
+   * @param {Point} size @param {Point} margins @param {number} seconds
+   */
+  fit(run, rows, size, margins, seconds) {
+    const remaining = this.#run ? Math.exp(-seconds / EASE_SECONDS) : 0;
+    if (run !== this.#run) [this.#run, this.targets] = [run, [...data.extents.amplitudes]];
+    this.isEasing = false;
+    /** @type {(now: number, target: number, least: number) => number} */
+    const eased = (now, target, least) => {
+      const isThere = Math.abs(now / target - 1) < 1e-3;
+      this.isEasing ||= !isThere;
+      return Math.max(isThere ? target : target + (now - target) * remaining, least);
+    };
+    data.pendulums.forEach((links, n) => {
+      const planned = sumOver(links, (i) => data.extents.links[i]);
+      const length = sumOver(links, (i) => reachOf(run, i));
+      const steps = Math.ceil(Math.log(length / planned) / Math.log(ZOOM_STEP) - 1e-9);
+      this.#radii[n] = eased(this.#radii[n], planned * ZOOM_STEP ** Math.max(steps, 0), length);
+      const needed = Math.max(...rows.map((row) => sectorOf(row, links, length))) - 1e-3;
+      if (needed > this.targets[n]) {
+        this.targets[n] = HEADROOM * needed > NEARLY_UPRIGHT ? Math.PI : HEADROOM * needed;
+      }
+      this.amplitudes[n] = eased(this.amplitudes[n], this.targets[n], needed);
+    });
+
+    const outline = this.#outline(run);
+    const [x, y] = [0, 1].map((axis) => {
+      const values = outline.map((point) => point[axis]);
+      const [low, high] = [Math.min(...values), Math.max(...values)];
+      const room = Math.max(size[axis] - 2 * margins[axis], 0.2 * size[axis]);
+      return { middle: (low + high) / 2, scale: room / (high - low) };
+    });
+    this.scale = Math.min(x.scale, y.scale);
+    this.origin = [size[0] / 2 - x.middle * this.scale, size[1] / 2 + y.middle * this.scale];
+  }
+
+  /** List points around the room that the pendulums, their arrows and their support need. */
+  #outline(/** @type {ObservedRun} */ run) {
+    const { sizes, extents, proportions } = data;
+    const padding = Math.max(...range(0, linkCount).map((i) => radiusOf(run, i)), sizes.detail);
+    const diagram = run.values["view.forces"] ? proportions.DIAGRAM_ROOM * sizes.length : 0;
+    const rail = showsTrack(run) ? (0.5 + proportions.BUFFER) * run.at("pivot.track_length") : 0;
+    const shake = ["x", "y"].map((axis, i) =>
+      Math.max(extents.shake[i], Math.abs(run.at(`pivot.${axis}_amplitude`))),
+    );
+    const points = data.pendulums.flatMap((links, n) => {
+      const [x, y] = [1, 2].map((axis) => run.at(linkPath(links[0], `anchor.${axis}`)) ?? 0);
+      const torques = sumOver(links, (i) => Math.abs(run.at(linkPath(i, "torque"))));
+      const isDriven = torques || run.at("drive.amplitude") || data.values["drive.amplitude"];
+      const sideways = diagram * (isDriven ? 1 : Math.sin(Math.min(this.amplitudes[n], TURN / 4)));
+      const arrow = sideways || (isDriven ? sizes.longest_arrow : 0);
+      return range(-12, 13).flatMap((mark) => {
+        const angle = (this.amplitudes[n] * mark) / 12 - TURN / 4;
+        const end = toward([x, y], this.#radii[n], angle);
+        const tips = [-1, 1].map((side) => toward(end, side * arrow, angle + TURN / 4));
+        return [[x, y], toward(end, diagram, -TURN / 4), ...tips];
+      });
+    });
+    const [across, up] = [padding + shake[0] + rail, padding + shake[1]];
+    return points.flatMap(([x, y]) => [
+      [x - across, y - up],
+      [x + across, y + up],
+    ]);
+  }
+}
+
+/** Return how far a link reaches from its joint. @type {(run: ObservedRun, index: number) => number} */
+export const reachOf = (run, index) =>
+  Math.max(run.at(linkPath(index, "length")), run.at(linkPath(index, "center")));
+
+/** Return the factor by which some links' effective mass has changed. @param {ObservedRun} run @param {Point} links */
+export function massRatio(run, links) {
+  const [now, start] = [run.at.bind(run), (/** @type {string} */ path) => data.values[path]].map(
+    (at) =>
+      sumOver(links, (i) => {
+        const [mass, inertia, length] = ["mass", "inertia", "length"].map((x) =>
+          at(linkPath(i, x)),
+        );
+        return Math.max(mass, inertia / length ** 2);
+      }),
+  );
+  return now / start;
+}
+
+/** A bob's area is proportional to its mass. @type {(run: ObservedRun, index: number) => number} */
+export const radiusOf = (run, index) =>
+  Math.min(
+    data.sizes.radii[index] * Math.sqrt(massRatio(run, [index, index + 1])),
+    0.4 * data.sizes.length,
+  );
+
+/** Return the least half-angle of a sector that holds some links' ends. @type {(row: Float64Array, links: Point, radius: number) => number} */
+function sectorOf(row, links, radius) {
+  const [left, top] = pointOf(row, links[0], "top_");
+  const angles = range(...links).map((index) => {
+    const [x, y] = pointOf(row, index);
+    if (y > top) return Math.acos(-Math.min((y - top) / radius, 1));
+    return Math.asin(Math.min(Math.abs(x - left) / radius, 1));
+  });
+  return Math.max(...angles);
+}

@@ -1,0 +1,202 @@
+// Connects the page's buttons and keys to the player, and draws each frame.
+
+import { addressWith, readAddress, writeAddress } from "./address.js";
+import { Canvas } from "./canvas.js";
+import { data, linkCount, QUANTITY } from "./data.js";
+import { addHand } from "./hand.js";
+import { Player } from "./player.js";
+import { PlotArea } from "./plot_area.js";
+import { PLOTS, plotData } from "./plots.js";
+import { addSliders } from "./sliders.js";
+import { camera, drawStage } from "./stage.js";
+import { addResult, removeResult, saveMotion, saveResults, showPeriods } from "./tables.js";
+import { announce, byId, element, fixed, rounded, setText, setWords } from "./text.js";
+
+const STEP_SECONDS = 1 / 60;
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
+const ADDRESS_DELAY = 200; // ms; Safari refuses frequent changes of the address
+const THEME_COLORS = /** @type {const} */ ([
+  "background",
+  "board",
+  "panel",
+  "bob",
+  "text",
+  "muted",
+  "faint",
+]);
+
+const player = new Player();
+const stage = new Canvas(/** @type {HTMLCanvasElement} */ (byId("pendulum")), wake);
+const showsForces = /** @type {HTMLInputElement} */ (byId("show-forces"));
+const showSliders = addSliders((slider, value) => player.choose(slider, value));
+/** @type {Map<string, PlotArea>} */
+const plotAreas = new Map();
+let [lastFrame, isAwake, addressTimer] = [0, false, 0];
+let shown = { address: "", colors: {}, panels: "" };
+
+/** Ask for a frame. A paused page draws only when something happens, to spare the battery. */
+function wake() {
+  if (!isAwake) requestAnimationFrame(frame);
+  isAwake = true;
+}
+
+/** @param {number} milliseconds */
+function frame(milliseconds) {
+  const seconds = lastFrame ? (milliseconds - lastFrame) / 1000 : 0;
+  if (!player.isPaused) player.play(seconds);
+  const { run, time } = player;
+  const now = run.sampleAt(time);
+  showSettings();
+  showText(now.row[QUANTITY.time]);
+  showSliders(run);
+  showPeriods(run);
+  if (stage.width) drawStage(stage, run, time, now, seconds);
+  const plot = run.values["view.panels"].length && plotData(run, now);
+  for (const name of run.values["view.panels"]) {
+    const area = plotAreas.get(name);
+    if (area?.canvas.width) PLOTS[name][1](area, plot);
+  }
+  isAwake = false;
+  if (!(player.isPaused || player.hasDiverged) || camera.isEasing) wake();
+  lastFrame = isAwake ? milliseconds : 0;
+}
+
+/** Bring the theme, the list of plots and the address up to date. */
+function showSettings() {
+  const { colors, "view.panels": panels } = player.run.values;
+  const address = addressWith(player.chosen);
+  if (colors !== shown.colors) {
+    const { style } = document.documentElement;
+    for (const name of THEME_COLORS) style.setProperty(`--${name}`, colors[name]);
+    style.colorScheme = colors.theme;
+  }
+  if (String(panels) !== shown.panels) {
+    for (const name of panels)
+      plotAreas.set(name, plotAreas.get(name) ?? new PlotArea(PLOTS[name][0], wake));
+    byId("plots").replaceChildren(
+      ...panels.map((/** @type {string} */ x) => plotAreas.get(x)?.figure),
+    );
+    document.body.dataset.plots = panels.length;
+  }
+  if (address !== shown.address) {
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => writeAddress(player.chosen), ADDRESS_DELAY);
+  }
+  shown = { address, colors, panels: String(panels) };
+}
+
+/** @param {number} seconds */
+function showText(seconds) {
+  const { run } = player;
+  const { values } = run;
+  /** @type {import("./text.js").Word[]} */
+  const words = [[`time ${fixed(seconds, 2)} s`, values.colors.text]];
+  for (const { path, label, unit, unitSize } of data.readouts) {
+    const color = path.startsWith("drive.") ? values.colors.force : "";
+    words.push([`${label} ${rounded(run.at(path) / unitSize, 4)} ${unit}`, color]);
+  }
+  if (run.copies.length)
+    words.push([`${(run.copies.length + 1) * data.pendulums.length} pendulums`]);
+  if (values["view.linearised"])
+    words.push([run.ghost || values["hand.link"] ? "○ linearised" : "linearised: diverged"]);
+  if (player.isLagging && !player.isPaused) words.push(["slowed to keep its accuracy"]);
+  setWords(byId("readouts"), values["view.readouts"] ? words : []);
+  setText(byId("title"), values.title);
+  setText(byId("play"), player.isPaused ? "Play" : "Pause");
+  showsForces.checked = values["view.forces"];
+  byId("forces").hidden = !values["view.forces"];
+  byId("timer").hidden = values["view.period_timer"] === false;
+  byId("replay").hidden = !player.isTakenOver;
+}
+
+/** @type {Record<string, () => void>} The buttons' actions, by id. */
+const ACTIONS = {
+  play() {
+    player.isPaused = !player.isPaused;
+    if (!player.hasDiverged) announce("");
+  },
+  step() {
+    player.isPaused = true;
+    player.play(STEP_SECONDS);
+  },
+  reset() {
+    announce("");
+    player.reset();
+  },
+  replay() {
+    announce("");
+    player.replay();
+    byId("play").focus();
+  },
+  original: () => player.replay({}),
+  "show-forces"() {
+    player.run.values["view.forces"] = showsForces.checked;
+  },
+  "add-result": () => addResult(player.run),
+  "remove-result": removeResult,
+  "save-results": saveResults,
+  "save-motion": () => saveMotion(player.run),
+  async link() {
+    const address = addressWith(player.chosen);
+    try {
+      await navigator.clipboard.writeText(address);
+      announce("Copied a link to this page with these settings.");
+    } catch {
+      announce(`Copy this link: ${address}`, true);
+    }
+  },
+};
+/** @type {Record<string, string>} */
+const KEYS = { " ": "play", ".": "step", r: "reset" };
+
+for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
+addEventListener("keydown", (event) => {
+  const { tagName, type } = /** @type {HTMLInputElement} */ (event.target);
+  const isTaken =
+    type === "number" ||
+    (event.key === " " && tagName !== "CANVAS" && tagName !== "BODY" && type !== "range");
+  if (!(event.key in KEYS) || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  ACTIONS[KEYS[event.key]]();
+});
+const speeds = /** @type {HTMLSelectElement} */ (byId("speed"));
+for (const speed of [...new Set([...SPEEDS, data.speed])].sort((a, b) => a - b)) {
+  speeds.append(element("option", { value: speed, selected: speed === data.speed }, `${speed}×`));
+}
+speeds.addEventListener("change", () => {
+  player.speed = Number(speeds.value);
+});
+addHand(stage.element, player);
+byId("link").hidden = !data.sliders.length || location.protocol === "about:";
+byId("original").hidden = !data.sliders.length;
+addEventListener("hashchange", () => player.replay(readAddress()));
+for (const type of [
+  "click",
+  "input",
+  "change",
+  "keydown",
+  "pointermove",
+  "lostpointercapture",
+  "hashchange",
+  "resize",
+]) {
+  addEventListener(type, wake);
+}
+player.replay(readAddress());
+showSettings();
+wake();
+
+Object.assign(window, {
+  glpend: {
+    /** Return the motion of a fresh run with the page's present settings. @param {number} seconds */
+    stateAt(seconds) {
+      if (!(Number.isFinite(seconds) && seconds >= 0))
+        throw new RangeError("Give a time of 0 s or more.");
+      const state = [...player.stateAt(seconds)];
+      return {
+        angles: state.slice(0, linkCount),
+        velocities: state.slice(linkCount, 2 * linkCount),
+      };
+    },
+  },
+});
