@@ -24,8 +24,10 @@ PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/pytho
 # Debian's and Ubuntu's packages, each with the library or program that shows it is there.
 GL = {"libegl1": "libEGL.so.1", "libgl1": "libGL.so.1"}
 WINDOW = GL | {"libxrandr2": "libXrandr.so.2"}
-TESTS = WINDOW | {"xvfb": "Xvfb", "xdotool": "xdotool"}
-WINE = TESTS | {"wine": "wine", "wine64": "wineserver"}
+DESKTOP = WINDOW | {"xvfb": "Xvfb", "xdotool": "xdotool"}
+TESTS = DESKTOP | {"chromium": "chromium", "firefox-esr": "firefox"}
+LINT = {"npm": "npx"}  # for the web page's script
+WINE = DESKTOP | {"wine": "wine", "wine64": "wineserver"}
 WINE |= {"binutils-mingw-w64-x86-64": "x86_64-w64-mingw32-ld"}
 NEEDS_NO_GL = {"simulate", "term", "info", "scenes", "--version", "--help", "-h"}
 NEEDS_NO_GL |= {"poincare", "lyapunov", "resonance", "fit"}
@@ -33,9 +35,9 @@ NEEDS_NO_WINDOW = {"render", "bifurcation"}
 
 
 def system_packages(purpose: str, command: str, writes_a_file: bool) -> dict[str, str]:
-    if purpose in ("test", "wine"):
-        return TESTS if purpose == "test" else WINE
-    if purpose == "lint" or command in NEEDS_NO_GL:
+    if purpose != "run":
+        return {"test": TESTS, "lint": LINT, "wine": WINE}[purpose]
+    if command in NEEDS_NO_GL:
         return {}
     return GL if writes_a_file else WINDOW
 

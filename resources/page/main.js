@@ -2,7 +2,7 @@
 
 import { addressWith, readAddress, writeAddress } from "./address.js";
 import { Canvas } from "./canvas.js";
-import { data, linkCount, QUANTITY } from "./data.js";
+import { clamp, data, linkCount, QUANTITY } from "./data.js";
 import { addHand } from "./hand.js";
 import { Player } from "./player.js";
 import { PlotArea } from "./plot_area.js";
@@ -13,6 +13,8 @@ import { addResult, removeResult, saveMotion, saveResults, showPeriods } from ".
 import { announce, byId, element, fixed, rounded, setText, setWords } from "./text.js";
 
 const STEP_SECONDS = 1 / 60;
+const LATE_FRAME = 0.025; // s
+const MAX_PARTS = Object.keys(PLOTS).length + 1; // every plot, and the text
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 const ADDRESS_DELAY = 200; // ms; Safari refuses frequent changes of the address
 const THEME_COLORS = /** @type {const} */ ([
@@ -32,6 +34,7 @@ const showSliders = addSliders((slider, value) => player.choose(slider, value));
 /** @type {Map<string, PlotArea>} */
 const plotAreas = new Map();
 let [lastFrame, isAwake, addressTimer] = [0, false, 0];
+let [partsPerFrame, turn] = [MAX_PARTS, 0];
 let shown = { address: "", colors: {}, panels: "" };
 
 /** Ask for a frame. A paused page draws only when something happens, to spare the battery. */
@@ -46,18 +49,21 @@ function frame(milliseconds) {
   if (!player.isPaused) player.play(seconds);
   const { run, time } = player;
   const now = run.sampleAt(time);
-  showSettings();
-  showText(now.row[QUANTITY.time]);
-  showSliders(run);
-  showPeriods(run);
+  const isMoving = !(player.isPaused || player.hasDiverged);
   if (stage.width) drawStage(stage, run, time, now, seconds);
-  const plot = run.values["view.panels"].length && plotData(run, now);
-  for (const name of run.values["view.panels"]) {
-    const area = plotAreas.get(name);
-    if (area?.canvas.width) PLOTS[name][1](area, plot);
+
+  // Where frames come late, the text and the plots take turns, so that the pendulum stays smooth.
+  /** @type {string[]} */
+  const parts = ["text", ...run.values["view.panels"]];
+  partsPerFrame = clamp(partsPerFrame + (seconds > LATE_FRAME ? -0.5 : 0.002), 1, MAX_PARTS);
+  for (let left = Math.min(isMoving ? partsPerFrame : MAX_PARTS, parts.length); left >= 1; left--) {
+    turn = (turn + 1) % parts.length;
+    const area = plotAreas.get(parts[turn]);
+    if (!area) showText(now.row[QUANTITY.time]);
+    else if (area.canvas.width) PLOTS[parts[turn]][1](area, plotData(run, now));
   }
   isAwake = false;
-  if (!(player.isPaused || player.hasDiverged) || camera.isEasing) wake();
+  if (isMoving || camera.isEasing) wake();
   lastFrame = isAwake ? milliseconds : 0;
 }
 
@@ -101,6 +107,9 @@ function showText(seconds) {
     words.push([run.ghost || values["hand.link"] ? "○ linearised" : "linearised: diverged"]);
   if (player.isLagging && !player.isPaused) words.push(["slowed to keep its accuracy"]);
   setWords(byId("readouts"), values["view.readouts"] ? words : []);
+  showSettings();
+  showSliders(run);
+  showPeriods(run);
   setText(byId("title"), values.title);
   setText(byId("play"), player.isPaused ? "Play" : "Pause");
   showsForces.checked = values["view.forces"];
@@ -183,7 +192,7 @@ for (const type of [
   addEventListener(type, wake);
 }
 player.replay(readAddress());
-showSettings();
+showText(0);
 wake();
 
 Object.assign(window, {

@@ -13,7 +13,7 @@ from glpend.version import VERSION
 
 _IMPORT = re.compile(r'^import [^;]* from "\./(.*)";$', re.MULTILINE)
 _COMMENT = re.compile(r"/\*(?s:.*?)\*/ ?|(^| )// .*", re.MULTILINE)
-_LINE_START = re.compile(r"^\s*(export )?", re.MULTILINE)
+_EXPORT = re.compile(r"^export (\w+ (\w+))", re.MULTILINE)
 
 
 def page_html(
@@ -41,19 +41,18 @@ def page_html(
 
 
 def _modules(name: str, done: set[str]) -> Iterator[str]:
-    """Yield the code of a JavaScript module, after that of the modules that it imports.
-
-    They will share one scope, so no two may define the same name.
-    """
+    """Yield a JavaScript module as a plain script, after the modules that it imports."""
     done.add(name)
     source = _read(name)
     for imported in _IMPORT.findall(source):
         if imported not in done:
             yield from _modules(imported, done)
-    yield _IMPORT.sub("", source)
+    names = ",".join(public for _, public in _EXPORT.findall(source))
+    body = _EXPORT.sub(r"\1", _IMPORT.sub("", source))
+    yield f"const{{{names}}}=(()=>{{{body}return{{{names}}}}})();\n"
 
 
 def _read(name: str) -> str:
-    """Read a file of the page, without its comments, its indentation and the keyword `export`."""
+    """Read a file of the page, without its comments and its indentation."""
     source = asset("resources", "page", name).read_text(encoding="utf-8")
-    return _LINE_START.sub("", _COMMENT.sub("", source))
+    return re.sub(r"(?m)^\s+", "", _COMMENT.sub("", source))

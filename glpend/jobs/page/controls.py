@@ -1,6 +1,7 @@
 """Chooses a web page's sliders, and time steps that are safe wherever they are set."""
 
 from collections.abc import Mapping
+from itertools import cycle
 from typing import Any, cast
 
 from glpend import limits
@@ -103,11 +104,15 @@ def step_for_sliders(scene: Scene, sliders: Mapping[str, Slider]) -> float:
             raise SceneError(f"with the sliders at their ends, {error}") from None
         return safe_step(settings, starting_state(settings, settings))
 
-    # There are too many combinations to try, so the sliders go to their worse ends in turn.
-    worst = {path: slider.low for path, slider in sliders.items()}
-    for path, slider in [*sliders.items()] * 3:
-        worst = min((worst | {path: end} for end in (slider.high, slider.low)), key=step_with)
-    own, step = automatic_step(scene, starting_state(scene, scene)), round_down(step_with(worst))
+    def descend(first_ends: tuple[str, str]) -> float:
+        """Move each slider in turn to its worse end, since there are too many corners to try."""
+        worst = {x: getattr(sliders[x], end) for x, end in zip(sliders, cycle(first_ends))}
+        for path, slider in [*sliders.items()] * 2:
+            worst = min((worst | {path: end} for end in (slider.high, slider.low)), key=step_with)
+        return step_with(worst)
+
+    own = automatic_step(scene, starting_state(scene, scene))
+    step = round_down(min(map(descend, (("low", "low"), ("low", "high"), ("high", "low")))))
     if step < min(_MIN_STEP, own / 100):
         raise InputError(
             f"the sliders reach motion that needs steps of {step:g} s, too short to watch. "

@@ -92,6 +92,21 @@ def test_an_export_or_a_study_that_fails_gives_its_cause_and_the_run_goes_on(use
     assert files_here() == []
 
 
+def test_a_web_page_is_saved_with_the_present_settings_or_with_the_run(user):
+    def script():
+        yield from user.until(lambda: user.player.time > 0.1)
+        user.recorder.set("gravity", 1.62)
+        for item, name in (("Web page…", "now.html"), ("Web page of this run…", "run.html")):
+            yield from user.click("Save", item)
+            yield from user.enter("file name", name)
+            yield from user.until(lambda name=name: name in user.notice)
+
+    user(script, Scene.load("simple"))
+    now, run = (Path(name).read_text("utf-8") for name in ("now.html", "run.html"))
+    assert '"gravity":1.62' in now and '"hasEvents":false' in now
+    assert '"gravity":9.81' in run and '"hasEvents":true' in run
+
+
 def test_quitting_waits_for_an_export_and_cancelling_keeps_its_first_part(user):
     def script():
         yield from a_long_video(user)
