@@ -25,6 +25,7 @@ COMMANDS = [
     "info driven.toml",
     "render driven.toml --size 320x240 --set view.linearised=true --set view.forces=true -o a.mp4",
     "render driven.toml --size 64x64 --set ensemble.count=9 -o ensemble.png",
+    "render driven.toml -o page.html",
     "poincare driven.toml --skip 2 --points 9",
     "bifurcation driven.toml --vary brake=0.3:0.6:3 --skip 2 --points 4",
     "lyapunov driven.toml --duration 10",

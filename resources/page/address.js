@@ -1,9 +1,8 @@
 // Keeps the sliders' values in the page's address, as in #gravity=1.62&links.1.length=0.5.
 
 import { data } from "./data.js";
-import { announce, rounded } from "./text.js";
+import { announce, numberIn, rounded } from "./text.js";
 
-const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const MAX_QUOTED = 40; // characters
 
 /** Return the address's valid values by path, and announce any others. */
@@ -13,7 +12,7 @@ export function readAddress() {
   const faults = [];
   for (const [path, text] of new URLSearchParams(location.hash.slice(1))) {
     const slider = data.sliders.find((each) => each.path === path);
-    const value = NUMBER.test(text) ? Number(text) : Number.NaN;
+    const value = numberIn(text);
     if (slider && slider.low <= value && value <= slider.high) values[path] = value;
     else {
       const ends = slider && `${rounded(slider.low, 4)} to ${rounded(slider.high, 4)}`;

@@ -2,19 +2,16 @@
 
 import { toward } from "./canvas.js";
 import { data, linkCount, linkPath, pointOf, range, TURN } from "./data.js";
+import { lengthSlider, radiusOf, reachOf, showsTrack, sumOver } from "./sizes.js";
 
 const HEADROOM = 1.3; // on an amplitude that has outgrown the view
 const NEARLY_UPRIGHT = 2.2; // rad; a wider swing gets the whole circle
-const ZOOM_STEP = 1.6; // by which the room for a lengthened pendulum grows at a time
+// The room for a pendulum is a geometric mean of its length and of the longest that the sliders
+// allow, with this weight on the longest. So it starts large, and still looks longer as it grows.
+const LONGEST_WEIGHT = 0.25;
 const EASE_SECONDS = 0.2;
 
 /** @typedef {import("./observed_run.js").ObservedRun} ObservedRun */
-
-/** Say whether the support's track is drawn. @param {ObservedRun} run */
-export const showsTrack = (run) => run.values["view.track"] ?? data.extents.is_pushed;
-
-/** Add up a value over some links. @type {(links: Point, value: (index: number) => number) => number} */
-export const sumOver = (links, value) => range(...links).reduce((sum, i) => sum + value(i), 0);
 
 export class Camera {
   /** @type {Point} The pixel at which the support starts. */
@@ -47,22 +44,22 @@ export class Camera {
     const remaining = this.#run ? Math.exp(-seconds / EASE_SECONDS) : 0;
     if (run !== this.#run) [this.#run, this.targets] = [run, [...data.extents.amplitudes]];
     this.isEasing = false;
-    /** @type {(now: number, target: number, least: number) => number} */
-    const eased = (now, target, least) => {
-      const isThere = Math.abs(now / target - 1) < 1e-3;
-      this.isEasing ||= !isThere;
-      return Math.max(isThere ? target : target + (now - target) * remaining, least);
-    };
     data.pendulums.forEach((links, n) => {
       const planned = sumOver(links, (i) => data.extents.links[i]);
       const length = sumOver(links, (i) => reachOf(run, i));
-      const steps = Math.ceil(Math.log(length / planned) / Math.log(ZOOM_STEP) - 1e-9);
-      this.#radii[n] = eased(this.#radii[n], planned * ZOOM_STEP ** Math.max(steps, 0), length);
+      const longest = sumOver(links, (i) =>
+        Math.max(data.extents.links[i], lengthSlider(i)?.high ?? 0),
+      );
+      const room = Math.max(length, planned) ** (1 - LONGEST_WEIGHT) * longest ** LONGEST_WEIGHT;
+      this.#radii[n] = Math.max(room, length);
       const needed = Math.max(...rows.map((row) => sectorOf(row, links, length))) - 1e-3;
       if (needed > this.targets[n]) {
         this.targets[n] = HEADROOM * needed > NEARLY_UPRIGHT ? Math.PI : HEADROOM * needed;
       }
-      this.amplitudes[n] = eased(this.amplitudes[n], this.targets[n], needed);
+      const gap = (this.amplitudes[n] - this.targets[n]) * remaining;
+      const isThere = Math.abs(gap) < 1e-3;
+      this.amplitudes[n] = Math.max(this.targets[n] + (isThere ? 0 : gap), needed);
+      this.isEasing ||= !isThere;
     });
 
     const outline = this.#outline(run);
@@ -106,32 +103,10 @@ export class Camera {
   }
 }
 
-/** Return how far a link reaches from its joint. @type {(run: ObservedRun, index: number) => number} */
-export const reachOf = (run, index) =>
-  Math.max(run.at(linkPath(index, "length")), run.at(linkPath(index, "center")));
-
-/** Return the factor by which some links' effective mass has changed. @param {ObservedRun} run @param {Point} links */
-export function massRatio(run, links) {
-  const [now, start] = [run.at.bind(run), (/** @type {string} */ path) => data.values[path]].map(
-    (at) =>
-      sumOver(links, (i) => {
-        const [mass, inertia, length] = ["mass", "inertia", "length"].map((x) =>
-          at(linkPath(i, x)),
-        );
-        return Math.max(mass, inertia / length ** 2);
-      }),
-  );
-  return now / start;
-}
-
-/** A bob's area is proportional to its mass. @type {(run: ObservedRun, index: number) => number} */
-export const radiusOf = (run, index) =>
-  Math.min(
-    data.sizes.radii[index] * Math.sqrt(massRatio(run, [index, index + 1])),
-    0.4 * data.sizes.length,
-  );
-
-/** Return the least half-angle of a sector that holds some links' ends. @type {(row: Float64Array, links: Point, radius: number) => number} */
+/**
+ * Return the least half-angle of a sector that holds some links' ends.
+ * @type {(row: Float64Array, links: Point, radius: number) => number}
+ */
 function sectorOf(row, links, radius) {
   const [left, top] = pointOf(row, links[0], "top_");
   const angles = range(...links).map((index) => {

@@ -2,7 +2,10 @@
 
 import { data, TURN } from "./data.js";
 
-/** Interpolate between two colours. @type {(first: string, second: string, fraction: number) => string} */
+/**
+ * Interpolate between two colours.
+ * @type {(first: string, second: string, fraction: number) => string}
+ */
 export function mix(first, second, fraction) {
   const parts = [1, 3, 5].map((start) => {
     const [a, b] = [first, second].map((hex) => Number.parseInt(hex.slice(start, start + 2), 16));
@@ -13,7 +16,10 @@ export function mix(first, second, fraction) {
   return `#${parts.join("")}`;
 }
 
-/** Return the point at some distance from another, at an angle from the x axis. @type {(from: Point, distance: number, angle: number) => Point} */
+/**
+ * Return the point at some distance from another, at an angle from the x axis.
+ * @type {(from: Point, distance: number, angle: number) => Point}
+ */
 export const toward = ([x, y], distance, angle) => [
   x + distance * Math.cos(angle),
   y + distance * Math.sin(angle),
@@ -48,14 +54,22 @@ export class Canvas {
     Object.assign(context, { lineJoin: "round", textBaseline: "middle" });
   }
 
-  /** Put the origin at a pixel, with `scale` pixels to a metre and y upward. With none, use pixels. */
+  /**
+   * Put the origin at a pixel, with `scale` pixels to a metre and y upward. With none, use pixels.
+   */
   setView(/** @type {Point} */ [x, y] = [0, 0], scale = 0) {
     const ratio = devicePixelRatio;
     const [across, down] = scale ? [scale, -scale] : [1, 1];
     this.context.setTransform(ratio * across, 0, 0, ratio * down, ratio * x, ratio * y);
   }
 
-  /** Stroke the path that `trace` makes. @param {(context: CanvasRenderingContext2D) => void} trace @param {number} width @param {string} color @param {CanvasLineCap} cap */
+  /**
+   * Stroke the path that `trace` makes.
+   * @param {(context: CanvasRenderingContext2D) => void} trace
+   * @param {number} width
+   * @param {string} color
+   * @param {CanvasLineCap} cap
+   */
   stroke(trace, width, color, cap = "butt") {
     const { context } = this;
     context.beginPath();
@@ -66,7 +80,12 @@ export class Canvas {
     context.stroke();
   }
 
-  /** @param {Point[]} points @param {number} width @param {string} color @param {CanvasLineCap} cap */
+  /**
+   * @param {Point[]} points
+   * @param {number} width
+   * @param {string} color
+   * @param {CanvasLineCap} cap
+   */
   line(points, width, color, cap = "butt") {
     const trace = (/** @type {CanvasRenderingContext2D} */ context) => {
       for (const [x, y] of points) context.lineTo(x, y);
@@ -89,7 +108,8 @@ export class Canvas {
 
   /**
    * Draw an arrow whose head and shaft are scaled by `size`. One over `limit` long is broken.
-   * @type {(tail: Point, angle: number, length: number, limit: number, size: number, color: string) => Point} It returns the tip.
+   * @type {(tail: Point, angle: number, length: number, limit: number, size: number, color: string)
+   *   => Point} It returns the tip.
    */
   arrow(tail, angle, length, limit, size, color) {
     const { SHAFT_WIDTH, HEAD_LENGTH, HEAD_WIDTH } = data.proportions;
@@ -122,7 +142,13 @@ export class Canvas {
     return text ? this.context.measureText(text).width : 0;
   }
 
-  /** @param {string} text @param {Point} pixel @param {number} size @param {string} color @param {CanvasTextAlign} align */
+  /**
+   * @param {string} text
+   * @param {Point} pixel
+   * @param {number} size
+   * @param {string} color
+   * @param {CanvasTextAlign} align
+   */
   text(text, pixel, size, color, align = "center") {
     this.measure("", size);
     this.context.fillStyle = color;

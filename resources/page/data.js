@@ -19,7 +19,10 @@ const indicesOf = (names) => Object.fromEntries(names.map((name, index) => [name
 export const STATE = indicesOf(data.state);
 export const QUANTITY = indicesOf(data.quantities);
 
-/** List the whole numbers from `start` up to `stop`. @type {(start: number, stop: number) => number[]} */
+/**
+ * List the whole numbers from `start` up to `stop`.
+ * @type {(start: number, stop: number) => number[]}
+ */
 export const range = (start, stop) => Array.from({ length: stop - start }, (_, i) => start + i);
 
 /** @type {(index: number, name: string) => string} */
@@ -31,7 +34,10 @@ export const wrapped = (angle, middle = 0) => angle - TURN * Math.round((angle -
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
-/** Find a link's "top_" or, by default, its lower end. @type {(row: Float64Array, index: number, prefix?: string) => Point} */
+/**
+ * Find a link's "top_" or, by default, its lower end.
+ * @type {(row: Float64Array, index: number, prefix?: string) => Point}
+ */
 export const pointOf = (row, index, prefix = "") => [
   row[QUANTITY[`${prefix}x${index + 1}`]],
   row[QUANTITY[`${prefix}y${index + 1}`]],

@@ -1,9 +1,9 @@
 // Draws the driving force's arrow, or else the free-body diagram and its table.
 
-import { radiusOf } from "./camera.js";
 import { toward } from "./canvas.js";
 import { data, linkCount, linkPath, pointOf, QUANTITY, range, TURN } from "./data.js";
-import { directionOf, isRigid } from "./parts.js";
+import { directionOf } from "./parts.js";
+import { isRigid, radiusOf } from "./sizes.js";
 import { byId, quantity, setTable } from "./text.js";
 
 const NET_FORCE = "ma";
@@ -14,7 +14,10 @@ const MAX_TABLE_LINKS = 3; // a longer chain's table has only the forces' names
  * @typedef {{text: string, at: Point, direction: number, color: string, size: number}} Label
  */
 
-/** Draw an arrow at each link that the drive or a motor turns. @param {Frame} frame @returns {Label[]} */
+/**
+ * Draw an arrow at each link that the drive or a motor turns.
+ * @param {Frame} frame @returns {Label[]}
+ */
 export function drawDrivingForces({ canvas, run, now, colors, em }) {
   const { force_scale, longest_arrow, length } = data.sizes;
   const labels = range(0, linkCount).flatMap((index) => {

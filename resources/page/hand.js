@@ -1,6 +1,5 @@
 // Lets a mouse, a finger or the arrow keys pull a running pendulum, or turn a paused one.
 
-import { massRatio, radiusOf, showsTrack, sumOver } from "./camera.js";
 import {
   clamp,
   DEGREES,
@@ -12,7 +11,7 @@ import {
   STATE,
   wrapped,
 } from "./data.js";
-import { isRigid } from "./parts.js";
+import { isRigid, massRatio, radiusOf, showsTrack, sumOver } from "./sizes.js";
 import { camera } from "./stage.js";
 import { announce, fixed } from "./text.js";
 
@@ -94,7 +93,9 @@ export function addHand(picture, player) {
   });
 }
 
-/** Pull a part towards a point by the hand's spring, which is scaled to the pendulum's present size. */
+/**
+ * Pull a part towards a point by the hand's spring, which is scaled to the pendulum's present size.
+ */
 function pull(
   /** @type {Player} */ player,
   /** @type {number} */ part,
@@ -108,7 +109,10 @@ function pull(
   player.steer({ ...hand, "hand.link": part, "hand.support": !part, "hand.x": x, "hand.y": y });
 }
 
-/** Turn a link to a whole number of degrees. @type {(player: Player, link: number, degrees: number) => void} */
+/**
+ * Turn a link to a whole number of degrees.
+ * @type {(player: Player, link: number, degrees: number) => void}
+ */
 function turn(player, link, degrees) {
   player.pose(link - 1, Math.round(degrees) * (Math.PI / 180));
   announce(`At ${fixed(Math.round(degrees), 0)}°. Press Play to release it.`);
@@ -118,7 +122,10 @@ function turn(player, link, degrees) {
 const onTrack = ({ run }, x) =>
   clamp(x, -run.at("pivot.track_length") / 2, run.at("pivot.track_length") / 2);
 
-/** Find the part at a pixel, and the point on it that a drag pulls. @param {Player} player @param {Point} pixel @param {string} pointerType */
+/**
+ * Find the part at a pixel, and the point on it that a drag pulls.
+ * @param {Player} player @param {Point} pixel @param {string} pointerType
+ */
 function partAt({ run }, pixel, pointerType) {
   const [row, [x, y]] = [run.measure(), camera.position(pixel)];
   const parts = range(0, linkCount).map((index) => {

@@ -7,9 +7,10 @@ import { addHand } from "./hand.js";
 import { Player } from "./player.js";
 import { PlotArea } from "./plot_area.js";
 import { PLOTS, plotData } from "./plots.js";
+import { showsTrack } from "./sizes.js";
 import { addSliders } from "./sliders.js";
 import { camera, drawStage } from "./stage.js";
-import { addResult, removeResult, saveMotion, saveResults, showPeriods } from "./tables.js";
+import { addResult, saveMotion, saveResults, showPeriods } from "./tables.js";
 import { announce, byId, element, fixed, rounded, setText, setWords } from "./text.js";
 
 const STEP_SECONDS = 1 / 60;
@@ -35,7 +36,7 @@ const showSliders = addSliders((slider, value) => player.choose(slider, value));
 const plotAreas = new Map();
 let [lastFrame, isAwake, addressTimer] = [0, false, 0];
 let [partsPerFrame, turn] = [MAX_PARTS, 0];
-let shown = { address: "", colors: {}, panels: "" };
+let shown = { address: "", colors: {}, panels: "none yet" };
 
 /** Ask for a frame. A paused page draws only when something happens, to spare the battery. */
 function wake() {
@@ -142,14 +143,15 @@ const ACTIONS = {
     player.run.values["view.forces"] = showsForces.checked;
   },
   "add-result": () => addResult(player.run),
-  "remove-result": removeResult,
   "save-results": saveResults,
   "save-motion": () => saveMotion(player.run),
   async link() {
     const address = addressWith(player.chosen);
     try {
       await navigator.clipboard.writeText(address);
-      announce("Copied a link to this page with these settings.");
+      const isLocal = location.protocol === "file:";
+      const caveat = "This file is on your device, so a friend must add the part from # to theirs.";
+      announce(`Copied a link with these settings. ${isLocal ? caveat : ""}`);
     } catch {
       announce(`Copy this link: ${address}`, true);
     }
@@ -162,7 +164,7 @@ for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("c
 addEventListener("keydown", (event) => {
   const { tagName, type } = /** @type {HTMLInputElement} */ (event.target);
   const isTaken =
-    type === "number" ||
+    type === "text" ||
     (event.key === " " && tagName !== "CANVAS" && tagName !== "BODY" && type !== "range");
   if (!(event.key in KEYS) || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
@@ -177,6 +179,7 @@ speeds.addEventListener("change", () => {
 });
 addHand(stage.element, player);
 byId("link").hidden = !data.sliders.length || location.protocol === "about:";
+byId("choose-keys").hidden = linkCount === 1 && !showsTrack(player.run);
 byId("original").hidden = !data.sliders.length;
 addEventListener("hashchange", () => player.replay(readAddress()));
 for (const type of [
@@ -197,7 +200,10 @@ wake();
 
 Object.assign(window, {
   glpend: {
-    /** Return the motion of a fresh run with the page's present settings. @param {number} seconds */
+    /**
+     * Return the motion of a fresh run with the page's present settings.
+     * @param {number} seconds
+     */
     stateAt(seconds) {
       if (!(Number.isFinite(seconds) && seconds >= 0))
         throw new RangeError("Give a time of 0 s or more.");

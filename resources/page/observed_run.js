@@ -21,6 +21,7 @@ export class ObservedRun extends Run {
   samples = [];
   sampleCount = 0; // since the last reset, with any that have been dropped
   resetTime = 0;
+  isTouched = false; // by the reader's hand
   initialHanging = 0; // J, the potential energy of hanging at the last reset
   /** @type {{state: Float64Array, offset: number}[]} The members come before any added ones. */
   copies = [];
@@ -69,7 +70,7 @@ export class ObservedRun extends Run {
     return state && this.measure(state);
   }
 
-  /** Return each pendulum's period in s and amplitude in rad. Either is null if it has none. */
+  /** Return each pendulum's period in s and amplitude in rad, or null. A rotation's is infinite. */
   periods() {
     const { trigger } = this.section;
     const cycle = trigger !== "bottom" && this.timers.length === 1 && this.section.cycleLength();
@@ -80,11 +81,11 @@ export class ObservedRun extends Run {
       const steady = this.timers[index].reading(this.time, maxDrift);
       const swing = this.timers[index].reading(this.time, Infinity);
       const frequency = this.at(trigger === "drive" ? "drive.frequency" : "pivot.frequency");
-      const amplitude =
-        (cycle ? cycle === 1 : steady || this.timers.length > 1) && swing?.amplitude;
+      const isSteady = cycle ? cycle === 1 : steady || this.timers.length > 1;
+      const amplitude = isSteady && swing ? swing.amplitude : null;
       return {
         seconds: cycle ? (cycle * TURN) / frequency : (steady?.seconds ?? null),
-        amplitude: amplitude && amplitude <= Math.PI ? amplitude : null,
+        amplitude: amplitude && amplitude > Math.PI ? Infinity : amplitude,
       };
     });
   }

@@ -1,8 +1,8 @@
-// Draws the links, the springs, the trails and the support, as draw/pendulum/ does. Units are metres.
+// Draws the links, the springs, the trails and the support in metres, as draw/pendulum/ does.
 
-import { radiusOf, reachOf, showsTrack } from "./camera.js";
 import { mix, toward } from "./canvas.js";
 import { data, linkCount, linkPath, pointOf, QUANTITY, range, STATE, TURN } from "./data.js";
+import { isRigid, radiusOf, reachOf, showsTrack } from "./sizes.js";
 
 const TRAIL_PIECES = 32; // each has one width and one colour
 const { detail, length: chainLength } = data.sizes;
@@ -18,16 +18,11 @@ const SIZE = data.proportions;
  * @property {number} em The height of ordinary text, in pixels.
  */
 
-/** Return a link's direction from the x axis. @type {(row: Float64Array, index: number) => number} */
+/**
+ * Return a link's direction from the x axis.
+ * @type {(row: Float64Array, index: number) => number}
+ */
 export const directionOf = (row, index) => row[QUANTITY.angle1 + index] - TURN / 4;
-
-/** Say whether a link is a bar, and not a bob on a rod. @type {(run: Frame["run"], index: number) => boolean} */
-export function isRigid(run, index) {
-  const [length, center, inertia] = ["length", "center", "inertia"].map((x) =>
-    run.at(linkPath(index, x)),
-  );
-  return inertia > 0 || center !== length;
-}
 
 /** @type {(frame: Frame, row: Float64Array, barColors: string[], rodColors: string[]) => void} */
 export function drawRods({ canvas, run, colors }, row, barColors, rodColors) {
@@ -105,7 +100,8 @@ export function drawSprings({ canvas, camera, run }, row, color) {
 
 /**
  * Draw the fading path of a link's end. `rowOf` picks a pendulum's quantities out of a sample.
- * @type {(frame: Frame, rowOf: (sample: Frame["now"]) => Float64Array | undefined, index: number, color: string) => void}
+ * @type {(frame: Frame, rowOf: (sample: Frame["now"]) => Float64Array | undefined, index: number,
+ *   color: string) => void}
  */
 export function drawTrail({ canvas, run, now, colors }, rowOf, index, color) {
   const [seconds, x] = [run.at("view.trail"), QUANTITY[`x${index + 1}`]];
@@ -131,7 +127,10 @@ export function drawTrail({ canvas, run, now, colors }, rowOf, index, color) {
   canvas.context.globalAlpha = 1;
 }
 
-/** Draw what the pendulums hang from: a track, a slot for the shake, or a beam. @param {Frame} frame */
+/**
+ * Draw what the pendulums hang from: a track, a slot for the shake, or a beam.
+ * @param {Frame} frame
+ */
 export function drawSupport({ canvas, run, now, colors }) {
   const cart = run.state[STATE["pivot.x"]];
   const pivots = data.pendulums.map(([top]) => pointOf(now.row, top, "top_"));
@@ -140,7 +139,9 @@ export function drawSupport({ canvas, run, now, colors }) {
     const [track, line] = [run.at("pivot.track_length"), SIZE.RAIL_WIDTH * chainLength];
     const [contact, body] = [(track + width) / 2, mix(colors.faint, colors.muted, 0.4)];
     const post = contact + SIZE.BUFFER * track;
-    /** @type {(from: number, to: number, width: number, color: string, cap?: CanvasLineCap) => void} */
+    /**
+     * @type {(from: number, to: number, width: number, color: string, cap?: CanvasLineCap) => void}
+     */
     const bar = (from, to, ...style) =>
       canvas.line(
         [

@@ -5,12 +5,14 @@ import { data, linkCount, STATE, TURN, wrapped } from "./data.js";
 const STALE_PERIODS = 3; // with no new reading, after which the last one is no longer true
 const MIN_AMPLITUDE = 1e-9; // rad; anything smaller is rounding error
 
-/** Times one link from turning point to turning point, or from one pass over the top to the next. */
+/**
+ * Times one link from turning point to turning point, or from one pass over the top to the next.
+ */
 export class PeriodTimer {
   /** @type {Point[]} The times and angles of the latest turning points. */
   #turningPoints = [];
   #lastTop = Number.NaN;
-  /** @type {{time: number, seconds: number, amplitude: number | null}[]} */
+  /** @type {{time: number, seconds: number, amplitude: number}[]} */
   #cycles = [];
 
   /** @param {number} link */
@@ -30,7 +32,7 @@ export class PeriodTimer {
     if (Math.round(angle / TURN) !== Math.round(next / TURN)) {
       const time = end - (length * (next - Math.PI * turns)) / (next - angle);
       if (time > this.#lastTop) {
-        this.#record(time, time - this.#lastTop, null);
+        this.#record(time, time - this.#lastTop, Infinity);
         this.#turningPoints = [];
       }
       this.#lastTop = time;
@@ -57,7 +59,7 @@ export class PeriodTimer {
     if (amplitude > MIN_AMPLITUDE) this.#record(time, time - first[0], amplitude);
   }
 
-  /** @param {number} time @param {number} seconds @param {number | null} amplitude */
+  /** @param {number} time @param {number} seconds @param {number} amplitude */
   #record(time, seconds, amplitude) {
     this.#cycles = [{ time, seconds, amplitude }, ...this.#cycles.slice(0, 2)];
   }

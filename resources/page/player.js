@@ -20,14 +20,13 @@ export class Player {
   speed = data.speed;
   time = 0; // s, that of the picture, which is usually between two steps
   run = new ObservedRun(data.values, entries, true);
-  #isUntouched = true; // by the hand, since the last reset
 
   /** Start the motion again. The scene's events play too, unless the reader has taken over. */
   reset() {
     const showsForces = this.run.values["view.forces"];
     this.run = new ObservedRun(...this.#freshStart());
     if (!data.keys.includes("view.forces")) this.run.values["view.forces"] = showsForces;
-    [this.time, this.hasDiverged, this.#isUntouched] = [0, false, true];
+    [this.time, this.hasDiverged] = [0, false];
   }
 
   /** Start again with the scene's events, and with these values for the sliders. */
@@ -47,14 +46,14 @@ export class Player {
     } catch (error) {
       if (!(error instanceof DivergedError)) throw error;
       [this.hasDiverged, this.time] = [true, this.run.time];
-      announce("The motion became too fast to follow, so the run has stopped. Press Reset.", true);
+      announce(`${error.message}, so the run has stopped. Press Reset.`, true);
     }
   }
 
   /** Give a slider's setting a new value. @param {Control} slider @param {number} value */
   choose({ path, restarts }, value) {
     // A free swing is released again, or else a new length would change its amplitude as well.
-    const isFree = this.run.section.trigger === "bottom" && this.#isUntouched && !data.hasEvents;
+    const isFree = this.run.section.trigger === "bottom" && !this.run.isTouched && !data.hasEvents;
     this.#takeOver();
     this.chosen[path] = value;
     if (restarts || isFree || this.hasDiverged) this.reset();
@@ -65,7 +64,7 @@ export class Player {
   steer(changes) {
     if (this.hasDiverged) return;
     this.#takeOver();
-    this.#isUntouched = false;
+    this.run.isTouched = true;
     this.run.apply(changes);
   }
 
@@ -81,7 +80,6 @@ export class Player {
     const [top, stop] = data.pendulums.find(([, stop]) => index < stop) ?? [0, 0];
     const atRest = range(top, stop).map((link) => [linkPath(link, "velocity"), 0]);
     this.steer({ [path]: angle, ...Object.fromEntries(atRest) });
-    this.time = this.run.time;
   }
 
   /** Return the motion at some time after a reset. @param {number} seconds */
@@ -93,6 +91,7 @@ export class Player {
 
   #takeOver() {
     this.run.isAsWritten = false;
+    if (this.isPaused) this.time = this.run.time; // a change acts at the end of a step
     if (!data.hasEvents || this.isTakenOver) return;
     this.isTakenOver = true;
     this.run.stopEvents();

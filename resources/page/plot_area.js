@@ -29,7 +29,10 @@ export const centredAxis = (half, unit, middle = 0) => ({
 export const angleAxis = (peak, middle = 0) =>
   centredAxis(data.plots.angleLimits.find((each) => peak <= each * TOLERANCE) ?? 180, "°", middle);
 
-/** Return an axis with four round divisions. @type {(low: number, high: number, unit: string) => Axis} */
+/**
+ * Return an axis with four round divisions.
+ * @type {(low: number, high: number, unit: string) => Axis}
+ */
 export function coveringAxis(low, high, unit) {
   for (
     let size = niceCeiling(Math.max(high - low, 1e-3 * Math.abs(high)));
@@ -87,7 +90,7 @@ export class PlotArea {
     /** @type {Word[]} */ yName,
   ) {
     const { canvas } = this;
-    const em = clamp(Math.round(canvas.width / 22), 11, 16);
+    const em = clamp(Math.round(Math.min(canvas.width / 22, canvas.height / 16)), 11, 15);
     const box = {
       left: 3 * em,
       top: em / 2 + 2,
@@ -124,7 +127,10 @@ export class PlotArea {
       canvas.text(`${xName} (${across.unit})`, [middle, box.bottom + 2.2 * em], em, colors.muted);
   }
 
-  /** Convert a point to pixels. One beyond an axis goes to its end. @type {(x: number, y: number) => Point} */
+  /**
+   * Convert a point to pixels. One beyond an axis goes to its end.
+   * @type {(x: number, y: number) => Point}
+   */
   pixel(x, y) {
     const { left, top, right, bottom } = this.box;
     return [
@@ -133,7 +139,10 @@ export class PlotArea {
     ];
   }
 
-  /** Join points, except where the first number of one is NaN. @param {Point[]} points @param {string} color */
+  /**
+   * Join points, except where the first number of one is NaN.
+   * @param {Point[]} points @param {string} color
+   */
   curve(points, color) {
     const trace = (/** @type {CanvasRenderingContext2D} */ context) => {
       points.forEach(([x, y], i) => {

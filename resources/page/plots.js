@@ -28,7 +28,11 @@ const GAP = [Number.NaN, 0];
  * @typedef {ReturnType<typeof plotData>} PlotData
  */
 
-/** Pick the samples that are in view. @param {import("./observed_run.js").ObservedRun} run @param {import("./observed_run.js").Sample} now */
+/**
+ * Pick the samples that are in view.
+ * @param {import("./observed_run.js").ObservedRun} run
+ * @param {import("./observed_run.js").Sample} now
+ */
 export function plotData(run, now) {
   const span = run.at("view.span") ?? data.plots.span;
   const count = Math.min(Math.floor(span / data.interval), run.samples.length);
@@ -111,7 +115,8 @@ function energyAxisOf(plot, energies) {
 
 /**
  * List points of a link's angle in degrees and another variable, cut where the angle wraps.
- * @type {(samples: PlotData["samples"], link: number, other: Variable, axis: import("./plot_area.js").Axis) => Point[]}
+ * @type {(samples: PlotData["samples"], link: number, other: Variable, axis:
+ *   import("./plot_area.js").Axis) => Point[]}
  */
 function wrappedCurve(samples, link, other, axis) {
   const [middle, column] = [(axis.low + axis.high) / 2 / DEGREES, QUANTITY.angle1 + link];
@@ -318,7 +323,8 @@ export const PLOTS = {
         const half = Math.max(0.55 * (high - low), (axis.high - axis.low) / 24);
         return coveringAxis((low + high) / 2 - half, (low + high) / 2 + half, axis.unit);
       });
-      const note = `${CUTS[run.section.trigger]}: ${points.length} point${points.length === 1 ? "" : "s"}`;
+      const noun = points.length === 1 ? "point" : "points";
+      const note = `${CUTS[run.section.trigger]}: ${points.length} ${noun}`;
       area.axes(colors, [[note]], x.high - x.low > 200 ? angleAxis(180, middle) : x, angleName, y, [
         [velocityName],
       ]);

@@ -1,7 +1,7 @@
 // The sliders, each with a field in which to type an exact value.
 
 import { data } from "./data.js";
-import { announce, byId, capitalised, element, rounded } from "./text.js";
+import { announce, byId, capitalised, element, numberIn, rounded } from "./text.js";
 
 const POSITIONS = 100; // of a slider whose scale is not linear
 
@@ -17,12 +17,16 @@ export function addSliders(choose) {
   };
 }
 
-/** @param {Control} slider @param {string} id @param {(slider: Control, value: number) => void} choose */
+/**
+ * @param {Control} slider
+ * @param {string} id
+ * @param {(slider: Control, value: number) => void} choose
+ */
 function addSlider(slider, id, choose) {
   const { path, unit, unitSize, increment, power, link } = slider;
   const [low, high] = [slider.low, slider.high].map((end) => rounded(end / unitSize, 12));
   const name = capitalised(slider.label);
-  const field = element("input", { id, type: "number", step: "any" });
+  const field = element("input", { id, type: "text", inputMode: low < 0 ? "text" : "decimal" });
   const knob = element("input", { type: "range", name: path, min: 0, max: POSITIONS });
   if (power === 1) {
     const min = rounded(Math.ceil(rounded(low / increment, 12)) * increment, 12);
@@ -41,8 +45,10 @@ function addSlider(slider, id, choose) {
     const position = knob.valueAsNumber;
     set(power === 1 ? position : rounded(low + (high - low) * (position / POSITIONS) ** power, 3));
   });
+  field.addEventListener("focus", () => field.select());
   field.addEventListener("change", () => {
-    if (field.valueAsNumber >= low && field.valueAsNumber <= high) set(field.valueAsNumber);
+    const typed = numberIn(field.value.trim().replace(",", ".").replace("−", "-"));
+    if (typed >= low && typed <= high) set(typed);
     else announce(`${name} must be from ${rounded(low, 4)} to ${rounded(high, 4)} ${unit}.`);
     shown = Number.NaN;
   });
@@ -54,7 +60,7 @@ function addSlider(slider, id, choose) {
     const value = rounded(run.at(path) / unitSize, run.ramps.has(path) ? 5 : 7);
     // A ramp must not overwrite what is being typed.
     if (value === shown || (run.ramps.has(path) && document.activeElement === field)) return;
-    shown = field.valueAsNumber = value;
+    [shown, field.value] = [value, String(value)];
     const fraction = (value - low) / (high - low);
     knob.valueAsNumber = power === 1 ? value : POSITIONS * fraction ** (1 / power);
     knob.setAttribute("aria-valuetext", `${value} ${unit}`);

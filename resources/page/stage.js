@@ -14,7 +14,9 @@ import {
   drawSupport,
   drawTrail,
 } from "./parts.js";
-import { fixed, pendulumNames } from "./text.js";
+import { niceCeiling } from "./plot_area.js";
+import { lengthSlider } from "./sizes.js";
+import { fixed, pendulumNames, rounded } from "./text.js";
 
 /** @typedef {import("./parts.js").Frame} Frame */
 
@@ -22,7 +24,8 @@ export const camera = new Camera();
 
 /**
  * Draw the moment `time` of a run, which `now` describes, some real `seconds` after the last one.
- * @type {(canvas: Frame["canvas"], run: Frame["run"], time: number, now: Frame["now"], seconds: number) => void}
+ * @type {(canvas: Frame["canvas"], run: Frame["run"], time: number, now: Frame["now"], seconds:
+ *   number) => void}
  */
 export function drawStage(canvas, run, time, now, seconds) {
   /** @type {Colors} */
@@ -74,7 +77,24 @@ export function drawStage(canvas, run, time, now, seconds) {
   drawHand(frame);
 
   canvas.setView();
-  if (run.values["view.hud"]) drawLabels(frame, [...labels, ...nameLabels(frame)]);
+  if (!run.values["view.hud"]) return;
+  drawLabels(frame, [...labels, ...nameLabels(frame)]);
+  if (data.pendulums.length === 1 && range(0, linkCount).some(lengthSlider)) drawScaleBar(frame);
+}
+
+/** Show the picture's scale, which a slider for a length changes. @param {Frame} frame */
+function drawScaleBar({ canvas, colors, em }) {
+  const metres = niceCeiling((2 * em) / camera.scale, [1, 2, 5, 10]);
+  const [left, y] = [canvas.width - metres * camera.scale, canvas.height - em / 2];
+  canvas.line(
+    [
+      [left, y],
+      [canvas.width, y],
+    ],
+    2,
+    colors.faint,
+  );
+  canvas.text(`${rounded(metres, 1)} m`, [left - em / 3, y], 0.75 * em, colors.muted, "right");
 }
 
 /** Name several pendulums above their pivots, if there is room. @param {Frame} frame */
@@ -126,7 +146,10 @@ function leastGap(points) {
   return Math.min(...across.slice(1).map((x, i) => x - across[i]));
 }
 
-/** Draw a protractor around each pivot, by the rules of draw/pendulum/protractor.py. @param {Frame} frame */
+/**
+ * Draw a protractor around each pivot, by the rules of draw/pendulum/protractor.py.
+ * @param {Frame} frame
+ */
 function drawProtractors({ canvas, run, now, colors, em }) {
   const { DIAL_SCALES, MIN_MARK_GAP, MIN_NUMBER_GAP, MIN_DIAL_RADIUS, NUMBER_SIZE } =
     data.proportions;
@@ -159,6 +182,7 @@ function drawProtractors({ canvas, run, now, colors, em }) {
       }
     };
     canvas.stroke(trace, width, colors.faint);
+    if (run.values["view.forces"]) return; // the forces' names need the room
     for (const degrees of marks.filter((x) => x && x % spacing === 0)) {
       const text = `${fixed(degrees, 0)}°`;
       const [sin, cos] = [Math.sin(degrees / DEGREES), Math.cos(degrees / DEGREES)];

@@ -9,7 +9,9 @@ const [LAST_PART, PART, VERDICT] = [POSITION + 1, POSITION + 2, POSITION + 8];
 const [FINISH, REJECT] = [1, 2];
 const SHORTEST_PART = 2 ** -30;
 
-export class DivergedError extends Error {}
+export class DivergedError extends Error {
+  message = "The motion became too fast to follow";
+}
 
 /**
  * It is given the states around each part of a step, the seconds at the part's end, and its length.

@@ -23,59 +23,92 @@ const HEADINGS = [
     return [`period${which} (s)`, `amplitude${which} (°)`];
   }),
 ];
-/** @type {(number | null)[][]} */
-const results = [];
+const STORAGE_KEY = JSON.stringify([location.pathname, data.values, HEADINGS]);
+/** @type {string[][]} */
+let results = [];
+withStorage((storage) => {
+  results = JSON.parse(storage.getItem(STORAGE_KEY) ?? "[]");
+});
+showResults();
+
+/** Use the storage that outlasts a reload, which a frame may lack. @param {(storage: Storage) => void} use */
+function withStorage(use) {
+  try {
+    use(sessionStorage);
+  } catch {
+    // The table then lasts only as long as the page.
+  }
+}
+
+/** @param {number | null} amplitude */
+function amplitudeText(amplitude) {
+  if (amplitude === Infinity) return "rotating";
+  return amplitude ? fixed(amplitude * DEGREES, amplitude * DEGREES < 0.995 ? 3 : 1) : "";
+}
 
 /** @param {ObservedRun} run */
 export function showPeriods(run) {
   const names = pendulumNames(run);
+  const periods = run.periods();
+  const longest = Math.max(...periods.map(({ seconds }) => seconds ?? 0));
   /** @type {import("./text.js").Word[][]} */
-  const rows = run
-    .periods()
-    .map(({ seconds, amplitude }, index) => [
-      [`● ${names[index][0]}`, names[index][1]],
-      [seconds ? quantity(seconds, seconds, 4, "s") : "–"],
-      [amplitude ? `${fixed(amplitude * DEGREES, amplitude * DEGREES < 0.995 ? 3 : 1)}°` : "–"],
-    ]);
+  const rows = periods.map(({ seconds, amplitude }, index) => [
+    [`● ${names[index][0]}`, names[index][1]],
+    [seconds ? quantity(seconds, longest, 4, "s") : "–"],
+    [amplitudeText(amplitude).replace(/\d$/, "$&°") || "–"],
+  ]);
   rows.unshift([[""], ["period"], ["amplitude"]]);
   setTable(byId("periods"), isAlone ? rows.map((row) => row.slice(1)) : rows);
 }
 
-/** Add the sliders' values and the timer's reading to the table of results. @param {ObservedRun} run */
+/**
+ * Add the sliders' values and the timer's reading to the table of results.
+ * @param {ObservedRun} run
+ */
 export function addResult(run) {
   const periods = run.periods();
-  if (!periods.some(({ seconds }) => seconds)) {
-    return announce("There is no period yet. Let the pendulum swing until the timer shows one.");
+  const row = [
+    // Once the hand has moved the pendulum, its initial conditions say nothing about the swing.
+    ...data.sliders.map((x) => (x.restarts && run.isTouched ? "" : settingText(x, run.at(x.path)))),
+    ...periods.flatMap((x) => [x.seconds?.toPrecision(5) ?? "", amplitudeText(x.amplitude)]),
+  ];
+  if (!periods.some(({ seconds }) => seconds)) announce("No period has been measured yet.");
+  else if (results.some((old) => String(old) === String(row))) {
+    announce("That reading is already in the table.");
+  } else {
+    results.push(row);
+    showResults();
+    announce(`Added row ${results.length} to the table, which is below the sliders.`);
   }
-  results.push([
-    ...data.sliders.map(({ path, unitSize }) => rounded(run.at(path) / unitSize, 7)),
-    ...periods.flatMap(({ seconds, amplitude }) => [
-      seconds && rounded(seconds, 5),
-      amplitude && rounded(amplitude * DEGREES, 4),
-    ]),
-  ]);
-  showResults();
-  announce(`Added row ${results.length} to the table.`);
 }
 
-export function removeResult() {
-  results.pop();
-  showResults();
+/** @type {(slider: Control, value: number) => string} */
+function settingText({ unitSize }, value) {
+  return String(rounded(value / unitSize, 7));
 }
 
-/** Show the results, without those sliders that have always had the scene's own value. */
+/** Show and store the results. A slider has a column if it is the first, or has been changed. */
 function showResults() {
   const columns = range(0, HEADINGS.length).filter((column) => {
     const slider = data.sliders[column];
-    const original = slider && rounded(data.values[slider.path] / slider.unitSize, 7);
-    return !slider || results.some((row) => row[column] !== original);
+    const original = slider && settingText(slider, data.values[slider.path]);
+    return !slider || !column || results.some((row) => row[column] && row[column] !== original);
   });
-  const texts = [HEADINGS, ...results].map((row) => columns.map((i) => String(row[i] ?? "–")));
-  setTable(
-    byId("results"),
-    texts.map((row) => row.map((text) => [text])),
-  );
+  const headings = element("tr", {}, ...columns.map((i) => element("th", {}, HEADINGS[i])));
+  const rows = results.map((row, index) => {
+    const remove = element("button", { type: "button", title: `Remove row ${index + 1}` }, "×");
+    remove.setAttribute("aria-label", remove.title);
+    remove.addEventListener("click", () => {
+      results.splice(index, 1);
+      showResults();
+      announce(`Removed row ${index + 1}.`);
+    });
+    const cells = [...columns.map((i) => row[i] || "–"), remove];
+    return element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
+  });
+  byId("results").replaceChildren(headings, ...rows);
   byId("has-results").hidden = !results.length;
+  withStorage((storage) => storage.setItem(STORAGE_KEY, JSON.stringify(results)));
 }
 
 export function saveResults() {
@@ -89,11 +122,12 @@ export function saveMotion(/** @type {ObservedRun} */ run) {
   const rows = run.samples.map(({ row, sliders }) =>
     [...row.subarray(0, data.csvColumns), ...sliders].map((value) => rounded(value, 12)),
   );
-  if (rows.length) download("motion.csv", [names, ...rows]);
-  else announce("There is no motion to save yet. Press Play.");
+  if (!rows.length) return announce("There is no motion to save yet. Press Play.");
+  download("motion.csv", [names, ...rows]);
+  announce("The file is in SI units, with angles in radians and heights from the support.");
 }
 
-/** @param {string} name @param {(string | number | null)[][]} rows */
+/** @param {string} name @param {(string | number)[][]} rows */
 function download(name, rows) {
   const lines = rows.map((row) => `${row.join(",")}\r\n`);
   const href = URL.createObjectURL(new Blob(lines, { type: "text/csv" }));

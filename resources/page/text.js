@@ -2,7 +2,8 @@
 
 import { data } from "./data.js";
 
-const NOTICE_SECONDS = 10;
+const NOTICE_MS = { atLeast: 2000, perCharacter: 60 };
+const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const PREFIXES = ["p", "n", "µ", "m", "", "k", "M", "G", "T"];
 let noticeTimer = 0;
 
@@ -26,7 +27,10 @@ export function setText(/** @type {Element} */ target, /** @type {string} */ tex
 
 /** @typedef {[text: string, color?: string]} Word */
 
-/** Write a line of text in pieces that each have a colour. @param {Element} line @param {Word[]} words */
+/**
+ * Write a line of text in pieces that each have a colour.
+ * @param {Element} line @param {Word[]} words
+ */
 export function setWords(line, words) {
   while (line.children.length > words.length) line.lastChild?.remove();
   words.forEach(([text, color = ""], index) => {
@@ -36,7 +40,10 @@ export function setWords(line, words) {
   });
 }
 
-/** Fill a table, whose first row holds its headings. @param {HTMLElement} table @param {Word[][]} rows */
+/**
+ * Fill a table, whose first row holds its headings.
+ * @param {HTMLElement} table @param {Word[][]} rows
+ */
 export function setTable(table, rows) {
   while (table.children.length > rows.length) table.lastChild?.remove();
   rows.forEach((words, index) => {
@@ -50,31 +57,46 @@ export function setTable(table, rows) {
 export function announce(message, isLasting = false) {
   byId("notice").textContent = message;
   clearTimeout(noticeTimer);
-  if (!isLasting) noticeTimer = setTimeout(announce, 1000 * NOTICE_SECONDS, "", true);
+  const delay = NOTICE_MS.atLeast + NOTICE_MS.perCharacter * message.length;
+  if (!isLasting) noticeTimer = setTimeout(announce, delay, "", true);
 }
 
-/** Write a number with so many decimals, and a true minus sign. @type {(value: number, decimals: number) => string} */
+/**
+ * Write a number with so many decimals, and a true minus sign.
+ * @type {(value: number, decimals: number) => string}
+ */
 export const fixed = (value, decimals) =>
   value
     .toFixed(decimals)
     .replace(/^-(?=.*[1-9])/, "−")
     .replace("-", "");
 
-/** Round a number to so many significant digits. @type {(value: number, digits: number) => number} */
+/**
+ * Round a number to so many significant digits.
+ * @type {(value: number, digits: number) => number}
+ */
 export const rounded = (value, digits) => Number(value.toPrecision(digits));
 
-/** Return the factor and the prefixed unit that suit values of some size. @type {(scale: number, unit: string) => [number, string]} */
+/**
+ * Return the factor and the prefixed unit that suit values of some size.
+ * @type {(scale: number, unit: string) => [number, string]}
+ */
 export function siPrefix(scale, unit) {
   const power = scale >= 0.1 && scale < 1000 ? 0 : Math.floor(Math.log10(scale) / 3);
   return power + 4 in PREFIXES ? [1000 ** power, PREFIXES[power + 4] + unit] : [1, unit];
 }
 
-/** Write a value with the decimals that give `scale` so many digits, so that they do not flicker. */
+/**
+ * Write a value with the decimals that give `scale` so many digits, so that they do not flicker.
+ */
 export function quantity(/** @type {number} */ value, scale = value, digits = 3, unit = "") {
   const [factor, prefixed] = siPrefix(scale, unit);
   const decimals = Math.max(digits - 1 - Math.floor(Math.log10(scale / factor)), 0);
   return `${fixed(value / factor, Math.min(decimals, digits + 1))} ${prefixed}`;
 }
+
+/** Read a decimal number, or return NaN. @param {string} text */
+export const numberIn = (text) => (NUMBER.test(text) ? Number(text) : Number.NaN);
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

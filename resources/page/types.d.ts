@@ -32,7 +32,9 @@ interface Control {
   path: string;
   label: string;
   unit: string;
-  /** The size of that unit in SI units. `low` and `high` are in SI units, and `increment` is not. */
+  /**
+   * The size of that unit in SI units. `low` and `high` are in SI units, and `increment` is not.
+   */
   unitSize: number;
   low: number;
   high: number;

@@ -76,9 +76,9 @@ def test_a_page_holds_a_minute_of_dragging_or_a_long_chain_and_refuses_more():
     for scene in (dragged(60), glpend.Scene(duration=0).with_values({"links": chain * 16})):
         assert glpend.render(scene, "a.html").path.stat().st_size < 200_000
     before = Path("a.html").read_bytes()
-    with pytest.raises(glpend.Error, match="limit of 200 kB. Shorten the duration"):
+    with pytest.raises(glpend.Error, match=r"limit of 200 kB\. Shorten the duration"):
         glpend.render(dragged(90), "a.html")
-    with pytest.raises(glpend.Error, match="limit is 200 kB. Use fewer links"):
+    with pytest.raises(glpend.Error, match=r"limit is 200 kB\. Use fewer links"):
         glpend.render(glpend.Scene(duration=0).with_values({"links": chain * 32}), "a.html")
     assert Path("a.html").read_bytes() == before
 

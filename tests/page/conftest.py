@@ -49,7 +49,7 @@ class Reader:
         self.wait(0.02)
 
     def type(self, label, value):
-        field = self.page.get_by_role("spinbutton", name=label)
+        field = self.page.get_by_role("textbox", name=label)
         field.fill(str(value))
         field.press("Enter")
         self.wait(0.02)
@@ -90,7 +90,8 @@ class Reader:
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    assert (program := shutil.which("chromium")), "install Chromium"
+    program = shutil.which("chromium")
+    assert program, "install Chromium"
     with sync_playwright() as playwright:
         arguments = ["--disable-background-networking"]
         yield playwright.chromium.launch(executable_path=program, args=arguments)

@@ -1,6 +1,7 @@
 """The page's numbers, against those of Python and against closed forms."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,8 +13,9 @@ from glpend.codegen.operations import OPERATIONS, modulo, sqrt
 from glpend.codegen.tracer import Graph
 from glpend.draw.pendulum.sizes import part_sizes
 from glpend.run.observers.observed_runner import ObservedRunner
+from glpend.scene.schema import PANELS
 from glpend.scene.toml_reader import presets
-from tests.support import linux_only
+from tests.support import ROOT, linux_only
 
 pytestmark = linux_only
 
@@ -56,7 +58,7 @@ def test_javascript_gives_each_operations_value(chromium):
 @pytest.mark.parametrize("preset", presets())
 def test_a_preset_moves_as_in_simulate_before_and_after_its_sliders_move(opened, preset):
     scene = glpend.Scene.load(preset)
-    reader = opened(scene, {"view.forces": True, "view.panels": ["energy-bars", "phase"]})
+    reader = opened(scene, {"view.forces": True, "view.panels": PANELS})
     assert len(reader.page.content().encode()) < 200_000
     run = glpend.simulate(scene, duration=3, every=0.3337)
     angles, velocities = reader.motion_at(run.time)
@@ -127,19 +129,24 @@ def test_energy_is_conserved_with_the_sliders_at_their_ends(opened, preset):
 def test_a_student_finds_the_period_against_length_and_glpend_fits_the_table(opened):
     reader, lengths = opened("simple"), np.array([0.1, 0.5, 1.7, 2.5])
     reader.press("Add to table")
-    assert "no period yet" in reader.text("notice")
-    for length in (*lengths, 1.2):
+    assert "No period" in reader.text("notice")
+    for length in ("0.1", "1.2", "0,5", " 1.7", "2.5"):
         reader.type("Length", length)
         assert reader.table("periods")[1] == ["–", "–"]  # the old reading is no longer true
         reader.step(4)
         reader.press("Add to table")
-    reader.press("Remove last row")
+    reader.press("Add to table")
+    reader.press("Remove row 2")
+    reader.page.reload()
     assert reader.table("results")[0] == ["length (m)", "period (s)", "amplitude (°)"]
     table = reader.download("Save table (CSV)")
     assert table["length (m)"].tolist() == lengths.tolist()
     exact = 4 * np.sqrt(lengths / 9.81) * ellipk(0.25)
     assert table["period (s)"].to_numpy() == pytest.approx(exact, abs=5e-5)
     assert set(table["amplitude (°)"]) == {60}
+    stored = ROOT / "tests/compat/format1-page-periods.csv"
+    for path in ("periods.csv", stored):
+        assert glpend.fit(path).gravity == pytest.approx(9.81, abs=0.001)
 
 
 def test_the_timer_gives_only_true_periods(opened):
@@ -153,7 +160,7 @@ def test_the_timer_gives_only_true_periods(opened):
     assert reading("resonance", 150) == [f"{math.tau / 3.03:.3f} s", f"{amplitude:.1f}°"]
     rotation = 4 / 8 * ellipk(4 * 9.81 / 8**2)
     thrown = {"links.1.angle": 0, "links.1.velocity": -8}
-    assert reading("simple", 3, thrown) == [f"{rotation:.4f} s", "–"]
+    assert reading("simple", 3, thrown) == [f"{rotation:.4f} s", "rotating"]
 
 
 def test_the_forces_are_those_of_the_window(opened):

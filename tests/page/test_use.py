@@ -74,6 +74,9 @@ def test_a_bob_is_pulled_and_thrown(opened, device):
     assert np.ptp(seen.energy.iloc[-20:]) < 1e-6
     assert np.ptp(seen.energy - seen.work) < 1e-3
     assert reader.page.evaluate("scrollY") == 0
+    reader.step(6)
+    reader.press("Add to table")
+    assert reader.download("Save table (CSV)")["initial angle (°)"].isna().all()
 
 
 @pytest.mark.parametrize("device", ["mouse", "touch"])
@@ -87,13 +90,36 @@ def test_a_paused_bob_is_set_to_an_angle(opened, device):
     assert reader.motion_at([0])[0] == pytest.approx(-math.pi / 6)
 
 
-def test_a_finger_that_misses_the_bob_scrolls_the_page(opened):
+@pytest.mark.parametrize("start", ["#pendulum", "[name=gravity]"])
+def test_a_finger_that_misses_the_bob_or_a_knob_scrolls_the_page(opened, start):
     reader = opened("simple", AT_REST, phone=True)
-    act = pointer(reader, "touch")
-    for action, y in (("Start", 280), ("Move", 240), ("Move", 150), ("Move", 100)):
-        act(action, 30, y)
+    act, box = pointer(reader, "touch"), reader.page.locator(start).bounding_box()
+    for action, up in (("Start", 0), ("Move", 40), ("Move", 90), ("Move", 140), ("End", 0)):
+        act(action, 300, box["y"] + box["height"] / 2 - up)
     reader.page.evaluate("new Promise(done => scrollY ? done() : onscroll = done)")
     assert reader.page.locator("#stage").bounding_box()["y"] == pytest.approx(0, abs=1)
+    reader.wait(0.3)
+    assert reader.page.evaluate("location.hash") == ""
+
+
+def test_a_finger_moves_a_knob_and_a_longer_pendulum_looks_longer(opened):
+    reader = opened("simple", AT_REST, phone=True)
+    act, box = pointer(reader, "touch"), reader.page.locator("[name$=length]").bounding_box()
+    before = math.dist(*reader.circles()[1:3, 3:])
+    for action, fraction in (
+        ("Start", 0.38),
+        ("Move", 0.5),
+        ("Move", 0.8),
+        ("Move", 1),
+        ("End", 1),
+    ):
+        act(action, box["x"] + fraction * box["width"], box["y"] + box["height"] / 2)
+    assert reader.circles()[2, 1] == -2.5
+    assert math.dist(*reader.circles()[1:3, 3:]) > 1.2 * before
+    reader.page.get_by_role("textbox", name="Length").tap()
+    reader.page.keyboard.type("0.25\n")
+    reader.wait(0.02)
+    assert reader.circles()[2, 1] == -0.25
 
 
 def test_the_cart_is_pulled_by_the_mouse_and_by_keys(opened):
@@ -125,7 +151,7 @@ def test_a_link_shares_the_sliders(opened):
     assert address == f"#drive.amplitude=10.5&links.1.damping=9.4&links.1.angle={math.pi / 4}"
 
     other = opened("page.html", address=address)
-    assert other.page.get_by_role("spinbutton", name="Initial angle").input_value() == "45"
+    assert other.page.get_by_role("textbox", name="Initial angle").input_value() == "45"
     values = dict(pair.split("=") for pair in address[1:].split("&"))
     run = glpend.simulate(glpend.Scene.load("forced").with_values(values), duration=3)
     assert other.motion_at([3])[0] == pytest.approx(run.angles[-1:], abs=1e-9)
@@ -159,7 +185,7 @@ def test_bad_values_in_the_address_are_ignored_with_a_notice(opened):
 
 def test_a_lecture_is_watched_taken_over_and_replayed(opened):
     (reader := opened("simple", LECTURE)).step(2)
-    gravity = reader.page.get_by_role("spinbutton", name="Gravity")
+    gravity = reader.page.get_by_role("textbox", name="Gravity")
     assert float(gravity.input_value()) == pytest.approx(5.81, abs=0.02)
     reader.type("Mass", 2)
     assert "taken over" in reader.text("notice")
@@ -232,7 +258,7 @@ def test_it_starts_paused_for_less_motion_and_works_by_keyboard(opened):
     reader.wait(0.5)
     assert reader.time == pytest.approx(0.5, abs=0.04)
     tree = reader.page.context.new_cdp_session(reader.page).send("Accessibility.getFullAXTree")
-    roles = ("button", "slider", "spinbutton", "checkbox", "combobox", "application")
+    roles = ("button", "slider", "textbox", "checkbox", "combobox", "application")
     names = [x["name"]["value"] for x in tree["nodes"] if x["role"]["value"] in roles]
     assert len(names) == 20 and all(names)
 
