@@ -7,9 +7,11 @@ The picture of the window needs a display.
 
 import argparse
 import re
+import shutil
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest import mock
 
 from PIL import Image
@@ -69,6 +71,9 @@ def limit_rows() -> list[list[str]]:
         "Width or height of a picture": f"{span(limits.PICTURE_SIDE)} pixels",
         "Width or height of a video": f"{limits.VIDEO_SIDE:,} pixels. Both must be even, "
         "except in a GIF.",
+        "Size of a web page": f"{limits.PAGE_BYTES // 1000} kB. That holds a chain of 16 links, or "
+        "a recording with a minute of dragging. This is checked before the file is written.",
+        "Sliders in a web page": f"{limits.PAGE_SLIDERS}",
         "Width or height of a map": f"{span(limits.MAP_SIDE)} pixels",
         "Attractors in a basin map": f"{limits.ATTRACTORS:,}. This is checked as they are found.",
         "Members of an ensemble, or pendulums in `evolve`": f"{limits.MEMBERS:,}, with "
@@ -99,6 +104,9 @@ def cap_rows() -> list[list[str]]:
         "pendulum is shorter.",
         "Timeline": f"The window can go back {limits.REWIND_SECONDS // 3600} hours of simulated "
         f"time, or over {limits.CHECKPOINTS:,} checkpoints if that is less.",
+        "Web page": f"A page shows {limits.PAGE_MEMBERS} members of an ensemble. It keeps up to "
+        f"{limits.PAGE_ROWS:,} of the newest rows of its motion, and "
+        f"{limits.PAGE_NUMBERS:,} numbers.",
         "Small pictures": "Text and plots are left out of a picture that is less than "
         f"{limits.TEXT_SIDE} pixels wide or high.",
         "Fit": f"A fit uses at most {limits.FIT_ROWS:,} rows, spread evenly through the data. "
@@ -175,7 +183,25 @@ def draw_window(path: Path) -> None:
         glpend.show("period-doubling")
 
 
+def draw_page(path: Path) -> None:
+    """Photograph a web page after three readings of the period. This needs Chromium."""
+    from playwright.sync_api import sync_playwright
+
+    scene = glpend.Scene.load("simple").with_values({"links.1.angle": "30 deg"})
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1120, "height": 760}, reduced_motion="reduce")
+        page.goto(glpend.render(scene, Path(folder, "page.html")).path.as_uri())
+        for length in ("0.5", "1", "2"):
+            page.get_by_role("slider", name="Length").fill(length)
+            page.evaluate("for (let n = 0; n < 190; n++) document.getElementById('step').click()")
+            page.click("#add-result")
+        page.wait_for_selector("#notice:empty", state="attached")
+        page.screenshot(path=path)
+
+
 def draw_pictures() -> None:
+    draw_page(IMAGES / "page.png")
     plots = glpend.Scene.load("forced").with_values({"view.panels": "all"})
     glpend.render(plots, IMAGES / "forced.png", duration=1499.2)
     forces = glpend.Scene.load("forced").with_values({"view.panels": "energy", "view.forces": True})

@@ -19,7 +19,7 @@ jobs:
         with:
           python-version: "3.12"
 
-      - name: Install OpenGL and a virtual display
+      - name: Install OpenGL and a virtual display # the runner has Chromium and Firefox
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y libegl1 libgl1 libxrandr2 xvfb xdotool
       - name: Install Mesa, as the runner has only OpenGL 1.1

@@ -84,9 +84,8 @@ function angleAxisOf(/** @type {PlotData} */ plot, /** @type {number[]} */ links
   );
   const [least, most] = rangeOf(plot, fromBottom);
   const isInverted = time(plot.now) * naturalFrequency > TURN && least > TURN / 4;
-  return isInverted
-    ? angleAxis(180 - least * DEGREES, 180)
-    : angleAxis(Math.max(most, minAmplitude) * DEGREES);
+  const amplitude = isInverted ? Math.PI - least : Math.max(most, minAmplitude);
+  return { ...angleAxis(amplitude * DEGREES, isInverted ? 180 : 0), amplitude };
 }
 
 /** Return the peak speed of a free swing of some amplitude. @param {number} amplitude */
@@ -99,8 +98,8 @@ function velocityAxisOf(plot, links) {
     plot,
     links.map((i) => named(`velocity${i + 1}`)),
   );
-  const { tick } = angleAxisOf(plot, links);
-  return centredAxis(niceCeiling(Math.max(-low, high, peakSpeed(tick / DEGREES))), "rad/s");
+  const { amplitude } = angleAxisOf(plot, links);
+  return centredAxis(niceCeiling(Math.max(-low, high, peakSpeed(amplitude))), "rad/s");
 }
 
 /** @type {(plot: PlotData, energies: Variable[]) => import("./plot_area.js").Axis} */

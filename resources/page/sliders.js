@@ -34,7 +34,7 @@ function addSlider(slider, id, choose) {
   }
   knob.setAttribute("aria-label", name);
   field.setAttribute("aria-label", unit ? `${name}, in ${unit}` : name);
-  const label = element("label", { htmlFor: id }, name);
+  const label = element("label", { htmlFor: id }, name.replace(/ (?=\d)/, "\u00a0"));
   byId("sliders").append(element("div", {}, label, field, element("span", {}, unit), knob));
 
   let shown = Number.NaN;
@@ -57,7 +57,7 @@ function addSlider(slider, id, choose) {
     const { colors } = run.values;
     const color = link === null ? colors.bob : colors.links[link];
     knob.style.setProperty("--knob", path.startsWith("drive.") ? colors.force : color);
-    const value = rounded(run.at(path) / unitSize, run.ramps.has(path) ? 5 : 7);
+    const value = rounded(run.at(path) / unitSize, 5);
     // A ramp must not overwrite what is being typed.
     if (value === shown || (run.ramps.has(path) && document.activeElement === field)) return;
     [shown, field.value] = [value, String(value)];

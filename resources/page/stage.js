@@ -15,7 +15,7 @@ import {
   drawTrail,
 } from "./parts.js";
 import { niceCeiling } from "./plot_area.js";
-import { lengthSlider } from "./sizes.js";
+import { lengthSlider, showsTrack } from "./sizes.js";
 import { fixed, pendulumNames, rounded } from "./text.js";
 
 /** @typedef {import("./parts.js").Frame} Frame */
@@ -184,6 +184,7 @@ function drawProtractors({ canvas, run, now, colors, em }) {
     canvas.stroke(trace, width, colors.faint);
     if (run.values["view.forces"]) return; // the forces' names need the room
     for (const degrees of marks.filter((x) => x && x % spacing === 0)) {
+      if (Math.abs(degrees) === 90 && showsTrack(run)) continue; // the track would cross it
       const text = `${fixed(degrees, 0)}°`;
       const [sin, cos] = [Math.sin(degrees / DEGREES), Math.cos(degrees / DEGREES)];
       const inset = (Math.abs(sin) * canvas.measure(text, size) + Math.abs(cos) * size) / 2;

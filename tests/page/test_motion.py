@@ -1,7 +1,6 @@
 """The page's numbers, against those of Python and against closed forms."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest

@@ -4,6 +4,7 @@ import io
 import json
 import math
 import queue
+import re
 import shutil
 import subprocess
 from functools import partial
@@ -18,6 +19,7 @@ from PIL import Image
 
 import glpend
 from glpend.draw.theme import in_bytes, palette_of
+from glpend.scene.schema import PANELS
 from tests.support import linux_only
 
 pytestmark = linux_only
@@ -333,3 +335,39 @@ def test_firefox_runs_the_page_in_a_frame_of_a_course_site():
     assert report["angles"] == pytest.approx(
         glpend.simulate(scene, duration=3).angles[-1], abs=1e-9
     )
+
+
+# Each is something that a reader can do, given three random numbers from 0 to 1.
+RANDOM_ACTIONS = """draws => {
+    const pick = (query, x) => {
+        const all = document.querySelectorAll(query);
+        return all[Math.floor(x * all.length)];
+    };
+    const keys = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", " ", "r", "."];
+    for (const [kind, x, y] of draws) {
+        if (kind < 0.3) pick("#stage button, #original, #add-result, td button", x).click();
+        else if (kind < 0.4) pick("#show-forces", 0).click();
+        else if (kind < 0.7) {
+            const key = keys[Math.floor(x * keys.length)];
+            pendulum.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        } else {
+            const knob = pick("[type=range]", x);
+            knob.value = knob.min - -(knob.max - knob.min) * Math.round(3 * y) / 3;
+            knob.dispatchEvent(new Event("input", { bubbles: true }));
+        }
+    }
+}"""
+
+
+@pytest.mark.parametrize("preset", ["greenwood", "cart-double", "sweep", "coupled"])
+def test_random_use_breaks_nothing(opened, preset):
+    reader = opened(preset, {"view.panels": PANELS}, paused=False)
+    act, random = pointer(reader, "mouse"), np.random.default_rng(5)
+    for _ in range(6):
+        act("Start", *random.choice(reader.circles())[3:])
+        act("Move", *random.uniform(0, 700, 2))
+        reader.page.evaluate(RANDOM_ACTIONS, random.random((5, 3)).tolist())
+        reader.wait(0.1)
+        act("End")
+        assert np.isfinite(reader.circles()).all()
+        assert not re.search("NaN|undefined|null|too fast", reader.page.inner_text("main"))
