@@ -83,7 +83,7 @@ def test_setting_any_quantity_compiles_nothing(monkeypatch):
     scene = Scene.load("coupled")
     sim, paths = Simulation(scene), ["drive.link"]
     sim.advance(0.01)
-    for owner, name in ((Graph, "apply"), (jit, "compile_ir"), (python_code, "_statements")):
+    for owner, name in ((Graph, "apply"), (jit, "compile_ir"), (python_code, "statements")):
         monkeypatch.setattr(owner, name, pytest.fail)
     for path, setting in declarations_for(scene).items():
         if number_type(setting.kind) and setting.role is not SettingRole.FIXED:

@@ -91,6 +91,7 @@ class Runner(Timeline):
         """
         self._all_terms, self._controller = True, controller
         self._choose_step()
+        self._energy()  # which an event needs
 
     def fork(self) -> Self:
         """Return a copy of the run that goes on by itself, with no controller."""

@@ -36,8 +36,11 @@ export function drawDrivingForces({ canvas, run, now, colors, em }) {
   return labels.slice(0, 1);
 }
 
-/** Draw each force on each link, and their sum. @param {Frame} frame @returns {Label[]} */
-export function drawFreeBodies({ canvas, camera, run, now, colors, em }, state = run.state) {
+/**
+ * Draw each force on each link in some state, and their sum.
+ * @param {Frame} frame @param {Float64Array} state @returns {Label[]}
+ */
+export function drawFreeBodies({ canvas, camera, run, now, colors, em }, state) {
   const { sizes, proportions } = data;
   const values = new Float64Array(3 * data.forces.length);
   equations.forces(run.bound.parameters)(state, values);

@@ -21,7 +21,7 @@ export class ObservedRun extends Run {
   samples = [];
   sampleCount = 0; // since the last reset, with any that have been dropped
   resetTime = 0;
-  isTouched = false; // by the reader's hand
+  isTouched = false; // whether it has been held or moved since the last reset
   initialHanging = 0; // J, the potential energy of hanging at the last reset
   /** @type {{state: Float64Array, offset: number}[]} The members come before any added ones. */
   copies = [];
@@ -117,7 +117,10 @@ export class ObservedRun extends Run {
       this.initialHanging = this.measure()[QUANTITY.hanging];
       this.state[STATE.work] = 0;
     }
-    if (restarts || paths.some((x) => x in STATE || x.endsWith(".length"))) this.#isJoined = false;
+    const jumps = paths.some((x) => x in STATE);
+    const isHeld = this.values["hand.link"] || this.values["hand.support"];
+    this.isTouched = Boolean((this.isTouched && !entry.reset) || jumps || isHeld);
+    if (restarts || jumps || paths.some((x) => x.endsWith(".length"))) this.#isJoined = false;
     if (isPhysical) this.timers = data.pendulums.map(([top]) => new PeriodTimer(top));
     if (isPhysical || triggerOf(this) !== this.section.trigger) this.section = new Section(this);
 

@@ -64,7 +64,6 @@ export class Player {
   steer(changes) {
     if (this.hasDiverged) return;
     this.#takeOver();
-    this.run.isTouched = true;
     this.run.apply(changes);
   }
 

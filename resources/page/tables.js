@@ -68,7 +68,7 @@ export function showPeriods(run) {
 export function addResult(run) {
   const periods = run.periods();
   const row = [
-    // Once the hand has moved the pendulum, its initial conditions say nothing about the swing.
+    // Once the pendulum has been moved, its initial conditions say nothing about the swing.
     ...data.sliders.map((x) => (x.restarts && run.isTouched ? "" : settingText(x, run.at(x.path)))),
     ...periods.flatMap((x) => [x.seconds?.toPrecision(5) ?? "", amplitudeText(x.amplitude)]),
   ];

@@ -94,7 +94,7 @@ def test_each_listed_preset_prints_as_a_scene_file(capsys):
         ("render -o a.mp4 --speed 0.25", 2, "Write --set view.speed=VALUE."),
         ("map flip --dark", 2, "Write --set view.theme=dark."),
         ("render -o a.mp4 --start 5", 2, "--start says how to read a lab file"),
-        ("render -o a.avi", 2, ".mp4, .webm, .mov, .gif or .png"),
+        ("render -o a.avi", 2, ".mp4, .webm, .mov, .gif, .png or .html"),
         ("render -o a.mp4 --transparent", 2, "End the name in .webm, .mov or .png,"),
         ("render -o a.gif --transparent", 2, "End the name in .webm, .mov or .png,"),
         ("render -o a.webm --size 641x360", 2, "Use a --size of 642x360"),

@@ -95,6 +95,14 @@ def test_a_reset_among_the_events_restarts_the_motion_and_the_clock(opened):
     assert seen.angle2[:101].to_numpy() == pytest.approx(run.angles[100:, 1], abs=1e-9)
 
 
+@pytest.mark.parametrize("name", ["", "support-", "springs-", "bench-"])
+def test_a_recording_from_the_window_replays(opened, name):
+    scene = glpend.Scene.load(ROOT / f"tests/compat/format1-{name}recording.toml")
+    (reader := opened(scene)).step(scene.duration)
+    run = glpend.simulate(scene, every=scene.duration / 7)
+    assert np.abs(reader.motion_at(run.time)[0] - run.angles).max() < 1e-9
+
+
 def test_a_long_chaotic_recording_stays_on_course(opened):
     values = {"duration": 200, "events": [{"time": 1, "set": {"links.1.velocity": 2}}]}
     scene = glpend.Scene.load("double").with_values(values)

@@ -201,6 +201,14 @@ def test_a_lecture_is_watched_taken_over_and_replayed(opened):
     assert gravity.input_value() == "1.81"
 
 
+def test_a_row_has_no_initial_angle_once_an_event_has_moved_the_pendulum(opened):
+    events = [{"time": 1, "reset": True, "set": {"links.1.angle": "10 deg"}}]
+    (reader := opened("simple", {"events": events})).step(4)
+    reader.press("Add to table")
+    (row,) = reader.download("Save table (CSV)").to_dict("records")
+    assert math.isnan(row["initial angle (°)"]) and row["amplitude (°)"] == 10
+
+
 def test_events_change_the_picture(opened):
     changes = {"title": "Part 2", "view.theme": "light", "view.panels": "all", "view.forces": True}
     (reader := opened("simple", {"events": [{"time": 1, "set": changes}]}, controls=[])).step(1.1)
