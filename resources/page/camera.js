@@ -62,10 +62,13 @@ export class Camera {
       this.isEasing ||= !isThere;
     });
 
-    const outline = this.#outline(run);
+    const { points, padding } = this.#outline(run);
     const [x, y] = [0, 1].map((axis) => {
-      const values = outline.map((point) => point[axis]);
-      const [low, high] = [Math.min(...values), Math.max(...values)];
+      const values = points.map((point) => point[axis]);
+      const [low, high] = [
+        Math.min(...values) - padding[axis],
+        Math.max(...values) + padding[axis],
+      ];
       const room = Math.max(size[axis] - 2 * margins[axis], 0.2 * size[axis]);
       return { middle: (low + high) / 2, scale: room / (high - low) };
     });
@@ -73,7 +76,7 @@ export class Camera {
     this.origin = [size[0] / 2 - x.middle * this.scale, size[1] / 2 + y.middle * this.scale];
   }
 
-  /** List points around the room that the pendulums, their arrows and their support need. */
+  /** List the points that the pendulums and their arrows reach, and the room around those. */
   #outline(/** @type {ObservedRun} */ run) {
     const { sizes, extents, proportions } = data;
     const padding = Math.max(...range(0, linkCount).map((i) => radiusOf(run, i)), sizes.detail);
@@ -95,11 +98,7 @@ export class Camera {
         return [[x, y], toward(end, diagram, -TURN / 4), ...tips];
       });
     });
-    const [across, up] = [padding + shake[0] + rail, padding + shake[1]];
-    return points.flatMap(([x, y]) => [
-      [x - across, y - up],
-      [x + across, y + up],
-    ]);
+    return { points, padding: [padding + shake[0] + rail, padding + shake[1]] };
   }
 }
 

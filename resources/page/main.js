@@ -61,7 +61,7 @@ function frame(milliseconds) {
     turn = (turn + 1) % parts.length;
     const area = plotAreas.get(parts[turn]);
     if (!area) showText(now.row[QUANTITY.time]);
-    else if (area.canvas.width) PLOTS[parts[turn]][1](area, plotData(run, now));
+    else if (area.canvas.width) PLOTS[parts[turn]][1](area, plotData(run, now, area.canvas.width));
   }
   isAwake = false;
   if (isMoving || camera.isEasing) wake();

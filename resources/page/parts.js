@@ -4,7 +4,7 @@ import { mix, toward } from "./canvas.js";
 import { data, linkCount, linkPath, pointOf, QUANTITY, range, STATE, TURN } from "./data.js";
 import { isRigid, radiusOf, reachOf, showsTrack } from "./sizes.js";
 
-const TRAIL_PIECES = 32; // each has one width and one colour
+const PIXELS_PER_PIECE = 22; // of the picture's width; each piece of a trail has one colour
 const { detail, length: chainLength } = data.sizes;
 const SIZE = data.proportions;
 
@@ -114,9 +114,10 @@ export function drawTrail({ canvas, run, now, colors }, rowOf, index, color) {
   }
   // A lone trail is opaque, so that a path swept twice is no brighter.
   const isAlone = data.pendulums.length + now.copies.length === 1;
-  const count = Math.ceil(seconds / data.interval / TRAIL_PIECES);
+  const pieces = Math.min(Math.ceil(canvas.width / PIXELS_PER_PIECE), 32);
+  const count = Math.ceil(seconds / data.interval / pieces);
   const width = (SIZE.TRAIL_WIDTH * detail) / (1 + now.copies.length) ** 0.25;
-  for (let start = count * (TRAIL_PIECES - 1); count && start >= 0; start -= count) {
+  for (let start = count * (pieces - 1); count && start >= 0; start -= count) {
     const freshness = Math.max(1 - ((start + count / 2) * data.interval) / seconds, 0);
     const strength = 0.75 * freshness ** 1.5;
     canvas.context.globalAlpha = isAlone ? 1 : strength;

@@ -5,7 +5,7 @@ import { clamp, DEGREES, data, linkCount, QUANTITY, range, TURN, wrapped } from 
 import { angleAxis, centredAxis, coveringAxis, niceCeiling } from "./plot_area.js";
 import { pendulumNames, quantity } from "./text.js";
 
-const MAX_POINTS = 1500; // that the curves of one plot share
+const POINTS_PER_PIXEL = 3; // of a plot's width, for one pendulum
 const FADE_PIECES = 12;
 const HIGHLIGHTED = 8; // of the section's points: enough to show a period of up to 8
 /** @type {Record<string, string>} */
@@ -32,11 +32,14 @@ const GAP = [Number.NaN, 0];
  * Pick the samples that are in view.
  * @param {import("./observed_run.js").ObservedRun} run
  * @param {import("./observed_run.js").Sample} now
+ * @param {number} width
  */
-export function plotData(run, now) {
+export function plotData(run, now, width) {
   const span = run.at("view.span") ?? data.plots.span;
   const count = Math.min(Math.floor(span / data.interval), run.samples.length);
-  const stride = Math.ceil(((span / data.interval) * Math.sqrt(lastLinks.length)) / MAX_POINTS);
+  const stride = Math.ceil(
+    ((span / data.interval) * Math.sqrt(lastLinks.length)) / POINTS_PER_PIXEL / width,
+  );
   // The same samples are picked in each frame, so the curves do not shimmer.
   const first = run.sampleCount - count;
   const recent = [...run.samples.slice(run.samples.length - count), now];
