@@ -35,13 +35,15 @@ class BackgroundJob(Generic[_Result]):
         self._outcome: _Result | Error = Error(
             "the work stopped unexpectedly, perhaps for lack of memory. Try a smaller job."
         )
+        program, variables = system.python_program()
+        variables["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
         try:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _WORKER],
+                [program, "-P", "-c", _WORKER],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env=os.environ | variables,
             )
         except OSError as error:
             raise Error(f"cannot start the work: {error.strerror}. Close other programs.") from None

@@ -38,6 +38,18 @@ def prepare_output(stream: io.TextIOWrapper) -> None:
             stream.reconfigure(encoding="utf-8")
 
 
+def python_program() -> tuple[str, dict[str, str]]:
+    """Return the program that starts this Python in a single process, and the variables it needs.
+
+    A virtual environment's python.exe only launches another process. That one can outlive it, and
+    keep its pipes open, if it is killed as it starts. The module multiprocessing avoids it too.
+    """
+    base: str = getattr(sys, "_base_executable", sys.executable)
+    if WINDOWS and base != sys.executable:
+        return base, {"__PYVENV_LAUNCHER__": sys.executable}
+    return sys.executable, {}
+
+
 def lower_priority() -> None:
     """Let other processes, such as a window that is playing, have the CPU before this one."""
     if sys.platform == "win32":
