@@ -66,9 +66,9 @@ def test_a_click_chooses_between_two_pendulums(user):
             yield from fitted(user)
             assert pane.outcome.fit.period == pytest.approx(shot.pendulums[index].period, 0.002)
         yield from user.click((box.left + 3, box.top + 3))
+        yield from user.until(lambda: user.shows("the bob is unchanged"))
         yield from fitted(user)
         assert pane.outcome.fit.period == pytest.approx(left.period, 0.002)
-        assert user.shows("the bob is unchanged")
         yield from user.click("close film")
         assert not pane.screen and user.shows("timeline slider")
 
