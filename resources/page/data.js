@@ -42,3 +42,6 @@ export const pointOf = (row, index, prefix = "") => [
   row[QUANTITY[`${prefix}x${index + 1}`]],
   row[QUANTITY[`${prefix}y${index + 1}`]],
 ];
+
+/** Find the point from which each pendulum hangs. @param {Float64Array} row */
+export const pivotsOf = (row) => data.pendulums.map(([top]) => pointOf(row, top, "top_"));

@@ -1,7 +1,18 @@
 // Draws the links, the springs, the trails and the support in metres, as draw/pendulum/ does.
 
 import { mix, toward } from "./canvas.js";
-import { data, linkCount, linkPath, pointOf, QUANTITY, range, STATE, TURN } from "./data.js";
+import {
+  clamp,
+  data,
+  linkCount,
+  linkPath,
+  pivotsOf,
+  pointOf,
+  QUANTITY,
+  range,
+  STATE,
+  TURN,
+} from "./data.js";
 import { isRigid, radiusOf, reachOf, showsTrack } from "./sizes.js";
 
 const PIXELS_PER_PIECE = 22; // of the picture's width; each piece of a trail has one colour
@@ -134,7 +145,7 @@ export function drawTrail({ canvas, run, now, colors }, rowOf, index, color) {
  */
 export function drawSupport({ canvas, run, now, colors }) {
   const cart = run.state[STATE["pivot.x"]];
-  const pivots = data.pendulums.map(([top]) => pointOf(now.row, top, "top_"));
+  const pivots = pivotsOf(now.row);
   if (showsTrack(run)) {
     const [width, height] = SIZE.CARRIAGE.map((fraction) => fraction * chainLength);
     const [track, line] = [run.at("pivot.track_length"), SIZE.RAIL_WIDTH * chainLength];
@@ -153,7 +164,7 @@ export function drawSupport({ canvas, run, now, colors }) {
       );
     bar(-post, post, line, colors.faint);
     for (const side of [-1, 1]) {
-      const pad = Math.min(Math.max(contact, side * cart + width / 2), post);
+      const pad = clamp(side * cart + width / 2, contact, post);
       bar(side * pad, side * post, 0.4 * height, colors.faint);
       bar(side * pad, side * (pad + line), 0.9 * height, body);
       bar(side * post, side * (post + 2 * line), 1.8 * height, body);
@@ -189,9 +200,9 @@ export function drawSupport({ canvas, run, now, colors }) {
 
 /** @param {Frame} frame */
 export function drawPivots({ canvas, now, colors }) {
-  for (const [top] of data.pendulums) {
-    canvas.disc(pointOf(now.row, top, "top_"), SIZE.PIVOT_RADIUS * detail, colors.rod);
-    canvas.disc(pointOf(now.row, top, "top_"), SIZE.AXLE_RADIUS * detail, colors.background);
+  for (const pivot of pivotsOf(now.row)) {
+    canvas.disc(pivot, SIZE.PIVOT_RADIUS * detail, colors.rod);
+    canvas.disc(pivot, SIZE.AXLE_RADIUS * detail, colors.background);
   }
 }
 

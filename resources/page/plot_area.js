@@ -103,12 +103,11 @@ export class PlotArea {
     setWords(this.#legend, [...yName, [`(${up.unit})`]]);
     canvas.clear();
     const { context } = canvas;
-    const grid = () => Object.assign(context, { fillStyle: colors.text, globalAlpha: 0.13 });
     const snap = (/** @type {number} */ pixel) =>
       Math.round(pixel * devicePixelRatio) / devicePixelRatio;
     const columns = xName ? across.ticks.map(({ value }) => this.pixel(value, 0)[0]) : [];
     const rows = up.ticks.map(({ value }) => this.pixel(0, value)[1]);
-    grid();
+    Object.assign(context, { fillStyle: colors.text, globalAlpha: 0.13 });
     for (const at of [box.left, ...columns])
       context.fillRect(snap(at), box.top, 1, box.bottom - box.top);
     for (const at of [box.bottom, ...rows])

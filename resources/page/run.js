@@ -68,9 +68,9 @@ export class Run {
   }
 
   /** Return a copy of a state, moved on by under a step. The run itself stays on whole steps. */
-  later(/** @type {number} */ seconds, state = this.state, take = this.bound.takeAside) {
+  later(/** @type {number} */ seconds, state = this.state) {
     const copy = state.slice(0, data.state.length);
-    if (seconds > ROUNDING * this.bound.step) take(copy, 1, seconds);
+    if (seconds > ROUNDING * this.bound.step) this.bound.takeAside(copy, 1, seconds);
     return copy;
   }
 

@@ -1,6 +1,6 @@
 // The sliders, each with a field in which to type an exact value.
 
-import { data } from "./data.js";
+import { clamp, data } from "./data.js";
 import { announce, byId, capitalised, element, numberIn, rounded } from "./text.js";
 
 const POSITIONS = 100; // of a slider whose scale is not linear
@@ -39,8 +39,7 @@ function addSlider(slider, id, choose) {
 
   let shown = Number.NaN;
   /** @param {number} value */
-  const set = (value) =>
-    choose(slider, Math.min(Math.max(value * unitSize, slider.low), slider.high));
+  const set = (value) => choose(slider, clamp(value * unitSize, slider.low, slider.high));
   knob.addEventListener("input", () => {
     const position = knob.valueAsNumber;
     set(power === 1 ? position : rounded(low + (high - low) * (position / POSITIONS) ** power, 3));

@@ -2,7 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { mix, toward } from "./canvas.js";
-import { clamp, DEGREES, data, linkCount, linkPath, pointOf, range, TURN } from "./data.js";
+import { clamp, DEGREES, data, linkCount, linkPath, pivotsOf, range, TURN } from "./data.js";
 import { drawDrivingForces, drawFreeBodies } from "./forces.js";
 import {
   drawBobs,
@@ -99,7 +99,7 @@ function drawScaleBar({ canvas, colors, em }) {
 
 /** Name several pendulums above their pivots, if there is room. @param {Frame} frame */
 function nameLabels({ canvas, run, now, em }) {
-  const pivots = data.pendulums.map(([top]) => pointOf(now.row, top, "top_"));
+  const pivots = pivotsOf(now.row);
   const names = pendulumNames(run);
   const widest = Math.max(...names.map(([name]) => canvas.measure(name, em)));
   const size = Math.min(em, Math.floor((em * leastGap(pivots) * camera.scale) / (widest + em / 2)));
@@ -153,7 +153,7 @@ function leastGap(points) {
 function drawProtractors({ canvas, run, now, colors, em }) {
   const { DIAL_SCALES, MIN_MARK_GAP, MIN_NUMBER_GAP, MIN_DIAL_RADIUS, NUMBER_SIZE } =
     data.proportions;
-  const pivots = data.pendulums.map(([top]) => pointOf(now.row, top, "top_"));
+  const pivots = pivotsOf(now.row);
   const isShaken = run.at("pivot.x_amplitude") || run.at("pivot.y_amplitude");
   if (pivots.length === 1 && (isShaken || data.extents.links[0] < data.sizes.length / 4)) return;
   data.pendulums.forEach(([top], n) => {
