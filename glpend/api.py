@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from glpend.errors import InputError
+from glpend.errors import InputError, runtime_warning
 from glpend.files import PathLike
 from glpend.jobs import studies
 from glpend.jobs.arguments import read_every, read_precision
@@ -79,6 +79,7 @@ def render(
     control: Control | None = None,
     control_every: float = 0.01,
     controls: str | Sequence[Range] | None = None,
+    plays: int | None = None,
 ) -> Rendering:
     """Draw a scene as a video or pictures, which needs OpenGL but no display, or as a web page.
 
@@ -89,21 +90,22 @@ def render(
         scene: A `Scene`, the name of a preset, or the path of a TOML scene file.
         path: The file to write. A name that ends in .mp4, .webm, .mov or .gif gives a video, one
             like `frames/%04d.png` gives a picture of each frame, and any other .png gives one
-            picture of the last moment. A .html file is an interactive page, for which `fps`,
-            `size` and `device` do not matter.
+            picture of the last moment. In the name of a .png, %% stands for a percent sign. A
+            .html file is an interactive page, for which `fps`, `size` and `device` do not matter.
         duration: The simulated time in seconds. The default is the scene's.
         fps: The number of frames per second. A GIF has at most 50.
         size: The width and height in pixels. Both must be even for a .mp4, .webm or .mov.
         device: The OpenGL device, as a number or part of a name from `glpend doctor`. By default,
             hardware is preferred. "cpu" runs an ensemble on the CPU, and draws on the default.
         transparent: Leave out the background of a .webm, .mov or .png.
-        hold: Stay on the last frame for this many seconds.
+        hold: Stay on the scene's final moment for this many seconds.
         data: A file of a real pendulum's measured swing, or the result of `fit`. The measured
             motion is drawn as a second, dashed pendulum.
         control: A function that steers the run, as for `simulate`.
         control_every: The simulated time between its calls, in seconds.
         controls: The settings that have sliders in a web page, each with an optional range, as in
             `["gravity", "links.1.length=0.2:2"]`. The default is those that the scene is about.
+        plays: Stop a GIF after this many plays. By default, it repeats for ever.
 
     Returns:
         A `Rendering`, with the `path`, the number of `frames` and the name of the `device`.
@@ -111,13 +113,13 @@ def render(
     from glpend.jobs.render import RenderJob, wants_page
 
     loaded, attach = _scene(scene, duration), read_control(control, control_every)
-    if wants_page(path, controls, transparent, hold):
+    if wants_page(path, controls, transparent, hold, plays):
         from glpend.jobs.page.job import PageJob
 
         page = PageJob(loaded, path, controls, data is not None)
         if attach:
             attach(loaded, page.runner)
-        page.run(_warn)
+        page.run(runtime_warning)
         return Rendering(page.path, 0, "")
     job = RenderJob(
         loaded,
@@ -128,11 +130,12 @@ def render(
         transparent=transparent,
         hold=hold,
         measured=None if data is None else _fitted(data)._measured_motion,
+        plays=plays,
     )
     if attach:
         attach(loaded, job.runner)
-    job.run(_warn)
-    return Rendering(job.path, job.frames, job.device.name)
+    job.run(runtime_warning)
+    return Rendering(job.output.path, job.frames, job.device.name)
 
 
 def show(
@@ -172,7 +175,7 @@ def show(
     until = None if duration is None else loaded.duration
     attach = read_control(control, control_every)
     recorder = Recorder(loaded, until, record, lambda message: None, measured, attach)
-    return run_window(recorder, size, _warn)
+    return run_window(recorder, size, runtime_warning)
 
 
 def info(
@@ -533,7 +536,7 @@ def _fitted(data: Fit | LabData) -> Fit:
     except InputError as error:
         raise InputError(_with_fit_advice(str(error))) from None
     for caution in result.cautions:
-        _warn(_with_fit_advice(caution))
+        runtime_warning(_with_fit_advice(caution))
     return result
 
 
@@ -573,12 +576,7 @@ def _map(
 
     loaded = _scene(scene, duration)
     request = MapRequest(kind, loaded, x, y, duration is not None, precision, shortcut)
-    return Map(**vars(MapJob(request, size, device).run(_warn)))
-
-
-def _warn(message: str) -> None:
-    """Issue a message for the user as a Python RuntimeWarning."""
-    warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return Map(**vars(MapJob(request, size, device).run(runtime_warning)))
 
 
 def _warn_if(caution: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The exceptions that glpend raises, and helpers for messages that give a cause and a remedy."""
 
+import warnings
 from collections.abc import Container, Iterable
 from difflib import get_close_matches
 
@@ -56,3 +57,8 @@ def printable(text: str) -> str:
     """Shorten text to 60 characters and escape its control characters, for use in a message."""
     short = text if len(text) <= 60 else text[:57] + "..."
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in short)
+
+
+def runtime_warning(message: str) -> None:
+    """Pass a message to a Python program as a RuntimeWarning."""
+    warnings.warn(message, RuntimeWarning, stacklevel=2)

@@ -66,3 +66,9 @@ def find_root(
         a, at_a = moves_a * x + moves_b * a, moves_a * at_x + moves_b * at_a
         b, at_b = moves_b * x + moves_a * b, moves_b * at_x + moves_a * at_b
     return math.nan if tolerance else x
+
+
+def smoothstep(fraction: float) -> float:
+    """Return 3x² − 2x³, which rises from 0 to 1 and is level at both ends. x is clamped to 0…1."""
+    x = min(max(fraction, 0.0), 1.0)
+    return x * x * (3 - 2 * x)

@@ -5,7 +5,6 @@ uniform mat4 view;        // to pixels
 uniform mat4 projection;  // pixels to clip space
 uniform float radius;     // pixels
 uniform float light;
-uniform vec3 gradient[3];
 
 in vec2 joints;     // one joint's x and y, or an angle and a velocity
 in float fraction;  // the member's position in the ensemble, from 0 to 1
@@ -17,7 +16,5 @@ void main() {
     middle = (view * vec4(joints, 0.0, 1.0)).xy;
     gl_PointSize = ceil(2.0 * radius + 0.75);
     gl_Position = projection * vec4(middle, 0.0, 1.0);
-
-    vec3 early = mix(gradient[0], gradient[1], min(2.0 * fraction, 1.0));
-    tint = light * vec4(mix(early, gradient[2], max(2.0 * fraction - 1.0, 0.0)), 1.0);
+    tint = light * vec4(1.0, fraction, fraction * fraction, 0.0);  // see glow.frag
 }

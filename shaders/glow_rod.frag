@@ -7,5 +7,5 @@ flat in vec4 tint;
 out vec4 sum;
 
 void main() {
-    sum = tint * clamp(radius + 0.5 - abs(across), 0.0, 1.0);
+    sum = radius == 0.0 ? tint : tint * clamp(radius + 0.5 - abs(across), 0.0, 1.0);
 }

@@ -6,10 +6,11 @@ uniform vec3 color;
 uniform vec4 background;
 in float across;
 in float half_width;
-in float strength;
+in float age;
 out vec4 pixel;
 
 void main() {
     float cover = clamp(half_width - abs(across) + 0.5, 0.0, 1.0);
+    float strength = 0.75 * pow(max(1.0 - age, 0.0), 1.5);
     pixel = mix(background, vec4(color, 1.0), strength) * vec4(1.0, 1.0, 1.0, cover);
 }

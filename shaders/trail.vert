@@ -11,12 +11,12 @@ in float freshness;   // 1 at the bob, 0 at the tail
 
 out float across;     // pixels from the middle of the ribbon
 out float half_width;
-out float strength;
+out float age;        // from 0 at the bob to 1 at the tail
 
 void main() {
     half_width = 0.5 * width * mix(0.25, 1.0, freshness);
     across = (half_width + 1.0) * (gl_VertexID % 2 == 0 ? -1.0 : 1.0);
-    strength = 0.75 * freshness * sqrt(freshness);
+    age = 1.0 - freshness;
     vec2 sideways = normalize(mat2(view) * normal);
     vec2 pixel = (view * vec4(position, 0.0, 1.0)).xy + sideways * across;
     gl_Position = projection * vec4(pixel, 0.0, 1.0);

@@ -5,15 +5,15 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from glpend import limits
-from glpend.analysis.ranges import Range, read_range, split_range
-from glpend.ensemble.varied_settings import check_varied, parameter_paths
 from glpend.errors import SceneError
 from glpend.numerics import FloatArray
 from glpend.physics.forcing import Forcing
 from glpend.scene.events import check_no_physical_events
 from glpend.scene.paths import read_value, unit_of, with_value
+from glpend.scene.ranges import Range, read_range, split_range
 from glpend.scene.scene import Scene, settings_of
 from glpend.scene.value_types import Integer
+from glpend.scene.varied_settings import check_varied, parameter_paths
 
 
 class Sweep(NamedTuple):
@@ -35,7 +35,7 @@ class Sweep(NamedTuple):
         count = read_value("the count of values", Integer(*limits.SWEEP_VALUES), parts[3])
         assert isinstance(count, int)
         check_no_physical_events(scene.events, "a sweep")
-        check_varied(scene, [path])
+        check_varied(scene, scene.events, [path])
         for value in (low, high):
             scene.with_values({path: value})  # refuses an end that makes the scene invalid
         forcing = Forcing(with_value(settings_of(scene), path, (low + high) / 2), (path,))

@@ -5,15 +5,18 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import TextIO
 
 from glpend.errors import Error
 from glpend.files import InUseError
-from glpend.progress import Progress, no_progress
+from glpend.progress import Progress
+from glpend.scene.grid import member_count
 from glpend.scene.scene import Scene
 
 _MANY_STEPS = 1e8  # about a minute's work
+_LOG_INTERVAL = 30  # s between lines of progress, where there is no terminal for a bar
 _in_use: list[str] = []  # a message for each output that had to take another name
 
 
@@ -32,7 +35,7 @@ def silence(stream: TextIO) -> None:
 
 
 @contextmanager
-def saving(path: Path, what: str = "", start: float | None = None) -> Iterator[None]:
+def saving(path: Path | str, what: str = "", start: float | None = None) -> Iterator[None]:
     """After a `with` block that writes a file, say so, with `what` it holds and the time taken.
 
     `start` is the reading of `time.perf_counter` when the work began. Without it, no time is shown.
@@ -89,7 +92,7 @@ def note_only_the_first(scene: Scene, what: str) -> None:
 
     An ensemble is a set of perturbed copies. `what` names the output, as in "the table".
     """
-    if (count := scene.ensemble.count) > 1:
+    if (count := member_count(scene)) > 1:
         note(f"note: {what} follows only the first of the ensemble's {count:,} members.")
 
 
@@ -107,16 +110,31 @@ def note_if_long(duration: float, step: float) -> None:
 
 @contextmanager
 def progress(label: str) -> Iterator[Progress]:
-    """Show a progress bar during a `with` block, if standard error is a terminal.
+    """Show the progress of a `with` block and the time left, as a bar or else in occasional lines.
 
-    Yield the function that moves the bar, which takes the fraction done, from 0 to 1.
+    Yield the function that takes the fraction done, from 0 to 1.
     """
     if not sys.stderr.isatty():
-        yield no_progress
+        yield _progress_log(label)
         return
     from rich.console import Console
     from rich.progress import Progress as Bar
+    from rich.progress import TextColumn
 
-    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    columns = *Bar.get_default_columns(), TextColumn("left")
+    with Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=1)
         yield lambda fraction: bar.update(task, completed=fraction)
+
+
+def _progress_log(label: str) -> Progress:
+    """Return a function that takes the fraction done, and now and then prints the time left."""
+    start = last = time.monotonic()
+
+    def report(fraction: float) -> None:
+        nonlocal last
+        if fraction and (now := time.monotonic()) - last >= _LOG_INTERVAL:
+            last, left = now, round((now - start) * (1 - fraction) / fraction)
+            note(f"{label}: {fraction:.0%} done, about {timedelta(seconds=left)} left")
+
+    return report

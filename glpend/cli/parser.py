@@ -47,6 +47,8 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # An abbreviation that works today would break when a later flag starts the same way.
         super().__init__(allow_abbrev=False, **options)
+        # Before Python 3.14, a value such as -1.5,2 would be taken for a flag.
+        self._negative_number_matcher = re.compile(r"-(\.?\d|pi)")
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See: {self.prog} --help")

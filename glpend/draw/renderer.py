@@ -1,11 +1,13 @@
 """Draws whole frames with OpenGL, in the same way for the window, for pictures and for video."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import moderngl
 
+from glpend.draw.exposure import Exposure, Moment, Sensor, as_light, sample_count
 from glpend.draw.free_body.arrows import force_arrows
 from glpend.draw.free_body.labels import draw_arrow_names
 from glpend.draw.free_body.legend import draw_legend, legend_height
@@ -17,7 +19,13 @@ from glpend.draw.hud.pendulum_labels import draw_pendulum_names
 from glpend.draw.hud.readouts import Overlay
 from glpend.draw.layout import Box, Layout, Point, arrange
 from glpend.draw.pendulum.camera import Camera, FrameLayout, fit_camera
-from glpend.draw.pendulum.ensemble import MAX_RODS, MAX_RODS_LOW_DETAIL, EnsembleRenderer
+from glpend.draw.pendulum.ensemble import (
+    MAX_RODS,
+    MAX_RODS_LOW_DETAIL,
+    EnsembleRenderer,
+    like_a_member,
+)
+from glpend.draw.pendulum.grid import GridRenderer, grid_camera
 from glpend.draw.pendulum.motion_arrows import draw_motion_labels
 from glpend.draw.pendulum.protractor import draw_protractor_numbers
 from glpend.draw.pendulum.sizes import part_sizes
@@ -26,6 +34,7 @@ from glpend.draw.plots.phase_plane import draw_phase_dots, draw_phase_grid, phas
 from glpend.draw.plots.plot_area import PlotArea
 from glpend.draw.stage import Stage
 from glpend.draw.theme import Palette, scene_palette
+from glpend.errors import runtime_warning
 from glpend.gpu.pose_buffers import PoseBuffers
 from glpend.run.snapshot import Snapshot
 
@@ -49,11 +58,12 @@ class Renderer(CanvasRenderer):
         self,
         context: moderngl.Context,
         size: Size,
+        warn: Callable[[str], None] = runtime_warning,
         *,
         transparent: bool = False,
         low_detail: bool = False,
     ) -> None:
-        super().__init__(context, size)
+        super().__init__(context, size, warn)
         self._max_rods = MAX_RODS_LOW_DETAIL if low_detail else MAX_RODS
         self._transparent = transparent
         self._lines = LineBatch(self._resources)
@@ -66,11 +76,13 @@ class Renderer(CanvasRenderer):
         overlay: Overlay | None = None,
         ensemble: PoseBuffers | None = None,
         surround: Surround | None = None,
+        exposure: Exposure | None = None,
     ) -> FrameLayout:
         """Draw one frame of the simulation off screen, and return the layout that was used.
 
         The layout has the camera and the sizes of the pendulum's parts, so the caller can tell
         which part the mouse points at. `surround` is what a window adds around the picture.
+        With an `exposure`, which begins at the snapshot, whatever moves on the stage is blurred.
         """
         view, size = snapshot.settings.view, surround.size if surround else self.canvas.size
         colors = scene_palette(snapshot.settings)
@@ -80,7 +92,8 @@ class Renderer(CanvasRenderer):
         with self.gui.frame(self.canvas.size):
             with self.gui.clipped_to(layout.stage):
                 speed = overlay.speed if overlay else view.speed
-                frame = self._draw_stage(snapshot, ensemble, speed, layout, colors, surround)
+                moment = snapshot, ensemble
+                frame = self._draw_stage(moment, speed, layout, colors, surround, exposure)
             if snapshot.plots and layout.plots:
                 for name, box in zip(view.panels, layout.plots, strict=True):
                     self.plots[name] = PlotArea(self.gui, self._lines, box, layout.em, colors)
@@ -92,15 +105,28 @@ class Renderer(CanvasRenderer):
                 draw_overlay(self.gui, overlay, size, colors)
         return frame
 
-    def picture(self, snapshot: Snapshot, ensemble: PoseBuffers | None = None) -> Pixels:
+    def picture(
+        self,
+        snapshot: Snapshot,
+        ensemble: PoseBuffers | None = None,
+        exposure: Exposure | None = None,
+    ) -> Pixels:
         """Draw one frame, and return its RGBA pixels with straight (not premultiplied) alpha."""
-        frame = self.draw(snapshot, ensemble=ensemble)
+        frame = self.draw(snapshot, ensemble=ensemble, exposure=exposure)
         pixels = self.canvas.read()
         return with_straight_alpha(pixels, frame.colors.background) if self._transparent else pixels
 
     @cached_property
     def _ensemble_renderer(self) -> EnsembleRenderer:
         return EnsembleRenderer(self._resources, self._max_rods)
+
+    @cached_property
+    def _grid_renderer(self) -> GridRenderer:
+        return GridRenderer(self._resources)
+
+    @cached_property
+    def _sensor(self) -> Sensor:
+        return Sensor(self._resources)
 
     def _clear(self, layout: Layout, colors: Palette, size: Size) -> None:
         """Fill the backgrounds of the picture, which has this size, and of what surrounds it."""
@@ -122,51 +148,104 @@ class Renderer(CanvasRenderer):
 
     def _draw_stage(
         self,
-        snapshot: Snapshot,
-        ensemble: PoseBuffers | None,
+        moment: Moment,
         speed: float,
         layout: Layout,
         colors: Palette,
         surround: Surround | None,
+        exposure: Exposure | None,
     ) -> FrameLayout:
         """Draw the title and readouts at the top left, and the pendulum in the remaining space.
 
-        If the view settings ask for a phase plane, it is drawn in place of the pendulum. Return the
-        layout that was used, which includes the camera and the sizes of the pendulum's parts.
+        If the view settings ask for a phase plane or a grid, it is drawn in place of the pendulum.
+        Return the layout that was used, which has the camera and the sizes of the pendulum's parts.
         """
-        gui, view, em, stage = self.gui, snapshot.settings.view, layout.em, layout.stage
-        sizes = part_sizes(snapshot, free_body=view.forces)
+        gui, (snapshot, ensemble), em, stage = self.gui, moment, layout.em, layout.stage
+        view = snapshot.settings.view
         has_hud = view.hud and em > 0
         corners = draw_readouts(gui, snapshot, speed, layout, colors) if has_hud else ()
         below = legend_height(len(snapshot.angles), em) + em if has_hud and view.forces else 0
-        room = (stage.width, stage.height - below)
-        camera = fit_camera(snapshot, sizes, room, _margins(snapshot, em), corners)
-        camera = (surround.steady(camera) if surround else camera).zoomed(view)
-        frame = FrameLayout(snapshot, sizes, camera, stage, em, colors)
+
+        def lay_out(snapshot: Snapshot) -> FrameLayout:
+            sizes = part_sizes(snapshot, free_body=view.forces)
+            room = (stage.width, stage.height - below)
+            if view.stage == "grid":
+                camera = grid_camera(snapshot, stage)
+            else:
+                camera = fit_camera(snapshot, sizes, room, _margins(snapshot, em), corners)
+            camera = (surround.steady(camera) if surround else camera).aimed(snapshot, room)
+            return FrameLayout(snapshot, sizes, camera, stage, em, colors)
+
+        frame = lay_out(snapshot)
         if view.stage == "phase":
-            self._draw_phase_plane(frame, ensemble, corners)
+            self._draw_phase_plane(frame, ensemble, corners, exposure)
             return frame._replace(stage=Box(0, 0, 0, 0))  # the mouse has nothing to pick
-        if ensemble:
-            self._ensemble_renderer.draw_chains(ensemble, frame)
-        arrows = force_arrows(frame)
-        self.canvas.framebuffer.scissor = stage
-        self._stage.draw(frame, arrows)
-        self.canvas.framebuffer.scissor = (0, 0, *self.canvas.size)
-        if has_hud and view.forces:
-            draw_legend(gui, frame, arrows)
-            draw_arrow_names(gui, frame, arrows)
-        elif has_hud:
-            draw_pendulum_names(gui, frame)
-            draw_force_label(gui, frame)
-        if has_hud:
-            for end, radius in zip(snapshot.ends, sizes.radii, strict=True):
-                gui.keep_clear(camera.pixel(end), 0.8 * radius * camera.scale)
-            draw_motion_labels(gui, frame)
-            draw_protractor_numbers(gui, frame)
+        self._expose(self._draw_pendulums, frame, ensemble, exposure, lay_out)
+        if has_hud and view.stage == "room":
+            self._draw_labels(frame)
         return frame
 
+    def _expose(
+        self,
+        draw: Callable[[FrameLayout, PoseBuffers | None], None],
+        frame: FrameLayout,
+        ensemble: PoseBuffers | None,
+        exposure: Exposure | None,
+        lay_out: Callable[[Snapshot], FrameLayout],
+    ) -> None:
+        """Call `draw` for each moment of an exposure, and put the result in the picture."""
+        view, stage = frame.snapshot.settings.view, frame.stage
+        is_cinema, count = view.look == "cinema", 1
+        if exposure and exposure.seconds:
+            then = replace(frame.snapshot, settings=exposure.final_settings)
+            count = sample_count(frame, exposure.seconds, lay_out(then).camera)
+        if count == 1 and not is_cinema:
+            self.canvas.framebuffer.scissor = stage
+            draw(frame, ensemble)
+            self.canvas.framebuffer.scissor = (0, 0, *self.canvas.size)
+            return
+        colors = as_light(frame.colors) if is_cinema else frame.colors
+        for number in range(count):
+            if exposure and number:
+                snapshot, poses = exposure.moment_within(number / (count - 1))
+                # A cut to another picture belongs to the next frame.
+                if _picture_kind(snapshot) == _picture_kind(frame.snapshot):
+                    frame, ensemble = lay_out(snapshot), poses
+            with self._sensor.exposing(stage, number, count):
+                draw(frame._replace(colors=colors), ensemble)
+        self._sensor.develop(stage, is_cinema)
+
+    def _draw_pendulums(self, frame: FrameLayout, ensemble: PoseBuffers | None) -> None:
+        """Draw one moment of the pendulums, in the room or in a grid."""
+        if frame.snapshot.settings.view.stage == "grid":
+            self._grid_renderer.draw(ensemble, frame)
+            return
+        if ensemble:
+            self._ensemble_renderer.draw_chains(ensemble, frame)
+            if frame.snapshot.settings.view.look == "cinema":
+                frame = like_a_member(frame, ensemble.length)
+        self._stage.draw(frame, force_arrows(frame), ensemble.trails if ensemble else ())
+
+    def _draw_labels(self, frame: FrameLayout) -> None:
+        """Write the names and numbers that belong to the pendulums' parts."""
+        gui, (snapshot, sizes, camera, *_) = self.gui, frame
+        if snapshot.settings.view.forces:
+            draw_legend(gui, frame, arrows := force_arrows(frame))
+            draw_arrow_names(gui, frame, arrows)
+        else:
+            draw_pendulum_names(gui, frame)
+            draw_force_label(gui, frame)
+        for end, radius in zip(snapshot.ends, sizes.radii, strict=True):
+            gui.keep_clear(camera.pixel(end), 0.8 * radius * camera.scale)
+        draw_motion_labels(gui, frame)
+        draw_protractor_numbers(gui, frame)
+
     def _draw_phase_plane(
-        self, frame: FrameLayout, ensemble: PoseBuffers | None, corners: tuple[Point, ...]
+        self,
+        frame: FrameLayout,
+        ensemble: PoseBuffers | None,
+        corners: tuple[Point, ...],
+        exposure: Exposure | None,
     ) -> None:
         """Draw a phase plane, in which each pendulum is a point of angle and angular velocity.
 
@@ -177,10 +256,18 @@ class Renderer(CanvasRenderer):
         self.plots["stage"] = plot
         max_speed = draw_phase_grid(plot, frame.snapshot, has_axes=bool(corners))
         self._lines.draw()
-        if ensemble:
-            self._ensemble_renderer.draw_points(ensemble, plot.data_box, max_speed, frame.colors)
+
+        def draw_points(frame: FrameLayout, ensemble: PoseBuffers | None) -> None:
+            if ensemble:
+                self._ensemble_renderer.draw_points(ensemble, plot.data_box, max_speed, frame)
+
+        self._expose(draw_points, frame, ensemble, exposure, lambda x: frame._replace(snapshot=x))
         draw_phase_dots(plot, frame.snapshot)
         self._lines.draw()
+
+
+def _picture_kind(snapshot: Snapshot) -> tuple[str, str]:
+    return snapshot.settings.view.stage, snapshot.settings.view.look
 
 
 def _margins(snapshot: Snapshot, em: int) -> Point:

@@ -22,6 +22,7 @@ from glpend.draw.pendulum.support import (
 from glpend.draw.pendulum.trail import TrailRenderer
 from glpend.draw.proportions import SPRING_CLAMP, SPRING_TURNS, SPRING_WIDTH, SPRING_WIRE
 from glpend.draw.theme import Color, mix
+from glpend.gpu.pose_buffers import MemberPaths
 from glpend.gpu.resources import Resources
 from glpend.run.snapshot import Pose
 
@@ -36,14 +37,14 @@ class Stage:
         self._shapes, self._lines = Shapes(resources), lines
         self._trails = TrailRenderer(resources, transparent)
 
-    def draw(self, frame: FrameLayout, arrows: list[ForceArrow]) -> None:
+    def draw(self, frame: FrameLayout, arrows: list[ForceArrow], members: MemberPaths) -> None:
         """Draw the pendulums with their trails, support and force arrows, from back to front.
 
         If `arrows` holds a free-body diagram, that is drawn in place of the driving force's arrow.
         """
         shapes, snapshot, sizes, colors = self._shapes, frame.snapshot, frame.sizes, frame.colors
         shapes.set_view(frame.camera.view)
-        self._trails.draw(frame)
+        self._trails.draw(frame, members)
         draw_protractors(shapes, frame)
         draw_track(shapes, frame)
         draw_shake(shapes, frame)

@@ -4,9 +4,11 @@ The colours that carry a meaning are from Okabe and Ito's palette for colour-bli
 """
 
 import colorsys
+import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from glpend.scene.grid import member_count
 from glpend.scene.pendulums import pendulums_of
 from glpend.scene.schema import Settings, View
 
@@ -20,6 +22,19 @@ _THEMES = {
 
 # These colour the other forces, and the first few added pendulums. The yellow is darker on white.
 _ACCENTS = {"dark": ("#cc79a7", "#009e73", "#f0e442"), "light": ("#cc79a7", "#009e73", "#9c8e00")}
+# The automatic palettes: of the cinema look, and of a grid, whose middle is for hanging down.
+_CINEMA = ("#1f6bff", "#7a4dff", "#e33fd0", "#ff5d5d", "#ff9226", "#ffc470")
+_WHEEL: tuple[str, ...] = (
+    "#fff3d6",
+    "#ffb02e",
+    "#ff5d5d",
+    "#d23bd0",
+    "#6a4dff",
+    "#1f7bff",
+    "#14c4f0",
+    "#7df5d8",
+)
+_WHEEL += _WHEEL[:1]
 NET_FORCE = "ma"  # the name that is shown for the sum of the forces on a link
 GOLDEN_ANGLE = 0.381966  # in turns; successive steps of this size never land near one another
 
@@ -39,6 +54,8 @@ class Palette:
     muted: Color  # labels and hints
     faint: Color  # guides and panel edges
     theme: str  # "dark" or "light", whichever suits the background
+    stops: tuple[Color, ...] = ()  # of the gradient, unless it is the plain look's own
+    has_palette: bool = False  # whether the user chose them
     links: tuple[Color, ...] = ()  # the colour of each link of a scene
     rods: tuple[Color, ...] = ()  # that of each link's rod
     pendulums: tuple[Color, ...] = ()  # that of each pendulum, which is its last link's
@@ -59,9 +76,15 @@ class Palette:
         return self.tension
 
     @property
-    def gradient(self) -> tuple[Color, Color, Color]:
-        """The three stops of the colour gradient from an ensemble's first pendulum to its last."""
-        return self.bob, self.loss, self.tension
+    def gradient(self) -> tuple[Color, ...]:
+        """The stops of the colour gradient from an ensemble's first pendulum to its last."""
+        return self.stops or (self.bob, self.loss, self.tension)
+
+    @property
+    def wheel(self) -> tuple[Color, ...]:
+        """The stops of a gradient that ends as it begins, for an angle from −π to π."""
+        stops = self.stops if self.has_palette else tuple(map(parse_color, _WHEEL))
+        return stops if math.dist(stops[0], stops[-1]) < 0.1 else stops[:0:-1] + stops
 
     @property
     def forces(self) -> dict[str, Color]:
@@ -80,8 +103,9 @@ class Palette:
 
     def member_color(self, fraction: float) -> Color:
         """Return the colour at a fraction of the way along the `gradient`, from 0 to 1."""
-        (first, middle, last), place = self.gradient, 2 * fraction
-        return mix(mix(first, middle, min(place, 1)), last, max(place - 1, 0))
+        place = fraction * (len(stops := self.gradient) - 1)
+        index = min(int(place), len(stops) - 2)
+        return mix(stops[index], stops[index + 1], place - index)
 
     def copy_color(self, index: int) -> Color:
         """Return a colour for a pendulum that the user has added beside the main one.
@@ -119,6 +143,20 @@ def palette_of(view: View) -> Palette:
         muted=mix(background, text, 0.66),
         faint=mix(background, text, 0.3),
         theme=name,
+        stops=_stops(view.palette, view.look),
+        has_palette=view.palette is not None,
+    )
+
+
+@lru_cache(maxsize=4)
+def _stops(palette: str | None, look: str) -> tuple[Color, ...]:
+    """Return evenly spaced colours along a matplotlib colour map, or those of a look's own."""
+    if palette is None:
+        return tuple(map(parse_color, _CINEMA)) if look == "cinema" else ()
+    from matplotlib import colormaps  # which is slow to import
+
+    return tuple(
+        (r, g, b) for r, g, b, _ in colormaps[palette]([x / 32 for x in range(33)]).tolist()
     )
 
 
@@ -130,8 +168,11 @@ def scene_palette(settings: Settings, colors: Palette | None = None) -> Palette:
     """
     colors, pendulums = colors or palette_of(settings.view), pendulums_of(settings.links)
     contrasting, links = [colors.bob, *map(parse_color, _ACCENTS[colors.theme])], []
+    is_lit = settings.view.look == "cinema" and not settings.view.bob_color
     for number, pendulum in enumerate(pendulums):
-        if len(pendulums) <= len(contrasting):
+        if len(pendulums) == 1 and is_lit:  # it continues its trail, or starts its ensemble
+            color = colors.gradient[0 if member_count(settings) > 1 else -1]
+        elif len(pendulums) <= len(contrasting):
             color = contrasting[number]
         else:
             color = colors.member_color(number / (len(pendulums) - 1))

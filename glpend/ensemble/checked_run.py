@@ -75,7 +75,7 @@ def _ends(
     """Return many pendulums' final motion, shape (2, pendulums, links), and the steps chosen."""
     links, duration = len(scene.links), scene.duration
     runner = EnsembleRunner(
-        context, scene, per_member, is_double, duration, None, steps, 2**halvings
+        context, scene, per_member, is_double, duration, False, steps, 2**halvings
     )
     ends = np.empty((2, len(per_member["links.1.angle"]), links))
     with closing(runner):

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from glpend.ensemble.checked_run import checked_ends
-from glpend.ensemble.varied_settings import check_varied, varied_setting_type
 from glpend.errors import InputError, quoted
 from glpend.gpu.devices import context_on, ensemble_device
 from glpend.numerics import FloatArray
@@ -13,6 +12,7 @@ from glpend.physics.state import link_paths, state_layout
 from glpend.scene.constraints import check_member_count
 from glpend.scene.paths import read_value
 from glpend.scene.scene import Scene
+from glpend.scene.varied_settings import check_varied, varied_setting_type
 
 _MAX_ANGLE = 1e8  # rad; float32 cannot count more turns exactly
 
@@ -87,7 +87,7 @@ def _read_varied(scene: Scene, vary: object, count: int) -> dict[str, FloatArray
         for extreme in (values.min(), values.max()) if count else ():
             read_value(path, kind, extreme)
         varied[path] = values.astype(np.float64)
-    check_varied(scene, varied)
+    check_varied(scene, scene.events, varied)
     # Each member with an extreme value must also make a valid scene as a whole.
     for index in {pick(x) for x in varied.values() for pick in (np.argmin, np.argmax) if count}:
         scene.with_values({path: values[index] for path, values in varied.items()})

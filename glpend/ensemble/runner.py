@@ -25,9 +25,9 @@ class EnsembleRunner(Timeline):
     """Steps many pendulums together on a device, and applies a scene's timed events to them all.
 
     `per_member` has an array for each setting in which the pendulums differ, under a name like
-    "links.1.angle". If events will be added during the run, `spread_path` must name the setting
-    that differs. An event that sets it then preserves the pendulums' initial offsets, instead of
-    giving them all the same value.
+    "links.1.angle". If events will be added during the run, `is_steered` must be true. An event
+    that sets one of those settings then preserves the pendulums' initial offsets, instead of giving
+    them all the same value.
 
     To repeat a run more accurately, give its `chosen_steps` as `steps`. Each step is then taken in
     `parts` equal parts, so that events still land at the same times.
@@ -40,15 +40,15 @@ class EnsembleRunner(Timeline):
         per_member: Columns,
         is_double: bool,
         until: float | None,
-        spread_path: str | None = None,
+        is_steered: bool = False,
         steps: Sequence[float] = (),
         parts: int = 1,
     ) -> None:
         super().__init__(scene, until)
         self._link_count = len(scene.links)
-        self._per_member, self._is_double, self._spread_path = per_member, is_double, spread_path
+        self._per_member, self._is_double, self._is_steered = per_member, is_double, is_steered
         # If no event can change the parameters, they are compiled into the kernel, which is faster.
-        self._can_change = bool(spread_path or first_physical_event(scene.events))
+        self._can_change = bool(is_steered or first_physical_event(scene.events))
         self._context, count = context, len(next(iter(per_member.values())))
         self.members = StateBuffers(context, count, self._link_count)
         self._given_steps, self._parts = iter(steps), parts
@@ -58,6 +58,7 @@ class EnsembleRunner(Timeline):
         # for parts of the state.
         self._reset_with: Settings | None = self.start
         self._moves: dict[str, float] = {}
+        self.jumped_at = 0.0  # the last time at which an event moved the pendulums, in s
         self._choose_step()
         self.queue_events(scene.events)
 
@@ -106,6 +107,8 @@ class EnsembleRunner(Timeline):
         if event.reset:
             self._reset_with, self._moves = self.settings, {}
         self._moves |= moves
+        if event.breaks_trails:
+            self.jumped_at = event.time
 
     def _choose_step(self) -> None:
         settings, members = self.settings, self.members
@@ -155,7 +158,7 @@ class EnsembleRunner(Timeline):
             columns = unpacked(self.members.read(block), self._link_count)
         for path, value in self._moves.items():
             columns[path] = np.full(block.length, value)
-            if path == self._spread_path:
+            if self._is_steered and path in per_member:
                 columns[path] += per_member[path] - number_at(self.start, path)
         if "pivot.x" in self._moves:
             columns["track.velocity"] = np.zeros(block.length)

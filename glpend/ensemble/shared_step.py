@@ -13,7 +13,6 @@ from glpend.codegen.sincos_polynomials import SincosAccuracy
 from glpend.codegen.tracer import Graph, Scalar, total
 from glpend.ensemble.arrays import Columns
 from glpend.ensemble.step_kernel import KernelSpec
-from glpend.ensemble.varied_settings import parameter_paths
 from glpend.numerics import FloatArray
 from glpend.physics.kinematics import (
     Kinematics,
@@ -27,6 +26,7 @@ from glpend.physics.state import State, link_paths, starting_state, state_layout
 from glpend.physics.step_size import AUTOMATIC_STEP_ANGLE, MAX_STEP_ANGLE, automatic_step
 from glpend.scene.paths import with_value
 from glpend.scene.schema import Settings
+from glpend.scene.varied_settings import parameter_paths
 
 _MAX_CORNER_DIMENSIONS = 4  # the number of quantities whose extremes are tried in combination
 _HAND_FACTOR = 10  # the hand's hardest pull turns a link this many times as far as a step allows

@@ -16,6 +16,7 @@ from glpend.codegen.kernel_code import KernelCode, KernelInputs
 from glpend.codegen.operations import absolute, greater, precise_subtract, round_nearest
 from glpend.codegen.sincos_polynomials import SincosAccuracy, expand_sincos, reduce_angle, split_sum
 from glpend.codegen.tracer import Graph, Scalar, Symbol, dot
+from glpend.gpu.pose_buffers import joint_positions
 from glpend.physics.kinematics import link_positions
 from glpend.physics.model import ModelStructure
 from glpend.physics.parameters import Parameters, model_at
@@ -152,9 +153,7 @@ class StepKernelBuilder:
         # Euler's method is enough here, because its error is far below a pixel.
         state = [x + self._step * rate for x, rate in zip(self._state, rates, strict=True)]
         now = kinematics_of(model, state)
-        tops, ends = link_positions(model, now)
-        pendulums = pendulums_of(model.links)
-        points = [point for x in pendulums for point in (tops[x.start], *ends[x.start : x.stop])]
+        points = joint_positions(pendulums_of(model.links), *link_positions(model, now))
         if in_phase_plane:
             points = [(reduce_angle(now.angles[-1])[0], now.velocities[-1])]
         offset = _OFF_SCREEN * self.columns["status"]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from glpend.analysis.maps.result import Layers, MapResult
+from glpend.analysis.maps.result import ColorRange, MapResult, layers_of
 from glpend.draw.theme import Palette, palette_of
 from glpend.errors import InputError
 from glpend.files import PathLike, atomic_file, check_output
@@ -36,16 +36,24 @@ def check_map_output(name: PathLike, bare: bool) -> Path:
     return path
 
 
-def save_map(result: MapResult, path: Path, bare: bool) -> None:
+def save_map(
+    result: MapResult, path: Path, bare: bool, color_range: ColorRange | None = None
+) -> None:
     """Save a map with one pendulum for each pixel, in the format that the file's suffix names.
 
     With `bare`, the picture has only the map's pixels, and no axes, legend or text.
     """
     with atomic_file(path) as draft, draft.open("wb") as file:
-        write_map(result, file, path.suffix.lower()[1:], bare)
+        write_map(result, file, path.suffix.lower()[1:], bare, color_range)
 
 
-def write_map(result: MapResult, file: IO[bytes], file_format: str, bare: bool = False) -> None:
+def write_map(
+    result: MapResult,
+    file: IO[bytes],
+    file_format: str,
+    bare: bool = False,
+    color_range: ColorRange | None = None,
+) -> None:
     """Write a map with one pendulum for each pixel to an open binary file.
 
     The format is "png", "svg" or "pdf" for a figure, or "npz" for arrays. With `bare`, the picture
@@ -54,7 +62,7 @@ def write_map(result: MapResult, file: IO[bytes], file_format: str, bare: bool =
     if file_format == "npz":
         np.savez(file, **_arrays(result))
         return
-    image, legend = painted(result)
+    image, legend = painted(result, color_range=color_range)
     if bare:
         Image.fromarray(image).save(file, "PNG")
     else:
@@ -63,13 +71,15 @@ def write_map(result: MapResult, file: IO[bytes], file_format: str, bare: bool =
         write_figure(result, image, legend, file, file_format)
 
 
-def painted(result: MapResult, colors: Palette | None = None) -> tuple[Picture, Legend]:
+def painted(
+    result: MapResult, colors: Palette | None = None, color_range: ColorRange | None = None
+) -> tuple[Picture, Legend]:
     """Return a map's RGB pixels and their legend, in the colours of its scene or in `colors`."""
     from glpend.draw.maps.colors import Painter  # matplotlib is slow to import
 
-    painter = Painter(result.kind, result.duration, colors or palette_of(result.scene.view))
-    well = np.broadcast_to(np.int32(0), result.value.shape) if result.well is None else result.well
-    return painter.colorize(Layers(result.value, result.status, well), result.attractors)
+    colors = colors or palette_of(result.scene.view)
+    painter = Painter(result.kind, result.duration, colors, color_range)
+    return painter.colorize(layers_of(result), result.attractors)
 
 
 def map_columns(result: MapResult) -> dict[str, NDArray[Any]]:

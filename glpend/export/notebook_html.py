@@ -19,7 +19,7 @@ _FRAME = 'sandbox="allow-scripts allow-downloads" style="width: 100%; height: 60
 def inline_html(path: Path, frames: int) -> str | None:
     """Return HTML that shows a rendered file in a notebook, or None if the file has gone."""
     suffix, caption = path.suffix.lower(), ""
-    if suffix == ".png" and is_sequence(path):
+    if _is_pattern(path):
         path, caption = frame_path(path, frames - 1), f"The last of {frames} frames."
     if not path.is_file():
         return None
@@ -43,6 +43,11 @@ def inline_html(path: Path, frames: int) -> str | None:
     return tag + f'<p class="tex2jax_ignore mathjax_ignore">{escape(caption)}</p>' * bool(caption)
 
 
+def _is_pattern(path: Path) -> bool:
+    """Return whether a path names a sequence of pictures, and not one with %d in its name."""
+    return path.suffix.lower() == ".png" and not path.exists() and is_sequence(path)
+
+
 def _data_url(media: str, data: bytes) -> str:
     """Encode a file's bytes as a data: URL, which carries the file inside an HTML page."""
     return f"data:{media};base64,{b64encode(data).decode()}"
@@ -52,7 +57,7 @@ def first_frame(path: Path) -> Pixels:
     """Decode the first frame of a video, a picture or a sequence of pictures, as RGBA pixels."""
     import av
 
-    if path.suffix.lower() == ".png" and is_sequence(path):
+    if _is_pattern(path):
         path = frame_path(path, 0)
     with path.open("rb") as file, av.open(file, "r") as video:
         # PyAV 15 heeds a frame's colour space only if it is asked for another.

@@ -1,11 +1,16 @@
 """The positions of an ensemble's pendulums at one time, in GPU buffers that are ready to draw."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
+
+JOINT_BYTES = 8  # x and y, as float32
+# Each member's position in the ensemble, from 0 to 1, and its trail in rows of x, y and opacity.
+MemberPaths = Sequence[tuple[float, NDArray[np.float64]]]
+_Point = TypeVar("_Point")
 
 
 class PoseBlock(NamedTuple):
@@ -25,11 +30,24 @@ class PoseBuffers(NamedTuple):
 
     blocks: Sequence[PoseBlock]
     row_bytes: int
+    trails: MemberPaths = ()
 
     @property
     def length(self) -> int:
         """The number of pendulums in an ensemble, summed over the GPU buffers that hold them."""
         return sum(part.length for part in self.blocks)
+
+
+def joint_positions(
+    pendulums: Sequence[range], tops: Sequence[_Point], ends: Sequence[_Point]
+) -> list[_Point]:
+    """List a member's joints in the order of its row: each pivot, and then its links' ends."""
+    return [point for x in pendulums for point in (tops[x.start], *ends[x.start : x.stop])]
+
+
+def upper_joints(pendulums: Sequence[range]) -> list[int]:
+    """Return the index, in a member's row, of the joint that each link hangs from."""
+    return [index + number for number, links in enumerate(pendulums) for index in links]
 
 
 def sampling_order(count: int) -> NDArray[np.int64]:

@@ -1,5 +1,6 @@
 """Helpers that link shader programs, and that free OpenGL objects when their owner is done."""
 
+import re
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
@@ -32,7 +33,7 @@ class Resources:
 
     def program(self, vertex: str, fragment: str) -> moderngl.Program:
         """Link a program from the vertex and fragment shaders with these names in `shaders/`."""
-        vertex, fragment = (asset("shaders", x).read_text("utf-8") for x in (vertex, fragment))
+        vertex, fragment = _source(vertex), _source(fragment)
         return self.linked(self.context.program, vertex_shader=vertex, fragment_shader=fragment)
 
     def linked(self, link: Callable[..., _Object], **sources: object) -> _Object:
@@ -48,6 +49,12 @@ class Resources:
         """Release all the owned OpenGL objects, the newest first."""
         while self._objects:
             self._objects.pop().release()
+
+
+def _source(name: str) -> str:
+    """Read a shader, with each line `#include "NAME"` replaced by that file."""
+    text = asset("shaders", name).read_text("utf-8")
+    return re.sub(r'#include "(.+)"', lambda line: _source(line[1]), text)
 
 
 def uniform(program: moderngl.Program | moderngl.ComputeShader, name: str) -> moderngl.Uniform:

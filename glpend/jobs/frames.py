@@ -1,19 +1,19 @@
 """Draws single frames of a run that a program is steering, with no display."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from glpend.draw.gl.canvas import Pixels, Size
 from glpend.draw.renderer import Renderer
 from glpend.ensemble.scene_ensemble import SceneEnsemble
+from glpend.errors import runtime_warning
 from glpend.gpu.devices import choose_device, ensemble_context, find_devices, headless_context
 from glpend.platforms.graphics import can_reuse_contexts
 from glpend.run.observers.observed_runner import ObservedRunner
 from glpend.scene.events import Event
+from glpend.scene.grid import member_count
 from glpend.scene.scene import Scene
 
 
@@ -46,12 +46,11 @@ class FrameSource:
         with headless_context(choose_device(find_devices(), None).number, reused=True) as context:
             kept = context.extra = context.extra or _KeptObjects(Renderer(context, size))
             poses = None
-            if scene.ensemble.count > 1:
+            if member_count(scene) > 1:
                 if kept.owner is not self or not kept.ensemble:
                     kept.close_ensemble()
-                    warn = partial(warnings.warn, category=RuntimeWarning)
                     kept.ensemble = SceneEnsemble(
-                        context, ensemble_context(context), scene, runner, warn
+                        context, ensemble_context(context), scene, runner, runtime_warning
                     )
                     kept.owner = self
                 poses = kept.ensemble.poses_at(time)

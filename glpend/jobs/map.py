@@ -6,12 +6,14 @@ from typing import NamedTuple
 from glpend import limits
 from glpend.analysis.maps.base import MapMethod
 from glpend.analysis.maps.pixel_grid import read_grid
-from glpend.analysis.maps.result import MapResult
+from glpend.analysis.maps.result import ColorRange, MapResult
 from glpend.analysis.maps.tiled import compute_map, method_for
+from glpend.errors import InputError, quoted
 from glpend.gpu.devices import context_on, ensemble_device
-from glpend.jobs.arguments import read_precision, read_size
+from glpend.jobs.arguments import read_number, read_precision, read_size
 from glpend.progress import Progress, no_progress
 from glpend.scene.scene import Scene
+from glpend.scene.value_types import Number
 
 
 class MapRequest(NamedTuple):
@@ -27,6 +29,7 @@ class MapRequest(NamedTuple):
     has_duration: bool  # whether the user gave one; if not, the map may outlast the scene
     precision: object
     shortcut: bool
+    color_range: ColorRange | None = None
 
     def method(self, size: tuple[int, int]) -> MapMethod:
         """Check the requested axes, and return the algorithm that will compute the pixel map.
@@ -37,6 +40,19 @@ class MapRequest(NamedTuple):
         scene, grid = self.scene, read_grid(self.scene, self.x, self.y, size)
         duration = scene.duration if self.has_duration else None
         return method_for(self.kind, scene, grid, duration, self.shortcut)
+
+
+def read_color_range(kind: str, raw: str | None) -> ColorRange | None:
+    """Return the values at the ends of a map's colour bar, from text such as "0.5:20"."""
+    if raw is None:
+        return None
+    if kind == "basins":
+        raise InputError("a map of basins has no colour bar. Leave out --range.")
+    number = Number("s", 1e-9, 1e9) if kind == "flip" else Number("", -1e9, 1e9)
+    ends = [read_number("range", number, x) for x in raw.split(":")] if raw.count(":") == 1 else []
+    if not ends or ends[0] >= ends[1]:
+        raise InputError(f"--range is {quoted(raw)}; write it as LO:HI, low first, such as 0.5:20.")
+    return ends[0], ends[1]
 
 
 class MapJob:

@@ -93,7 +93,7 @@ def _picture_error(suffix: str, device: str | None) -> float:
         job.run(lambda _warning: None)
         with av.open(str(path)) as file:
             angles = [_angle_in(x.to_ndarray(format="rgb24")) for x in file.decode(video=0)]
-    times = np.array([scene.duration]) if job.is_still else np.arange(_FRAMES) / _FPS
+    times = np.array([scene.duration]) if job.output.is_still else np.arange(_FRAMES) / _FPS
     if len(angles) != len(times):
         raise ValueError(f"it has {len(angles)} frames instead of {len(times)}")
     return float(np.abs(angles - _exact_angle(_START, times)).max())

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from glpend.analysis.maps.pixel_grid import read_grid
 from glpend.analysis.maps.result import MapResult
-from glpend.analysis.ranges import Range
 from glpend.analysis.results import SectionData, StudyResult
 from glpend.jobs import studies
 from glpend.numerics import FloatArray
@@ -23,6 +22,7 @@ from glpend.scene.pendulums import (
     pendulum_with,
     pendulums_of,
 )
+from glpend.scene.ranges import Range
 from glpend.scene.scene import Scene
 from glpend.scene.schema import center_of, effective_mass
 

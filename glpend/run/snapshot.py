@@ -78,6 +78,21 @@ class Force(NamedTuple):
     vector: tuple[float, float]  # N
 
 
+class Caption(NamedTuple):
+    """The title that a frame shows, which may be fading in or out."""
+
+    text: str
+    opacity: float
+
+
+class Focus(NamedTuple):
+    """The point that the camera follows. It counts by a weight that is 0 for a fixed camera."""
+
+    x: float  # m, times the weight
+    y: float
+    weight: float
+
+
 @dataclass(frozen=True)
 class Pose:
     """The position and motion of a scene's links at one instant, with their trails."""
@@ -102,6 +117,8 @@ class Snapshot(Pose):
     start: Settings  # as the run began; the picture's scales come from these and so hold still
     settings: Settings
     extents: Extents
+    caption: Caption
+    focus: Focus
     framing: str  # "motion" or "reach"
     framed_amplitudes: tuple[float, ...]  # rad, for which each pendulum is given room
     # N, counter-clockwise: the force at each link's end that equals its drive and motor together
@@ -115,6 +132,7 @@ class Snapshot(Pose):
     pivot: tuple[float, float]  # m, the support's position, from which anchors are measured
     max_speed: float  # rad/s, roughly the most that the last link reaches in any ensemble member
     support_x: float  # m, the support's position on the track, to which the shake is added
+    support_speed: float  # m/s, along the track, plus the most that the shake can add
     shake: tuple[float, float]  # m, the shake's present amplitudes in x and y
     track_visibility: float  # 0 if the track is hidden, 1 if shown, and in between as it fades
     copies: tuple[Pose, ...]  # the added pendulums, oldest first

@@ -9,6 +9,7 @@ from glpend.run.extents import USES_THE_TRACK, affects_framing
 from glpend.run.runner import Runner
 from glpend.scene.constraints import CONSTRAINED, check_consistency
 from glpend.scene.events import Event, affects_motion, read_change
+from glpend.scene.grid import check_not_varied
 from glpend.scene.paths import declaration_of, flatten, value_at, with_value
 from glpend.scene.schema import MAX_VELOCITY, SettingRole
 from glpend.scene.value_types import Value
@@ -26,6 +27,7 @@ def steer(runner: Runner, time: float, values: object) -> None:
     given = [read_change(path, raw, runner.start) for path, raw in flatten(values)]
     if not (changes := {path: value for path, value in given if _is_new(runner, path, value)}):
         return
+    check_not_varied(runner.start, changes)
     # Its steps would soon be too short to take. A change that sets a velocity may be the cure.
     if speed_of(runner.state) > MAX_VELOCITY and not any(x.endswith(".velocity") for x in changes):
         raise Error(

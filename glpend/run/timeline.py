@@ -156,6 +156,8 @@ class Timeline(ABC):
                 moves[path] = value
             else:
                 self.schedule.set(path, value, event.time, event.over)
+        if event.ease == "smooth":
+            self.schedule.make_smooth(path for path, _ in event.changes)
         return moves
 
     def _physical_ramps(self) -> dict[str, Ramp]:

@@ -2,27 +2,36 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from glpend import limits
 from glpend.errors import SceneError
 from glpend.scene.events import Event
+from glpend.scene.grid import grid_axes, grid_samples, has_grid, member_count
 from glpend.scene.ramps import Schedule
 from glpend.scene.schema import Settings, center_of
+from glpend.scene.varied_settings import check_varied
 
 _MIN_INERTIA = 1e-13  # kg m² about the joint; a milligram on a millimetre has ten times this
 # The paths of the settings whose valid values depend on other settings.
 CONSTRAINED = re.compile(
     r"links\.\d+\.(length|mass|center|inertia)|(hand|drive)\.link|pivot\.(x|track_length)"
+    r"|hand\.support|view\.follow"
 )
 
 
-def check_consistency(settings: Settings, events: Iterable[Event]) -> None:
+def check_consistency(settings: Settings, events: Collection[Event]) -> None:
     """Raise a SceneError if a scene's settings conflict, at its start or after any event."""
     _check_links(settings, "")
     _check_springs(settings)
     _check_support_position(settings, "")
-    check_member_count(settings.ensemble.count, len(settings.links), "ensemble.count is")
+    subject = "ensemble.grid's number of cells" if has_grid(settings) else "ensemble.count"
+    check_member_count(member_count(settings), len(settings.links), f"{subject} is")
+    if has_grid(settings):
+        check_varied(settings, events, [axis.path for axis in grid_axes(settings).values()])
+        for sample in grid_samples(settings):
+            _check_links(sample, "in part of the grid, ")
+            _check_support_position(sample, "in part of the grid, ")
     schedule, when = Schedule(settings), ""
 
     def end_ramps(time: float) -> None:
@@ -94,8 +103,8 @@ def _check_support_position(settings: Settings, when: str) -> None:
 def _check_links(settings: Settings, when: str) -> None:
     """Raise a SceneError if a pendulum's links cannot be simulated as they are set.
 
-    Each link needs some moment of inertia about its upper joint. The link that the mouse holds, and
-    the link that the drive turns, must exist.
+    Each link needs some moment of inertia about its upper joint. The links that the mouse holds,
+    the drive turns and the camera follows must exist.
     """
     for number, link in enumerate(settings.links, 1):
         if link.inertia + link.mass * center_of(link) ** 2 >= _MIN_INERTIA:
@@ -113,6 +122,7 @@ def _check_links(settings: Settings, when: str) -> None:
         )
     for path, number, meaning_of_zero in (
         ("hand.link", settings.hand.link, "none"),
+        ("view.follow", settings.view.follow, "none"),
         ("drive.link", settings.drive.link, "the top link of every pendulum"),
     ):
         if number > (count := len(settings.links)):

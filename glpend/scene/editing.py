@@ -13,7 +13,7 @@ from glpend.scene.value_types import Value
 
 _SPACING = 0.8  # between a new pendulum and its neighbour, as a fraction of its length
 _COUPLING = 0.4  # a new spring's k l / (m g); halfway down the rods, it gives a beat in ten swings
-_LINK_NUMBERS = ("drive.link", "hand.link")  # the settings whose values are links
+_LINK_NUMBERS = ("drive.link", "hand.link", "view.follow")  # the settings whose values are links
 
 
 def with_link_added(scene: Scene, pendulum: range) -> Scene:
@@ -88,6 +88,7 @@ def _with_links(scene: Scene, links: Sequence[int | Link], removed_spring: int =
         springs=tuple(springs.values()),
         drive=replace(scene.drive, link=numbers.get(scene.drive.link, 1)),
         hand=replace(scene.hand, link=numbers.get(scene.hand.link, 0)),
+        view=replace(scene.view, follow=numbers.get(scene.view.follow, 0)),
     )
     return Scene(**vars(settings), events=events)
 

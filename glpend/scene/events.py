@@ -9,7 +9,7 @@ from glpend.option_names import by_interface
 from glpend.scene.paths import declaration_of, find_setting, flatten, read_value
 from glpend.scene.schema import TIME, SettingRole, Settings
 from glpend.scene.size_limits import check_event_count
-from glpend.scene.value_types import Boolean, Value, ValueType
+from glpend.scene.value_types import Boolean, Choice, Value, ValueType
 
 # The keys of an event's table apart from "set", each with its type and its meaning.
 EVENT_KEYS: dict[str, tuple[ValueType, str]] = {
@@ -17,6 +17,7 @@ EVENT_KEYS: dict[str, tuple[ValueType, str]] = {
     "reset": (Boolean(), "Put the motion back at its start, as the key R does"),
     "add": (Boolean(), "Add a pendulum, as the key G does"),
     "over": (TIME, "Seconds over which the numbers ramp to their new values"),
+    "ease": (Choice(("linear", "smooth")), "Shape of the ramp; smooth is for the view's settings"),
     "live": (Boolean(), "Keep the picture from making room for this change ahead of time"),
     "exact": (Boolean(), "Happen at exactly this time, and not at the nearest time step"),
 }
@@ -40,6 +41,13 @@ class Event:
     over: float = 0.0  # s, over which the numbers in `changes` ramp to their new values
     live: bool = False  # the user made it during a run, so the camera must not anticipate it
     exact: bool = False  # the step before it is cut short, so that it happens at exactly `time`
+    ease: str = "linear"  # or "smooth", for a ramp that starts and ends gently
+
+    @property
+    def breaks_trails(self) -> bool:
+        """Whether the event moves a bob all at once, so that its trail must start again."""
+        jumps = any(path.endswith((".angle", ".length", "pivot.x")) for path, _ in self.changes)
+        return self.reset or (jumps and not self.over)
 
 
 def is_physical(event: Event) -> bool:
@@ -110,6 +118,16 @@ def _read_event(raw: object, name: str, settings: Settings) -> Event:
         changes = tuple(read_change(*change, settings, is_ramp) for change in flatten(table))
     except SceneError as error:
         raise SceneError(f"{name}: {error}") from None
+    if fields.get("ease") == "smooth":
+        if not is_ramp:
+            raise SceneError(
+                f"{name} is smooth, but has no ramp. Add its length, such as over = 2."
+            )
+        if physical := next((path for path, _ in changes if affects_motion([path])), None):
+            raise SceneError(
+                f"{name} is smooth, but {physical} affects the motion, so its ramp must be linear. "
+                "Set it in an event of its own."
+            )
     return Event(changes=changes, **fields)
 
 

@@ -4,16 +4,17 @@ from collections.abc import Iterable
 from itertools import chain
 
 from glpend.scene.events import Event
-from glpend.scene.paths import with_value
+from glpend.scene.paths import value_at, with_value
 from glpend.scene.scene import Scene
-from glpend.scene.schema import Settings, View
+from glpend.scene.schema import Settings
 
-_DEFAULT_CAMERA = {"view.zoom": View().zoom, "view.center": View().center}
+CAMERA_SETTINGS = ("view.zoom", "view.center", "view.follow")
+_DEFAULT_CAMERA = {path: value_at(Settings(), path) for path in CAMERA_SETTINGS}
 
 
 def automatic_framing(settings: Settings, events: Iterable[Event]) -> str:
-    """Return "reach" if a scene zooms or shifts its camera at any time, and otherwise "motion"."""
-    at_start = ("view.zoom", settings.view.zoom), ("view.center", settings.view.center)
+    """Return "reach" if a scene zooms or moves its camera at any time, and otherwise "motion"."""
+    at_start = ((path, value_at(settings, path)) for path in CAMERA_SETTINGS)
     changes = chain(at_start, *(event.changes for event in events))
     moves = any(_DEFAULT_CAMERA.get(path, value) != value for path, value in changes)
     return "reach" if moves else "motion"

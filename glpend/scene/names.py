@@ -35,6 +35,7 @@ _NAMES = {
     "hand.support": "support in the hand",
     "solver.step": "time step",
     "view.hud": "text and toolbar",
+    "view.follow": "link to follow",
     "view.dial": "protractor",
     "view.panels": "plots",
     "view.plot_fraction": "size of the plots",

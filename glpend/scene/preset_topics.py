@@ -11,6 +11,7 @@ _TOPICS = {
     "From order to chaos": "forced period-doubling sweep taylor baker-gollub hubbard cloud",
     "Double pendulums and chains": "double rods butterfly triple chain console",
     "A moving support": "cart cart-double kapitza",
+    "For video": "light-painting ribbons fractal",
 }
 
 

@@ -1,7 +1,10 @@
-"""How settings change during a run: each jumps to a new value, or follows a linear ramp to it."""
+"""How settings change during a run: each jumps to a new value, or follows a ramp to it."""
 
+import math
+from collections.abc import Iterable
 from typing import NamedTuple, cast
 
+from glpend.numerics import smoothstep
 from glpend.scene.paths import value_at, with_value
 from glpend.scene.schema import Settings
 from glpend.scene.value_types import Value
@@ -10,7 +13,7 @@ _NEVER_RAMPED = ("solver.step",)  # the time step is fixed between events
 
 
 class Ramp(NamedTuple):
-    """A linear change in a setting's value, from `first` to `last`.
+    """A change in a setting's value from `first` to `last`, which is linear unless it is smooth.
 
     It begins at the time `start` and lasts for `over`, both in seconds.
     """
@@ -19,11 +22,19 @@ class Ramp(NamedTuple):
     last: float
     start: float
     over: float
+    is_smooth: bool = False  # whether it starts and ends at rest, as smoothstep does
+    growth: float = 1.0  # the factor by which its steps grow, as those of a geometric series do
 
     def at(self, time: float) -> float:
-        """Return this linear ramp's value at a time. It is constant before and after the ramp."""
+        """Return this ramp's value at a time. It is constant before and after the ramp."""
         fraction = max(time - self.start, 0.0) / self.over
-        return self.last if fraction >= 1 else self.first + (self.last - self.first) * fraction
+        if fraction >= 1:
+            return self.last
+        if self.is_smooth:
+            fraction = smoothstep(fraction)
+        if not math.isclose(self.growth, 1):
+            fraction = (self.growth**fraction - 1) / (self.growth - 1)
+        return self.first + (self.last - self.first) * fraction
 
 
 class Schedule:
@@ -55,6 +66,18 @@ class Schedule:
         self.targets = with_value(self.targets, path, value)
         if ends := list(zip(present, _numbers(value), strict=False)):
             self.ramps[path] = tuple(Ramp(first, last, time, over) for first, last in ends)
+
+    def make_smooth(self, paths: Iterable[str]) -> None:
+        """Ease the ramps of some settings that have just begun together.
+
+        A zoom then grows by equal factors, and the centre moves in proportion to the width of the
+        view, so that one point stays still in the picture.
+        """
+        ramps = {path: self.ramps[path] for path in paths if path in self.ramps}
+        ratio = next((zoom.last / zoom.first for zoom in ramps.get("view.zoom", ())), 1.0)
+        for path, each in ramps.items():
+            growth = {"view.zoom": ratio, "view.center": 1 / ratio}.get(path, 1.0)
+            self.ramps[path] = tuple(x._replace(is_smooth=True, growth=growth) for x in each)
 
     def next_end(self) -> float:
         """Return the next time, in seconds, at which a gradual change to a setting ends.

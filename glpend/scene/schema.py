@@ -16,6 +16,7 @@ from glpend.scene.value_types import (
     Choice,
     Choices,
     Color,
+    Colormap,
     Integer,
     Number,
     OrAuto,
@@ -71,7 +72,7 @@ PANELS = ("angle", "phase", "energy", "poincare", "energy-bars")
 MAIN_PANELS = PANELS[:4]  # what "all" stands for
 _TURN = (-math.pi, math.pi)
 COORDINATE = Number("m", -1e5, 1e5)
-ZOOM = Number("", 0.01, 100)
+ZOOM = Number("", 0.01, 10_000)
 PRECISION = Choice(("single", "double"))
 TIME = Number("s", 0, 1e9)
 MAX_VELOCITY = 1e5  # rad/s
@@ -193,12 +194,18 @@ class Solver:
 
 @dataclass(frozen=True, kw_only=True)
 class Ensemble:
-    """The settings of an ensemble: many pendulums that start at slightly different angles."""
+    """The settings of an ensemble: many pendulums that differ in angle, or over a grid."""
 
     count: int = _fixed(1, Integer(1, limits.MEMBERS),
         meaning="Number of pendulums that the window and videos show together")
     spread: float = _fixed(1e-3, _ANGLE,
         meaning="Difference in starting angle between the first pendulum and the last")
+    grid: tuple[int, int] = _fixed((1, 1), Pair(Integer(1, limits.GRID_SIDE), "[columns, rows]"),
+        meaning="Size of a grid of pendulums over two settings, in place of count and spread")
+    x: str = _fixed("links.1.angle=-pi:pi", Text(limits.TITLE_CHARACTERS),
+        meaning="Setting that varies across the grid, and its values at the left and right edges")
+    y: str = _fixed("links.2.angle=-pi:pi", Text(limits.TITLE_CHARACTERS),
+        meaning="Setting that varies up the grid, and its values at the bottom and top edges")
     precision: str | None = _fixed(None, OrAuto(PRECISION),
         meaning="Precision of an ensemble: single keeps about 7 digits, and double about 16")
 
@@ -209,6 +216,12 @@ class View:
 
     theme: str = _picture("dark", Choice(("dark", "light")),
         meaning="Colour scheme; light suits projectors and print")
+    look: str = _picture("plain", Choice(("plain", "cinema")),
+        meaning="Style of the picture; cinema draws the pendulums and their trails as light")
+    palette: str | None = _picture(None, OrAuto(Colormap()),
+        meaning="Colours of an ensemble, a grid and the cinema look's trails")
+    shutter: float = _fixed(0.0, Number("", 0, 1),
+        meaning="Motion blur in video: the fraction of each frame's time that the shutter is open")
     speed: float = _fixed(1.0, Number("", 0.001, 1000),
         meaning="Playback speed; 0.25 is slow motion, and makes a video four times as long")
     hud: bool = _picture(True, Boolean(),
@@ -225,8 +238,9 @@ class View:
         meaning="Plots to show beside the pendulum")
     plot_fraction: float | None = _picture(None, OrAuto(Number("", 0.2, 0.8)), slider=(0.2, 0.8),
         meaning="Fraction of the picture that the plots take; auto is about half")
-    stage: str = _picture("room", Choice(("room", "phase")),
-        meaning='What to draw: "room" for the pendulum, or "phase" for its velocity against angle')
+    stage: str = _picture("room", Choice(("room", "phase", "grid")),
+        meaning='What to draw: "room" for the pendulum, "phase" for its velocity against angle, or '
+        '"grid" for each member of the ensemble in a cell of its own')
     span: float | None = _picture(None, OrAuto(Number("s", 0.001, 10_000)),
         meaning="Length of time that the plots show; auto is a few periods")
     forces: bool = _picture(False, Boolean(),
@@ -246,6 +260,8 @@ class View:
         meaning="Magnification; at 1, the picture holds what framing says")
     center: tuple[float, float] = _picture((0.0, 0.0), Pair(COORDINATE),
         meaning="Shift of the camera, to the right and upward")
+    follow: int = _picture(0, Integer(0, limits.LINKS),
+        meaning="Number of the link whose end the camera follows; 0 is none")
     force_scale: float | None = _picture(None, OrAuto(Number("m/N", 1e-15, 1e15)),
         meaning="Length of a force's arrow per newton; auto chooses a readable length")
     background: str | None = _picture(None, _COLOR,

@@ -17,10 +17,10 @@ def toml_text(settings: Settings, events: Iterable[Event]) -> str:
 
 
 def event_text(event: Event) -> str:
-    """Return the TOML for one event, omitting optional keys that are false or 0."""
+    """Return the TOML for one event, omitting optional keys that have their defaults."""
     lines = ["\n[[events]]"]
     for key in EVENT_KEYS:
-        if (value := getattr(event, key)) or key == "time":
+        if (value := getattr(event, key)) != getattr(Event, key, None):
             lines.append(f"{key} = {literal(value)}")
     if event.changes:
         pairs = ", ".join(f'"{path}" = {literal(value)}' for path, value in event.changes)

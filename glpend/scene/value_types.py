@@ -172,6 +172,22 @@ class Color(ValueType):
         return raw.strip().lower()
 
 
+class Colormap(ValueType):
+    """A type of setting whose value names one of matplotlib's colour maps, in any letter case."""
+
+    def __init__(self) -> None:
+        self.allowed = 'the name of a matplotlib colour map, such as "plasma" or "twilight"'
+        self.json_schema = {"type": "string"}
+
+    def read(self, raw: object) -> str:
+        from matplotlib import colormaps  # which is slow to import
+
+        names = {name.lower(): name for name in colormaps}
+        if not isinstance(raw, str) or raw.strip().lower() not in names:
+            raise self._error()
+        return names[raw.strip().lower()]
+
+
 class Text(ValueType):
     """A type of setting whose value is one line of limited length, with no control characters."""
 

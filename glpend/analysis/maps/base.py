@@ -18,7 +18,6 @@ from glpend.codegen.kernel_code import KernelCode
 from glpend.ensemble.arrays import Columns, mark_diverged, starting_columns
 from glpend.ensemble.shared_step import StepChoice
 from glpend.ensemble.step_kernel import KernelSpec, StepKernelBuilder
-from glpend.ensemble.varied_settings import check_varied
 from glpend.errors import SceneError
 from glpend.gpu.kernel import Kernel, Kernels, Rows, read_rows
 from glpend.numerics import FloatArray
@@ -29,6 +28,7 @@ from glpend.run.accuracy import Check
 from glpend.run.timeline import check_step_count
 from glpend.scene.events import check_no_physical_events
 from glpend.scene.scene import Scene, settings_of
+from glpend.scene.varied_settings import check_varied
 
 Indices = NDArray[np.intp]
 _VALUE_TOLERANCE = 0.01  # relative; a smaller change is under one level of a colour bar
@@ -90,7 +90,7 @@ class MapMethod(ABC):
         check_no_physical_events(scene.events, "a map")
         self.scene, self._settings, self._shortcut = scene, settings_of(scene), shortcut
         self._paths, self._link_count = (grid.x.path, grid.y.path), len(scene.links)
-        check_varied(scene, self._paths)
+        check_varied(scene, scene.events, self._paths)
         self._forcing = Forcing(self._settings, self._paths)
         self._check_corners(grid)
         self._prepare()

@@ -18,13 +18,13 @@ from glpend.codegen.kernel_code import KernelCode
 from glpend.codegen.operations import greater
 from glpend.ensemble.arrays import Columns, packed, unpacked
 from glpend.ensemble.step_kernel import MemberStatus, StepKernelBuilder
-from glpend.ensemble.varied_settings import parameter_paths
 from glpend.errors import SceneError
 from glpend.gpu.kernel import Kernel, Rows
 from glpend.numerics import FloatArray
 from glpend.physics.forcing import Forcing
 from glpend.physics.linear.normal_modes import linearised_chain, lowest_mode_frequency
 from glpend.physics.state import state_layout
+from glpend.scene.varied_settings import parameter_paths
 
 _SETTLING_CREEP_TIMES = 3  # samples must repeat for this many creep times
 _TRANSIENT_TOLERANCE = 0.05  # rad, for the sums of two runs' scaled velocities to agree

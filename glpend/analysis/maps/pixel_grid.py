@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glpend.analysis.ranges import Range, read_range, split_range
 from glpend.errors import InputError
 from glpend.numerics import FloatArray
 from glpend.option_names import option
 from glpend.physics.linear.normal_modes import lowest_mode_frequency
+from glpend.scene.ranges import Range, read_range, split_range
 from glpend.scene.scene import Scene
 
 

@@ -11,11 +11,11 @@ from glpend.analysis.maps.pixel_grid import PixelGrid
 from glpend.analysis.maps.result import Layers
 from glpend.analysis.maps.tiled import precision_for, tile_length
 from glpend.analysis.maps.verification import measure_checked, plan_map, undecided_caution
-from glpend.analysis.ranges import Range
 from glpend.ensemble.precision import Precision
 from glpend.gpu.devices import Context
 from glpend.gpu.kernel import Kernels
 from glpend.numerics import FloatArray
+from glpend.scene.ranges import Range
 
 PENDING = 4  # the status of a pixel with no result yet, beside those in maps/result.py
 _STRIDES = (16, 8, 4, 2, 1)  # the spacing of the pixels that are computed in each pass

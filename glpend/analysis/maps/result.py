@@ -5,16 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from glpend.numerics import FloatArray
 from glpend.scene.scene import Scene
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
 # A pixel has a value, had none within the duration, diverged, or changed with every refinement.
 # These numbers are stored in files. A running pendulum has a `MemberStatus` instead.
 PIXEL_FOUND, PIXEL_TIMED_OUT, PIXEL_DIVERGED, PIXEL_UNDECIDED = 0, 1, 2, 3
+ColorRange = tuple[float, float]  # the values at the ends of a map's colour bar
 
 
 class Layers(NamedTuple):
@@ -56,3 +58,9 @@ class MapResult:
     precision: str  # "single" or "double", the highest that was used
     scene: Scene
     cautions: tuple[str, ...] = ()
+
+
+def layers_of(result: MapResult) -> Layers:
+    """Return a finished map's arrays, with wells of 0 unless it is a map of basins."""
+    well = np.broadcast_to(np.int32(0), result.value.shape) if result.well is None else result.well
+    return Layers(result.value, result.status, well)

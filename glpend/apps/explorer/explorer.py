@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing
 
 from glpend import interrupts
 from glpend.analysis.maps.progressive import ProgressiveMap
+from glpend.analysis.maps.result import ColorRange
 from glpend.apps.explorer.pan_zoom import Fractions, panned, zoomed
 from glpend.apps.explorer.pixel_preview import PixelPreview
 from glpend.apps.live.frame_timer import FrameTimer
@@ -51,7 +52,7 @@ def run_explorer(request: MapRequest, size: object, log: Log) -> None:
         display.on_disconnect(log)
         context = ensemble_context(display.context)
         image = stack.enter_context(closing(ProgressiveMap(context, method, precision)))
-        Explorer(display, image, stack, log).run(signals)
+        Explorer(display, image, stack, log, request.color_range).run(signals)
         x, y = (f"{path}={low!r}:{high!r}" for path, low, high in method.grid[:2])
         if image.caution:
             log(f"warning: {image.caution}")
@@ -66,7 +67,14 @@ class Explorer:
     The map fills in as it is computed, and the user can pan and zoom it.
     """
 
-    def __init__(self, display: Display, image: ProgressiveMap, stack: ExitStack, log: Log) -> None:
+    def __init__(
+        self,
+        display: Display,
+        image: ProgressiveMap,
+        stack: ExitStack,
+        log: Log,
+        color_range: ColorRange | None = None,
+    ) -> None:
         """Create the renderers for a window that shows a map with a pendulum for each pixel.
 
         One draws the map, and the other animates the pendulum that the user clicks. Closing `stack`
@@ -77,7 +85,7 @@ class Explorer:
         view = MapView(display.context, display.size, colors, len(self._method.scene.links))
         self._view = stack.enter_context(closing(view))
         self._preview = stack.enter_context(closing(PixelPreview(display.context, log)))
-        self._painter = Painter(self._method.kind, self._method.duration, colors)
+        self._painter = Painter(self._method.kind, self._method.duration, colors, color_range)
         self._home = self._wanted = self._method.grid  # the first grid, and the one to move to
         self._painted, self._painted_at, self._moved_at = -1, -math.inf, -math.inf
         self._notice, self._mouse = Notice(), (-1.0, -1.0)

@@ -4,9 +4,9 @@ Each axis stays within the values that its setting allows.
 """
 
 from glpend.analysis.maps.pixel_grid import PixelGrid
-from glpend.analysis.ranges import Range
-from glpend.ensemble.varied_settings import varied_setting_type
+from glpend.scene.ranges import Range
 from glpend.scene.scene import Scene
+from glpend.scene.varied_settings import varied_setting_type
 
 _MIN_SPACING = 2.0**-50  # the smallest relative spacing of pixels that double precision resolves
 

@@ -15,6 +15,7 @@ from glpend.scene.schema import View
 
 _KEYS = {action.value for action in (Action.PAUSE, Action.SLOWER, Action.FASTER, Action.RESET)}
 _NO_EXTRAS = {"ensemble.count": 1, "events": (), "view.hud": False, "view.panels": ()}
+_NO_EXTRAS |= {"ensemble.grid": (1, 1)}
 
 
 class PixelPreview:

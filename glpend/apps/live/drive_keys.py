@@ -6,6 +6,7 @@ from glpend.apps.live.keys import Action
 from glpend.numerics import round_decimal, round_down
 from glpend.physics.model import number_at
 from glpend.run.runner import Runner
+from glpend.scene.grid import varied_by_grid
 from glpend.scene.paths import declaration_of
 from glpend.scene.pendulums import chain_mass, driven_length
 from glpend.scene.schema import Settings
@@ -65,7 +66,7 @@ class DriveKeys:
             new = 0.0
         kind = declaration_of(path).kind
         assert isinstance(kind, Number)
-        if (new := kind.nearest(new)) != old:
+        if (new := kind.nearest(new)) != old and path not in varied_by_grid(self._runner.start):
             self._runner.apply({path: new})
 
 

@@ -14,6 +14,7 @@ from glpend.physics.step_size import automatic_step
 from glpend.run.runner import Runner
 from glpend.scene.constraints import check_consistency
 from glpend.scene.events import affects_motion
+from glpend.scene.grid import check_not_varied
 from glpend.scene.schema import clamp_to_track
 from glpend.scene.value_types import Value
 
@@ -32,8 +33,9 @@ def validate_edit(runner: Runner, changes: Mapping[str, Value]) -> dict[str, Val
     Raise a SceneError if the new settings are invalid, or need an impractically short time step.
     """
     changes = dict(changes)
-    if not affects_motion(changes):
+    if not (affects_motion(changes) or "view.follow" in changes):
         return changes
+    check_not_varied(runner.start, changes)
     if length := cast(float, changes.get("pivot.track_length")):
         position = as_float(Variables.of(runner.state).track.position)
         if abs(position) > length / 2:  # the buffer at the track's end would fling the support

@@ -14,6 +14,8 @@ def part_at(frame: FrameLayout, pixel: Point) -> tuple[int, Point] | None:
 
     The result is the link's number, or SUPPORT, and the point in metres that a drag would pull on.
     """
+    if frame.snapshot.settings.view.stage == "grid":
+        return None
     snapshot, sizes, mouse = frame.snapshot, frame.sizes, complex(*frame.camera.position(pixel))
     width, height = (fraction * sizes.length for fraction in CARRIAGE)
     carriage, side = complex(snapshot.support_x), snapshot.track_visibility * (width - height) / 2

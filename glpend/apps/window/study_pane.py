@@ -7,7 +7,6 @@ import math
 from functools import partial
 
 from glpend.analysis.maps.result import MapResult
-from glpend.analysis.ranges import Range, read_range
 from glpend.analysis.results import BifurcationData, ResonanceData
 from glpend.apps.live.keys import Action
 from glpend.apps.live.notices import as_sentence, capitalised
@@ -29,6 +28,7 @@ from glpend.physics.forcing import Forcing
 from glpend.physics.model import number_at
 from glpend.scene.events import Event, is_physical
 from glpend.scene.names import full_name
+from glpend.scene.ranges import Range, read_range
 
 _TEXT_BELOW = 6.2  # in text heights
 _MIN_SIDE = 12  # of a diagram, in text heights; a smaller one is drawn at this size and shrunk

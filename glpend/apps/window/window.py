@@ -68,12 +68,13 @@ class Window:
         Closing `stack` releases the OpenGL objects that they use.
         """
         self._recorder, self._display = recorder, display
-        renderer = Renderer(display.context, display.size, low_detail=is_software(display.context))
+        context = display.context
+        renderer = Renderer(context, display.size, self._warn, low_detail=is_software(context))
         self._renderer = stack.enter_context(closing(renderer))
         self._widgets = Widgets(renderer.gui)
         self._interface = Interface(recorder, self._widgets, display)
         self._interface.files.film = film
-        self._ensemble = stack.enter_context(closing(WindowEnsemble(display.context, self._warn)))
+        self._ensemble = stack.enter_context(closing(WindowEnsemble(context, self._warn)))
         self._camera = SteadyCamera()
         self._frames_to_wait = 0  # before more input is handled
         self._player: Player | None = None
@@ -266,7 +267,7 @@ class Window:
     def _picture(self) -> Pixels:
         """Return the present frame's pixels as a video would show them: no hints or controls."""
         # The window's own renderer would drop a held slider in a frame that has no panel.
-        with closing(Renderer(self._display.context, self._display.size)) as renderer:
+        with closing(Renderer(self._display.context, self._display.size, self._warn)) as renderer:
             return renderer.picture(
                 self._recorder.player.snapshot(), self._ensemble.poses(self._recorder.player)
             )

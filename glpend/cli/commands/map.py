@@ -5,13 +5,24 @@ The picture is written to a file, or opened in a window where the user can pan a
 
 import time
 from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from glpend.analysis.maps.result import PIXEL_DIVERGED, PIXEL_TIMED_OUT, MapResult
 from glpend.cli import console, flags
+from glpend.cli.commands.render import writing_frames
 from glpend.cli.scene_options import gives_duration, scene_from
 from glpend.errors import InputError
 
+if TYPE_CHECKING:
+    from glpend.jobs.map import MapRequest
+
 _MAP_SIZE = "512x512"
+_ZOOM_FLAGS = {
+    "magnify": ("M", "the zoom's magnification in its last frame", "100"),
+    "seconds": ("S", "the length of the zoom's video", "10"),
+    "fps": ("N", "the zoom's number of frames per second", "60"),
+}
 
 
 def add_commands(add: flags.Add) -> None:
@@ -29,7 +40,13 @@ def add_commands(add: flags.Add) -> None:
         flags.add_value(parser, flag, "PATH=LO:HI", text)
     text = f"the size in pixels (default: {_MAP_SIZE} for a file, {flags.WINDOW_SIZE} for a window)"
     flags.add_value(parser, "--size", "WxH", text)
-    flags.add_output(parser, "write NAME.png, .svg, .pdf or .npz (default: explore in a window)")
+    text = "write NAME.png, .svg, .pdf or .npz, or a zoom's video (default: explore in a window)"
+    flags.add_output(parser, text)
+    text = "fix the values at the ends of the colour bar (default: chosen from the map)"
+    flags.add_value(parser, "--range", "LO:HI", text)
+    flags.add_value(parser, "--zoom-to", "X,Y", "make a video that zooms in to this point")
+    for name, (value, text, default) in _ZOOM_FLAGS.items():
+        flags.add_value(parser, f"--{name}", value, f"{text} (default: {default})")
     flags.add_switch(parser, "--bare", "write a .png of only the map's pixels, with no axes")
     flags.add_switch(parser, "--no-shortcut", "also simulate pixels with too little energy to flip")
     flags.add_gpu(parser, "single, and double where that is not accurate enough")
@@ -44,12 +61,18 @@ def draw_map(options: Namespace) -> None:
     if options.no_shortcut and options.kind != "flip":
         raise InputError("only a flip map has the energy shortcut. Leave out --no-shortcut.")
     from glpend.export.maps import check_map_output, save_map
-    from glpend.jobs.map import MapJob, MapRequest
+    from glpend.export.video.formats import FORMATS
+    from glpend.jobs.map import MapJob, MapRequest, read_color_range
 
     has_duration, shortcut = gives_duration(options), not options.no_shortcut
     request = MapRequest(
         options.kind, scene, options.x, options.y, has_duration, options.precision, shortcut
-    )
+    )._replace(color_range=read_color_range(options.kind, options.range))
+    if options.zoom_to is not None:
+        _zoom(request, options)
+        return
+    if name := next((name for name in _ZOOM_FLAGS if getattr(options, name) is not None), None):
+        raise InputError(f"--{name} is for a zoom. Add the point to zoom in to, as --zoom-to X,Y.")
     if options.output is None:
         if options.bare or options.device:
             flag = "--bare" if options.bare else "--device"
@@ -59,6 +82,10 @@ def draw_map(options: Namespace) -> None:
         run_explorer(request, options.size or flags.WINDOW_SIZE, console.note)
         return
 
+    if (suffix := Path(options.output).suffix.lower()) in FORMATS.keys() - {".png"}:
+        raise InputError(f"a {suffix} of a map is a zoom. Add its end point, as --zoom-to X,Y.")
+    if suffix == ".npz" and options.range:
+        raise InputError("a .npz holds values, and no colours. Leave out --range.")
     path = check_map_output(options.output, options.bare)
     job = MapJob(request, options.size or _MAP_SIZE, options.device)
     (width, height), method = job.method.grid.size, job.method
@@ -70,8 +97,26 @@ def draw_map(options: Namespace) -> None:
     with console.progress("Mapping") as report:
         result = job.run(console.warn, report)
     with console.saving(path, f"{width}x{height} pixels in {result.precision} precision", start):
-        save_map(result, path, options.bare)
+        save_map(result, path, options.bare, request.color_range)
     _note_missing_values(result)
+
+
+def _zoom(request: "MapRequest", options: Namespace) -> None:
+    """Write a video that zooms into a map, and say how to draw its last frame as a figure."""
+    from glpend.jobs.map_zoom import ZoomJob, ZoomRequest
+
+    if options.output is None:
+        raise InputError("--zoom-to makes a video. Add its name, such as -o zoom.mp4.")
+    given = {name: getattr(options, name) for name in _ZOOM_FLAGS}
+    values = (_ZOOM_FLAGS[name][2] if x is None else x for name, x in given.items())
+    zoom = ZoomRequest(options.zoom_to, *values)
+    job = ZoomJob(request, zoom, options.output, options.size or _MAP_SIZE, options.device)
+    console.note(f"Mapping for up to {job.method.duration:g} s, on device {job.device}")
+    with writing_frames(job.output, job.frames, "Zooming") as report:
+        job.run(console.warn, report)
+    x, y = (f"{path}={low!r}:{high!r}" for path, low, high in job.last[:2])
+    colors = " --range={}:{}".format(*ends) if (ends := job.painter.color_range) else ""
+    console.note(f"The last view: --x {x} --y {y}{colors}")
 
 
 def _note_missing_values(result: MapResult) -> None:

@@ -1,11 +1,21 @@
 """The command `glpend render`, which makes videos, pictures and web pages."""
 
+from __future__ import annotations
+
+import re
 import time
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from glpend.cli import console, flags
 from glpend.cli.commands.fit import add_data_flags, scene_and_measured_motion
+from glpend.progress import Progress
 from glpend.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from glpend.jobs.video_output import VideoOutput
 
 
 def add_commands(add: flags.Add) -> None:
@@ -19,7 +29,8 @@ def add_commands(add: flags.Add) -> None:
     formats += "web page (NAME.html)"
     flags.add_output(parser, formats, required=True)
     flags.add_value(parser, "--fps", "N", "the number of frames per second", "60")
-    flags.add_value(parser, "--hold", "SECONDS", "stay on the last frame for this long", "0")
+    flags.add_value(parser, "--hold", "SECONDS", "stay on the final moment for this long", "0")
+    flags.add_value(parser, "--plays", "N", "stop a GIF after N plays (default: repeat for ever)")
     flags.add_switch(parser, "--transparent", "leave out the background of a .webm, .mov or .png")
     sliders = "a web page's sliders, such as gravity,links.1.length=0.2:2, or none "
     sliders += "(default: the settings that the scene is about)"
@@ -33,7 +44,9 @@ def render(options: Namespace) -> None:
     scene, measured = scene_and_measured_motion(options)
     from glpend.jobs.render import RenderJob, wants_page
 
-    if wants_page(options.output, options.controls, options.transparent, options.hold):
+    if wants_page(
+        options.output, options.controls, options.transparent, options.hold, options.plays
+    ):
         _write_page(scene, measured is not None, options)
         return
     job = RenderJob(
@@ -45,16 +58,28 @@ def render(options: Namespace) -> None:
         transparent=options.transparent,
         hold=options.hold,
         measured=measured,
+        plays=options.plays,
     )
     console.note(f"Rendering on device {job.device}")
-    if not job.is_still and job.fps < job.wanted_fps:
-        console.note(f"note: this {job.format.name} has {job.fps} fps, the limit in browsers.")
     console.note_if_long(scene.duration, job.step)
-    (width, height), frames = job.size, console.counted(job.frames, "frame")
-    what, start = f"{frames} of {width}x{height}", time.perf_counter()
-    with console.saving(job.path, what, start), console.progress("Rendering") as report:
+    with writing_frames(job.output, job.frames, "Rendering") as report:
         job.run(console.warn, report)
-    if stale := job.stale_frame():
+
+
+@contextmanager
+def writing_frames(output: VideoOutput, count: int, label: str) -> Iterator[Progress]:
+    """Show the progress of a `with` block that writes `count` frames, and then name its files."""
+    if not output.is_still and output.fps < output.wanted_fps:
+        console.note(
+            f"note: this {output.format.name} has {output.fps} fps, the limit in browsers."
+        )
+    what = "{} of {}x{}".format(console.counted(count, "frame"), *output.size)
+    names, start = output.names(count), time.perf_counter()
+    with console.saving(names, what, start), console.progress(label) as report:
+        yield report
+    if output.format.name == "PNG" and re.search(r"%d[a-z]", output.path.name) and count > 1:
+        console.note("note: %d in the name stands for the frame's number. For a %, write %%.")
+    if stale := output.stale_frame(count):
         console.note(f"note: the frames from {stale} on are left from an older run.")
 
 

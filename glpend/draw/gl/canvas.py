@@ -1,12 +1,14 @@
 """The off-screen framebuffer that frames are drawn on, and the base class of the renderers."""
 
+from collections.abc import Callable
+
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
 from glpend.draw.gl.imgui_backend import Gui
 from glpend.draw.theme import Color, in_bytes
-from glpend.errors import InputError
+from glpend.errors import InputError, runtime_warning
 from glpend.gpu.resources import Resources
 from glpend.platforms.graphics import wait_for_drawing
 
@@ -48,10 +50,12 @@ class CanvasRenderer:
     Closing a renderer frees all its OpenGL objects.
     """
 
-    def __init__(self, context: moderngl.Context, size: Size) -> None:
+    def __init__(
+        self, context: moderngl.Context, size: Size, warn: Callable[[str], None] = runtime_warning
+    ) -> None:
         self.canvas = Canvas(context, size)
         self._resources = Resources(context)
-        self.gui = Gui(self._resources)
+        self.gui = Gui(self._resources, warn)
         context.enable_only(moderngl.BLEND | moderngl.PROGRAM_POINT_SIZE)
         use_alpha_blending(context)
 

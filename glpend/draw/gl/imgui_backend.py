@@ -1,7 +1,7 @@
 """Draws text and rectangles through Dear ImGui, which rasterises the font at each size used."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from threading import RLock
@@ -14,10 +14,12 @@ from slimgui import imgui
 from glpend.assets import asset
 from glpend.draw.gl.uniforms import set_uniforms
 from glpend.draw.layout import Box, Point
+from glpend.draw.shaped_text import missing_characters, needs_shaping, shaped
 from glpend.draw.theme import Color, in_bytes
 from glpend.gpu.resources import Resources
 
 _RESERVED_BYTES = 1 << 18
+_MAX_SHAPED = 64
 _HALO_OFFSETS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 _CURRENT_CONTEXT = RLock()  # ImGui has a single current context, shared by all threads
 
@@ -28,7 +30,9 @@ class Gui:
     Add them inside a `with gui.frame(size)` block. Positions and sizes are in pixels.
     """
 
-    def __init__(self, resources: Resources) -> None:
+    def __init__(self, resources: Resources, warn: Callable[[str], None]) -> None:
+        self._warn, self._lacking = warn, set[str]()  # the characters that no font has
+        self._shaped: dict[tuple[str, int, float], int] = {}  # the textures of shaped texts
         self._gl = gl = resources.context
         self._program = resources.program("gui.vert", "gui.frag")
         self._vertices = resources.own(gl.buffer(reserve=_RESERVED_BYTES, dynamic=True))
@@ -71,6 +75,8 @@ class Gui:
         with self.current() as io:
             io.display_size = size
             imgui.new_frame()  # type: ignore[no-untyped-call]
+            while len(self._shaped) > _MAX_SHAPED:
+                self.remove_texture(self._shaped.pop(next(iter(self._shaped))))
             self._layer = imgui.get_background_draw_list()
             self._written, self._kept_clear, self._clip = [], [], Box(0, 0, *size)
             yield
@@ -87,6 +93,13 @@ class Gui:
 
     def _measure(self, text: str, size: int, wrap: float = 0.0) -> Point:
         """Return the width and height of a text in pixels, wrapped at `wrap` pixels if given."""
+        if needs_shaping(text):
+            if lacking := [x for x in missing_characters(text) if x not in self._lacking]:
+                self._lacking.update(lacking)
+                names = ", ".join(f"{x} (U+{ord(x):04X})" for x in lacking)
+                self._warn(f"no font on this computer has {names}. Install one, such as Noto Sans.")
+            height, width = shaped(text, size, wrap).shape
+            return width, height - 2 * size
         imgui.push_font(self._font, size)
         extent = imgui.calc_text_size(text, wrap_width=wrap or -1.0)
         imgui.pop_font()
@@ -101,6 +114,7 @@ class Gui:
         align: float = 0.0,
         wrap: float = 0.0,
         halo: Color | None = None,
+        opacity: float = 1.0,
     ) -> None:
         """Draw text `size` pixels high, with its top left corner at the point `anchor`.
 
@@ -114,8 +128,20 @@ class Gui:
             spread = max(size // 10, 1)
             for dx, dy in _HALO_OFFSETS:
                 position = (x + spread * dx, y + spread * dy)
-                self._layer.add_text(self._font, size, position, packed(halo), text, wrap)
-        self._layer.add_text(self._font, size, (x, y), packed(color), text, wrap)
+                self._write(text, size, position, packed(halo, opacity), wrap)
+        self._write(text, size, (x, y), packed(color, opacity), wrap)
+
+    def _write(self, text: str, size: int, corner: Point, color: int, wrap: float) -> None:
+        """Add a text to the frame as letters of the font or, if it needs shaping, as a picture."""
+        if not needs_shaping(text):
+            self._layer.add_text(self._font, size, corner, color, text, wrap)
+            return
+        alpha, (x, y) = shaped(*(key := (text, size, wrap))), corner
+        if key not in self._shaped:
+            pixels = np.dstack([np.full_like(alpha, 255)] * 3 + [alpha])
+            self._shaped[key] = self.add_texture(pixels, has_mipmaps=False)
+        last = x + alpha.shape[1], y - size + alpha.shape[0]
+        self._layer.add_image(self._shaped[key], (x, y - size), last, col=color)
 
     def label(
         self,
@@ -166,9 +192,9 @@ class Gui:
         self._layer.add_rect_filled(first, last, packed(fill), rounding)
         self._layer.add_rect(first, last, packed(edge), rounding, thickness=max(rounding / 10, 1))
 
-    def fill(self, box: Box, color: Color) -> None:
-        """Draw a filled rectangle with square corners and no outline."""
-        self._layer.add_rect_filled(box[:2], box[2:], packed(color))
+    def fill(self, box: Box, color: Color, opacity: float = 1.0, rounding: float = 0.0) -> None:
+        """Draw a filled rectangle with no outline."""
+        self._layer.add_rect_filled(box[:2], box[2:], packed(color, opacity), rounding)
 
     def ring(self, middle: Point, radius: float, width: float, color: Color) -> None:
         """Draw the outline of a circle, with a line `width` pixels thick."""
@@ -225,6 +251,6 @@ def _upload(buffer: moderngl.Buffer, address: int, size: int) -> None:
 
 
 @lru_cache(maxsize=64)
-def packed(color: Color) -> int:
-    """Pack an opaque colour into the 32-bit integer that Dear ImGui takes."""
-    return int.from_bytes([*in_bytes(color), 255], "little")
+def packed(color: Color, opacity: float = 1.0) -> int:
+    """Pack a colour into the 32-bit integer that Dear ImGui takes."""
+    return int.from_bytes([*in_bytes(color), round(255 * opacity)], "little")

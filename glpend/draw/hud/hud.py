@@ -9,7 +9,7 @@ import re
 from glpend.draw.gl.imgui_backend import Gui
 from glpend.draw.hud.pendulum_labels import draw_period_table
 from glpend.draw.hud.readouts import MEASURED, force_label, max_rows, readouts, status_notes
-from glpend.draw.layout import Layout, Point
+from glpend.draw.layout import Box, Layout, Point
 from glpend.draw.pendulum.camera import FrameLayout
 from glpend.draw.theme import Palette
 from glpend.run.snapshot import Snapshot
@@ -17,6 +17,7 @@ from glpend.scene.pendulums import driven_links
 from glpend.scene.schema import is_rigid
 
 _ROW_PITCH = 1.35  # in text heights
+_BACKING_OPACITY = 0.82
 _AROUND_ROWS = 5  # text heights, for the margin, the title and the line of notes
 
 
@@ -40,29 +41,40 @@ def draw_readouts(
     right = unit_start + gui.measure("mN·m", em)[0]
 
     corners = []
-    title, longest = snapshot.settings.title, snapshot.extents.title
+    (title, opacity), longest = snapshot.caption, snapshot.extents.title
+    is_over_grid = snapshot.settings.view.stage == "grid"
+
+    def shade(top: float, right: float, bottom: float, opacity: float) -> None:
+        """Put a backing behind a block of text, if a grid may fill the picture there."""
+        if is_over_grid:
+            box = Box(left, round(top), round(right), round(bottom)).inset(-round(0.55 * em))
+            gui.fill(box, colors.background, _BACKING_OPACITY * opacity, 0.4 * em)
+
     if title or longest:
         title_size, wrap = round(1.3 * em), min(layout.stage.width - 2 * left, 21 * em)
         width, height = map(max, *(gui.measure(x, title_size, wrap) for x in (title, longest)))
-        gui.text(title, title_size, (left, top), colors.text, wrap=wrap)
+        own = gui.measure(title, title_size, wrap)
+        shade(top, left + own[0], top + own[1], opacity * bool(title))
+        gui.text(title, title_size, (left, top), colors.text, wrap=wrap, opacity=opacity)
         corners.append((left + width + 1.5 * em, top + height + 0.5 * em))
-        top += round(height + 0.6 * em)
+        top += round(height + (1.4 if is_over_grid else 0.6) * em)
     if not snapshot.settings.view.readouts:
         return *corners, (left, top)
 
     pitch = round(_ROW_PITCH * em)
+    line = "   ".join(status_notes(snapshot, speed))
+    width = min(gui.measure(line, em)[0], max(right - left, 15 * em))
+    shade(top, max(right, left + width), top + (len(rows) + bool(line) - 0.25) * pitch, 1.0)
     for index, row in enumerate(rows):
         y = top + index * pitch
         color = colors.force if row.is_drive else colors.text
         gui.text(row.label, em, (left, y), colors.muted)
         gui.text(row.number, em, (number_end, y), color, align=1)
         gui.text(row.unit, em, (unit_start, y), colors.muted)
-    line = "   ".join(status_notes(snapshot, speed))
     below = left, top + (len(rows) + bool(line) + 0.4) * pitch
     if table := draw_period_table(gui, snapshot, below, layout.stage, em, colors):
         corners.append((table[0], table[1] + 1.2 * layout.em))  # the names go above the pivots
     if line:
-        width = min(gui.measure(line, em)[0], max(right - left, 15 * em))
         size, right = min(em, int(em * width / gui.measure(line, em)[0])), max(right, left + width)
         others, measured, _ = line.partition(MEASURED)
         y = top + len(rows) * pitch

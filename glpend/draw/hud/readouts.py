@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from glpend.draw.pendulum.sizes import typical_force
 from glpend.run.snapshot import Period, Snapshot
+from glpend.scene.grid import member_count
 from glpend.scene.pendulums import driven_length, driven_links, pendulum_names
 
 _PREFIXES = {-12: "p", -9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
@@ -138,7 +139,7 @@ def status_notes(snapshot: Snapshot, speed: float, shows_members: bool = True) -
     `shows_members` if only the first pendulum of an ensemble is drawn.
     """
     notes = [] if speed == 1 else [f"{speed:.4g}× speed"]
-    members = snapshot.settings.ensemble.count
+    members = member_count(snapshot.settings)
     if members > 1 and not shows_members:
         notes.append(f"the first of {members:,}")
     if (count := (members if shows_members else 1) + len(snapshot.copies)) > 1:

@@ -17,6 +17,7 @@ from glpend.analysis.maps.result import (
     PIXEL_FOUND,
     PIXEL_TIMED_OUT,
     PIXEL_UNDECIDED,
+    ColorRange,
     Layers,
 )
 from glpend.draw.maps.ticks import TickMarks, linear_ticks, logarithmic_ticks
@@ -62,14 +63,21 @@ class Painter:
     its colour when the map is coloured again, such as after a zoom.
     """
 
-    def __init__(self, kind: str, duration: float, colors: Palette) -> None:
+    def __init__(
+        self, kind: str, duration: float, colors: Palette, color_range: ColorRange | None = None
+    ) -> None:
+        """`color_range` fixes the values at the ends of the colour bar."""
+        self.color_range = color_range
         self._kind, self._duration, self._colors = kind, duration, colors
         self._assigned: dict[int, Color] = {}  # each basin's colour, by its code
 
-    def colorize(self, layers: Layers, attractors: Sequence[str]) -> tuple[Picture, Legend]:
+    def colorize(
+        self, layers: Layers, attractors: Sequence[str], keeps_range: bool = False
+    ) -> tuple[Picture, Legend]:
         """Colour a grid of simulation results, and return the picture and its legend.
 
-        The picture is RGB bytes of shape (height, width, 3), with the top row first.
+        The picture is RGB bytes of shape (height, width, 3), with the top row first. With
+        `keeps_range`, a colour range that is chosen now is used for all later maps too.
         """
         height, width = layers.status.shape
         # Working in bands of rows keeps the temporary arrays of a large map small.
@@ -80,8 +88,11 @@ class Painter:
         else:
             stride = (height * width // _SAMPLE_SIZE) | 1
             values, statuses = (x.reshape(-1)[::stride] for x in (layers.value, layers.status))
-            build_scale = self._time_scale if self._kind == "flip" else self._exponent_scale
-            paint, legend = build_scale(values[statuses == PIXEL_FOUND])
+            ends = self.color_range or self._automatic_range(values[statuses == PIXEL_FOUND])
+            self.color_range = ends if keeps_range else self.color_range
+            paint, legend = (self._time_scale if self._kind == "flip" else self._exponent_scale)(
+                *ends
+            )
 
         diverged = _GREY if self._kind == "basins" else _GREEN  # green could pass for a basin
         for status, words, color in (
@@ -110,16 +121,21 @@ class Painter:
             picture[::-1][band] = colors
         return picture, legend
 
-    def _time_scale(self, sample: FloatArray) -> _ColorScale:
-        """Build a logarithmic colour scale for the time that a pendulum takes to flip over.
-
-        The range comes from a sample of such times, in seconds. Return a function that colours
-        pixels, and the legend.
-        """
+    def _automatic_range(self, sample: FloatArray) -> ColorRange:
+        """Choose the ends of the colour bar from a sample of flip times or Lyapunov exponents."""
+        if self._kind == "lyapunov":
+            low, high = np.percentile(sample, [1, 99.5]) if len(sample) else (0.0, 0.0)
+            return min(low, 0.0), max(high, 0.0, low + _NOISE / self._duration)
         default = [self._duration / 10, self._duration]
         low, high = np.percentile(sample, [1, 100]) if len(sample) else default
         high = max(self._duration if high > 0.9 * self._duration else high, 1e-12)
-        low = min(max(low, high / 1e4), high * (1 - 1e-9))
+        return min(max(low, high / 1e4), high * (1 - 1e-9)), high
+
+    def _time_scale(self, low: float, high: float) -> _ColorScale:
+        """Build a logarithmic colour scale for the seconds that a pendulum takes to flip over.
+
+        Return a function that colours pixels, and the legend.
+        """
         bar = _color_bar("magma", np.linspace(0.97, 0.2, _LEVELS))
 
         def paint(pixels: Layers) -> Picture:
@@ -127,15 +143,13 @@ class Painter:
 
         return paint, Legend(bar, logarithmic_ticks("time to flip", low, high, "s"), [])
 
-    def _exponent_scale(self, sample: FloatArray) -> _ColorScale:
-        """Build a diverging colour scale for Lyapunov exponents, from a sample of them in 1/s.
+    def _exponent_scale(self, low: float, high: float) -> _ColorScale:
+        """Build a diverging colour scale for Lyapunov exponents, in 1/s.
 
         Zero takes the neutral colour, and exponents that are small enough to be noise stay faint.
         Return a function that colours pixels, and the legend.
         """
-        low, high = np.percentile(sample, [1, 99.5]) if len(sample) else (0.0, 0.0)
         noise = _NOISE / self._duration
-        low, high = min(low, 0.0), max(high, 0.0, low + noise)
         below, above = max(-low, high / 3, noise), max(high, -low / 3, noise)
         exponents = np.linspace(low, high, _LEVELS)
         # The stable side stops short, so that chaos is what stands out.
@@ -222,4 +236,4 @@ def _color_bar(name: str, fractions: FloatArray) -> Picture:
 
 def _look_up(bar: Picture, fractions: FloatArray) -> Picture:
     """Return the colours at given fractions along a colour bar, clamped to its ends."""
-    return bar.take((fractions * len(bar)).astype(np.intp), axis=0, mode="clip")
+    return bar.take(np.asarray(fractions.clip(0, 1) * len(bar), np.intp), axis=0, mode="clip")

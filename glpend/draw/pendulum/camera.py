@@ -19,7 +19,6 @@ from glpend.draw.proportions import BUFFER
 from glpend.draw.theme import Palette
 from glpend.numerics import FloatArray
 from glpend.run.snapshot import Snapshot
-from glpend.scene.schema import View
 
 _Corners = tuple[Point, ...]
 _OFF_CENTRE_GAIN = 0.9  # the pendulum stays centred unless that makes it smaller than this
@@ -45,10 +44,14 @@ class Camera(NamedTuple):
         """Convert a position in pixels to metres."""
         return (pixel[0] - self.origin[0]) / self.scale, (self.origin[1] - pixel[1]) / self.scale
 
-    def zoomed(self, view: View) -> "Camera":
-        """Return this camera with a scene's zoom and pan applied."""
-        (x, y), scale = self.origin, self.scale * view.zoom
-        return Camera((x - view.center[0] * scale, y + view.center[1] * scale), scale)
+    def aimed(self, snapshot: Snapshot, size: tuple[int, int]) -> "Camera":
+        """Return this camera with a scene's zoom and pan, and any followed link in the middle."""
+        view, (x, y, weight) = snapshot.settings.view, snapshot.focus
+        if view.stage == "grid":
+            x = y = weight = 0.0
+        left, top = (a + (b / 2 - a) * weight for a, b in zip(self.origin, size, strict=True))
+        x, y, scale = x + view.center[0], y + view.center[1], self.scale * view.zoom
+        return Camera((left - x * scale, top + y * scale), scale)
 
 
 class FrameLayout(NamedTuple):

@@ -1,36 +1,45 @@
 """Draws an ensemble of pendulums by additive blending, as if each one gave off a little light.
 
-The light is summed in a floating-point texture, which is then laid over the picture. So members
-that are close together look bright and scattered ones look faint, and the result does not depend on
-their order, nor much on their number.
+The light is summed in a floating-point texture, which is then coloured and laid over the picture.
+So members that are close together look bright and scattered ones look faint, and the result does
+not depend on their order, nor much on their number.
 """
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import replace
 
 import moderngl
 from pyglm import glm
 
-from glpend.draw.gl.canvas import use_alpha_blending
+from glpend.draw.gl.render_target import GradientTexture, RenderTarget
 from glpend.draw.gl.textured_quad import TexturedQuad
 from glpend.draw.gl.uniforms import set_uniforms
 from glpend.draw.layout import Box
 from glpend.draw.pendulum.camera import FrameLayout
-from glpend.draw.theme import Palette
-from glpend.gpu.pose_buffers import PoseBlock, PoseBuffers, even_sample
+from glpend.draw.theme import mix
+from glpend.gpu.pose_buffers import JOINT_BYTES, PoseBlock, PoseBuffers, even_sample, upper_joints
 from glpend.gpu.resources import Resources
 from glpend.scene.pendulums import pendulums_of
 
 # Every member's bobs are drawn. Beyond this many rods, only an evenly spaced sample of rods is.
 MAX_RODS, MAX_RODS_LOW_DETAIL = 40_000, 1300
-_JOINT_BYTES = 8  # x and y, as float32
+_MAX_SMOOTH_RODS = 2000
 _MAX_LIGHT = 2.5  # from one member, which is reached if there are few
 
 # The total light of all the members is proportional to a size in pixels.
 _ROD_LIGHT = 0.9  # times the chain's length
 _BOB_LIGHT = 0.45  # times the square of the chain's length
 _POINT_LIGHT = 0.12  # times the area of the phase plane
+
+
+def like_a_member(frame: FrameLayout, count: int) -> FrameLayout:
+    """Change the first pendulum's bobs and rods so that it does not stand out from the others."""
+    radii = tuple(radius * max(count**-0.25, 0.3) for radius in frame.sizes.radii)
+    dimming = 0.15 if frame.colors.theme == "dark" else 1.0
+    rods = tuple(mix((0, 0, 0), color, dimming) for color in frame.colors.links)
+    return frame._replace(
+        sizes=replace(frame.sizes, radii=radii), colors=replace(frame.colors, rods=rods)
+    )
 
 
 class EnsembleRenderer:
@@ -40,54 +49,82 @@ class EnsembleRenderer:
         self._gl, self._max_rods = resources.context, max_rods
         programs = (resources.program(f"glow_{x}.vert", f"glow_{x}.frag") for x in ("rod", "dot"))
         self._rods, self._dots = (resources.own(self._gl.vertex_array(x, [])) for x in programs)
-        self._quad = TexturedQuad(resources, "glow.frag")
-        self._accumulator = resources.own(Resources(self._gl))  # rebuilt when the size changes
-        self._size = (0, 0)
+        self._quad, self._gradient = (
+            TexturedQuad(resources, "glow.frag"),
+            GradientTexture(resources),
+        )
+        self._sums, self._haze = RenderTarget(resources, "f4"), RenderTarget(resources, "f4")
 
     def draw_chains(self, poses: PoseBuffers, frame: FrameLayout) -> None:
         """Draw an ensemble of pendulums, with all their bobs but only some of their rods.
 
         The pendulums that get rods are spaced evenly through the ensemble.
         """
-        sizes, scale = frame.sizes, frame.camera.scale
-        link_count, length = len(sizes.radii), sizes.length * scale
-        # In a row of a buffer, each chain's pivot comes before the ends of its links.
-        pendulums = pendulums_of(frame.snapshot.start.links)
-        tops = [index + number for number, links in enumerate(pendulums) for index in links]
-        count = even_sample(poses.length, max(self._max_rods // link_count, 1))
-        width = max(0.12 * sizes.detail * scale / count**0.15, 1.0)
-        with self._summing_light(frame.stage, frame.camera.view, frame.colors):
-            light = min(_ROD_LIGHT * length / (width * count), _MAX_LIGHT)
-            set_uniforms(self._rods.program, radius=width / 2, light=light)
-            for block in poses.blocks:
-                if (drawn := min(count, block.length)) > 0:
-                    for top in tops:
-                        self._bind(self._rods, block, top, poses.row_bytes)
-                        self._rods.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=drawn)
-                count -= drawn
+        sizes, scale, view = frame.sizes, frame.camera.scale, frame.camera.view
+        tops, length = upper_joints(pendulums_of(frame.snapshot.start.links)), sizes.length * scale
+        count = even_sample(poses.length, max(self._max_rods // len(tops), 1))
+        width, size = max(0.12 * sizes.detail * scale / count**0.15, 1.0), self._gl.fbo.size
+        # Many rods merge into a haze, so lines at half the resolution do, in a third of the time.
+        if is_haze := count * len(tops) > _MAX_SMOOTH_RODS:
+            half = (size[0] + 1) // 2, (size[1] + 1) // 2
+            with self._haze.drawing(half, adds=True):
+                shrunk = glm.scale(glm.vec3(half[0] / size[0], half[1] / size[1], 1)) * view
+                self._draw_rods(poses, tops, count, shrunk, 0.0, _ROD_LIGHT * length / (2 * count))
+        with self._sums.drawing(size, adds=True):
+            if not is_haze:
+                light = min(_ROD_LIGHT * length / (width * count), _MAX_LIGHT)
+                self._draw_rods(poses, tops, count, view, width / 2, light)
             for top, radius in zip(tops, sizes.radii, strict=True):
                 radius *= scale / poses.length**0.25
-                self._draw_dots(poses, top + 1, radius, _BOB_LIGHT * length**2 / link_count)
+                self._draw_dots(poses, top + 1, view, radius, _BOB_LIGHT * length**2 / len(tops))
+        self._color(frame.stage, frame, is_haze)
 
-    def draw_points(self, poses: PoseBuffers, box: Box, max_speed: float, colors: Palette) -> None:
+    def draw_points(
+        self, poses: PoseBuffers, box: Box, max_speed: float, frame: FrameLayout
+    ) -> None:
         """Draw each pendulum of an ensemble as a point of its last link's angle and velocity.
 
         The rectangle `box` spans ±π rad along x and ±`max_speed` rad/s along y.
         """
         middle = glm.vec3(box.left + box.width / 2, box.top + box.height / 2, 0)
         scale = glm.vec3(box.width / math.tau, -box.height / (2 * max_speed), 1)
-        with self._summing_light(box, glm.translate(middle) * glm.scale(scale), colors):
+        view = glm.translate(middle) * glm.scale(scale)
+        with self._sums.drawing(self._gl.fbo.size, adds=True):
             radius = 0.025 * box.height / poses.length**0.25
-            self._draw_dots(poses, 0, radius, _POINT_LIGHT * box.width * box.height)
+            self._draw_dots(poses, 0, view, radius, _POINT_LIGHT * box.width * box.height)
+        self._color(box, frame, has_haze=False)
 
-    def _draw_dots(self, poses: PoseBuffers, joint: int, radius: float, total_light: float) -> None:
+    def _draw_rods(
+        self,
+        poses: PoseBuffers,
+        tops: list[int],
+        count: int,
+        view: glm.mat4,
+        radius: float,
+        light: float,
+    ) -> None:
+        """Draw the rods of the first `count` members. A radius of 0 gives lines one pixel wide."""
+        set_uniforms(self._rods.program, view, radius=radius, light=light)
+        mode, first, vertices = (
+            (moderngl.TRIANGLE_STRIP, 0, 4) if radius else (moderngl.LINES, 1, 2)
+        )
+        for block in poses.blocks:
+            if (drawn := min(count, block.length)) > 0:
+                for top in tops:
+                    self._bind(self._rods, block, top, poses.row_bytes)
+                    self._rods.render(mode, vertices, first=first, instances=drawn)
+            count -= drawn
+
+    def _draw_dots(
+        self, poses: PoseBuffers, joint: int, view: glm.mat4, radius: float, total_light: float
+    ) -> None:
         """Draw a glowing dot at one joint of every pendulum in an ensemble.
 
         The dots are blended by addition, and share the brightness `total_light` equally.
         """
         radius = min(max(radius, 0.6), 30.0)
         light = min(total_light / (math.pi * radius**2 * poses.length), _MAX_LIGHT)
-        set_uniforms(self._dots.program, radius=radius, light=light)
+        set_uniforms(self._dots.program, view, radius=radius, light=light)
         for block in poses.blocks:
             self._bind(self._dots, block, joint, poses.row_bytes)
             self._dots.render(moderngl.POINTS, vertices=block.length)
@@ -100,7 +137,7 @@ class EnsembleRenderer:
         # Rods read two joints, and take one pendulum per instance. Dots take one per vertex.
         divisor = int(array is self._rods)
         for name, buffer, offset, step in (
-            ("joints", block.poses, joint * _JOINT_BYTES, stride),
+            ("joints", block.poses, joint * JOINT_BYTES, stride),
             ("fraction", block.fractions, 0, 4),
         ):
             attribute = array.program[name]
@@ -108,25 +145,16 @@ class EnsembleRenderer:
             location, floats = attribute.location, f"{attribute.dimension}f"
             array.bind(location, "f", buffer, floats, offset=offset, stride=step, divisor=divisor)
 
-    @contextmanager
-    def _summing_light(self, box: Box, view: glm.mat4, colors: Palette) -> Iterator[None]:
-        """Sum the colours of all that is drawn in a `with` block, using a floating-point texture.
-
-        When the block ends, the sum is composited over the rectangle `box` of the picture.
-        """
-        picture = self._gl.fbo
-        if self._size != picture.size:
-            self._accumulator.release()
-            self._size = picture.size
-            self._texture = self._accumulator.own(self._gl.texture(self._size, 4, dtype="f4"))
-            self._framebuffer = self._accumulator.own(self._gl.framebuffer([self._texture]))
-        self._framebuffer.use()
-        self._framebuffer.scissor = (*box[:2], box.width, box.height)
-        self._framebuffer.clear()
-        self._gl.blend_func = moderngl.ONE, moderngl.ONE
-        for array in (self._rods, self._dots):
-            set_uniforms(array.program, view, gradient=list(colors.gradient))
-        yield
-        use_alpha_blending(self._gl)
-        picture.use()
-        self._quad.draw(self._texture, box, hottest=colors.text, is_on_dark=colors.theme == "dark")
+    def _color(self, box: Box, frame: FrameLayout, has_haze: bool) -> None:
+        """Colour the summed light, and lay it over the rectangle `box` of the picture."""
+        (self._haze if has_haze else self._sums).texture.use(1)
+        self._quad.draw(
+            self._sums.texture,
+            box,
+            haze=1,
+            has_haze=has_haze,
+            gradient=self._gradient.use(frame.colors.gradient, 2),
+            hottest=frame.colors.text,
+            is_on_dark=frame.colors.theme == "dark",
+            is_linear=frame.snapshot.settings.view.look == "cinema",
+        )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from glpend.draw.proportions import DIAGRAM_ROOM, WEIGHT_ARROW
 from glpend.run.snapshot import Snapshot
+from glpend.scene.grid import member_count
 from glpend.scene.pendulums import anchor_of, chain_mass, driven_length, largest_total, pendulums_of
 from glpend.scene.schema import Settings, effective_mass, is_rigid
 
@@ -19,6 +20,7 @@ MOTION_ARROW = 0.35  # the arrows of the largest expected velocity and accelerat
 _MAX_NEIGHBOURS = 5  # a longer row of pendulums makes their parts no smaller
 _MAX_GROWTH = 2.5  # a live event that lengthens the chain shrinks its parts by up to this factor
 _ENSEMBLE_SCALE = 0.55  # shrinks the first member's bobs, which would hide the others at first
+_CINEMA_SCALE = 0.7  # shrinks parts that glow, as they look larger
 _BAR_RADIUS = 0.6  # as a fraction of the radius of an equally heavy bob
 
 
@@ -51,6 +53,7 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
     length = max(snapshot.extents.planned_length, full_length / _MAX_GROWTH)
     count = _crowding(start)
     detail = _KILOGRAM_RADIUS * length / count**0.45
+    detail *= _CINEMA_SCALE if current.view.look == "cinema" else 1
 
     # A bob's area is proportional to its mass. Only the heaviest is held to a readable size, and
     # the others keep their ratios to it.
@@ -59,7 +62,7 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
     radius = detail * min(max(math.sqrt(heaviest), smallest), largest)
     short_link_limit = max(0.45 * min(snapshot.extents.links), 0.03 * length)
     radius = min(radius, 0.4 * length / count, short_link_limit)
-    radius *= _ENSEMBLE_SCALE if start.ensemble.count > 1 else 1
+    radius *= _ENSEMBLE_SCALE if member_count(start) > 1 else 1
     radii = tuple(
         min(radius * math.sqrt(effective_mass(link) / heaviest), 0.4 * length)
         * (_BAR_RADIUS if is_rigid(link) else 1)

@@ -36,7 +36,8 @@ def draw_in_terminal(cells: BrailleCanvas, snapshot: Snapshot, overlay: Overlay)
     write_overlay(text, overlay)
     size = (cells.columns, round((cells.rows - 1) * height))  # above the key hints
     corners = tuple((columns, rows * height) for columns, rows in boxes)
-    camera = fit_camera(snapshot, sizes, size, (0.5, 0.5), corners).zoomed(view)
+    camera = fit_camera(snapshot, sizes, size, (0.5, 0.5), corners)
+    camera = camera if view.stage == "grid" else camera.aimed(snapshot, size)  # it draws no grid
     _TerminalStage(cells, snapshot, sizes, camera, colors).draw()
     cells.filled |= text.filled
 

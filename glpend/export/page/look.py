@@ -8,6 +8,7 @@ from glpend.draw.pendulum.sizes import part_sizes
 from glpend.draw.plots import ticks
 from glpend.draw.theme import Color, in_bytes, scene_palette
 from glpend.run.snapshot import Snapshot
+from glpend.scene.grid import has_grid
 from glpend.scene.pendulums import pendulum_names
 from glpend.scene.schema import Settings
 
@@ -15,6 +16,7 @@ from glpend.scene.schema import Settings
 SHOWN = ["title", "view.hud", "view.dial", "view.readouts", "view.period_timer", "view.trail"]
 SHOWN += ["view.panels", "view.span", "view.forces", "view.linearised", "view.track"]
 LEFT_OUT = ["view.stage", "view.velocity", "view.acceleration", "view.zoom", "view.center"]
+LEFT_OUT += ["view.follow", "view.look", "view.shutter", "ensemble.grid"]
 _SINGLE_COLORS = ["background", "board", "panel", "bob", "rod", "force", "weight", "loss"]
 _SINGLE_COLORS += ["text", "muted", "faint"]
 _COPY_COLORS = 12  # more added pendulums repeat them
@@ -58,7 +60,7 @@ def look_of(snapshot: Snapshot) -> dict[str, Any]:
 
 def _member_fractions(settings: Settings) -> list[float]:
     """Pick some of an ensemble's members after the first, each as a fraction of its spread."""
-    last = settings.ensemble.count - 1
+    last = 0 if has_grid(settings) else settings.ensemble.count - 1
     shown = min(last, limits.PAGE_MEMBERS - 1)
     return [round(last * number / shown) / last for number in range(1, shown + 1)]
 

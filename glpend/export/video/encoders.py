@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from glpend.export.video.yuv import YuvConverter
 
 # Flat colour on a still background gains little from a look-ahead, which is half of x264's time.
 # A constant quantiser needs none, and keeps thin lines and text sharp.
-_X264 = {"preset": "veryfast", "qp": "18", "x264-params": "bframes=0:weightp=0:scenecut=0"}
+_X264 = {"preset": "ultrafast", "qp": "15", "x264-params": "cabac=1:8x8dct=1"}
 _VP9 = {"deadline": "realtime", "cpu-used": "7", "row-mt": "1", "lag-in-frames": "0"}
 _VP9_OPAQUE = {"crf": "8", "b": "0", "qmin": "4", "qmax": "8", "tune-content": "screen"}
 _VP9_TRANSPARENT = {"lossless": "1"}  # a lossy encoder leaves specks in transparent areas
@@ -45,37 +46,46 @@ def check_encoder(kind: Format) -> None:
         raise Error(f"this PyAV has no {kind.name} encoder. Run: pip install --force-reinstall av")
 
 
-def encoding_of(kind: Format, size: tuple[int, int], transparent: bool) -> Encoding:
-    """Choose FFmpeg's encoder settings for a video of the given format, size and transparency."""
+def encoding_of(
+    kind: Format,
+    size: tuple[int, int],
+    transparent: bool,
+    is_detailed: bool = False,
+    plays: int | None = None,
+) -> Encoding:
+    """Choose FFmpeg's encoder settings for a video of the given format, size and transparency.
+
+    A video "is detailed" if most of its pixels change in every frame. `plays` is for a GIF.
+    """
     assert kind.encoder is not None
-    if kind.name == "MP4":  # H.264 High, which browsers and slide programs play
-        return Encoding("mp4", kind.encoder, "yuv420p", _X264 | _CENTERED, _to_yuv420(size, False))
-    if kind.name == "WebM":
-        pixels = "yuva420p" if transparent else "yuv420p"
-        options = _VP9 | (_VP9_TRANSPARENT if transparent else _VP9_OPAQUE) | _CENTERED
-        return Encoding("webm", kind.encoder, pixels, options, _to_yuv420(size, transparent))
+    if kind.name == "GIF":  # from a lossless draft
+        return Encoding("mov", "qtrle", "rgb24", {}, _rgba_frame, partial(make_gif, plays=plays))
     if kind.name == "ProRes":  # ProRes 4444, as thin coloured lines need colour at every pixel
         pixels = "yuva444p10le" if transparent else "yuv444p10le"
         options = {"profile": "4", "vendor": "apl0"}
-        return Encoding("mov", kind.encoder, pixels, options, _to_yuv444(pixels))
-    return Encoding(
-        "mov", "qtrle", "rgb24", {}, _rgba_frame, make_gif
-    )  # a GIF, from a lossless draft
+        convert = _by_ffmpeg(pixels, Interpolation.POINT | _ACCURATE_ROUNDING)
+        return Encoding("mov", kind.encoder, pixels, options, convert)
+    pixels = "yuva420p" if transparent else "yuv420p"
+    convert = _by_ffmpeg(pixels, Interpolation.AREA) if is_detailed else _by_changes(size, pixels)
+    if kind.name == "MP4":  # H.264 High, which browsers and slide programs play
+        return Encoding("mp4", kind.encoder, pixels, _X264 | _CENTERED, convert)
+    options = _VP9 | (_VP9_TRANSPARENT if transparent else _VP9_OPAQUE) | _CENTERED
+    return Encoding("webm", kind.encoder, pixels, options, convert)
 
 
 def _rgba_frame(pixels: Pixels) -> av.VideoFrame:
     """Wrap an array of RGBA pixels as a frame for FFmpeg."""
-    return av.VideoFrame.from_ndarray(pixels, format="rgba")
+    return av.VideoFrame.from_numpy_buffer(pixels, format="rgba")
 
 
-def _to_yuv420(size: tuple[int, int], with_alpha: bool) -> Callable[[Pixels], av.VideoFrame]:
-    """Return a function that converts RGBA pixels to an FFmpeg video frame in YUV 4:2:0."""
+def _by_changes(size: tuple[int, int], pixel_format: str) -> Callable[[Pixels], av.VideoFrame]:
+    """Return a function that converts RGBA pixels to YUV 4:2:0, quickly if few have changed."""
     converter, (width, height) = YuvConverter(size), size
 
     def convert(pixels: Pixels) -> av.VideoFrame:
         planes = converter.convert(pixels)
         parts = [planes[:height], *planes[height:].reshape(2, height // 2, width // 2)]
-        frame = av.VideoFrame(width, height, "yuva420p" if with_alpha else "yuv420p")
+        frame = av.VideoFrame(width, height, pixel_format)
         for plane, values in zip(frame.planes, [*parts, pixels[..., 3]], strict=False):
             memory = np.frombuffer(plane, np.uint8)  # type: ignore[call-overload]
             memory.reshape(plane.height, -1)[:, : plane.width] = values
@@ -85,13 +95,13 @@ def _to_yuv420(size: tuple[int, int], with_alpha: bool) -> Callable[[Pixels], av
     return convert
 
 
-def _to_yuv444(pixel_format: str) -> Callable[[Pixels], av.VideoFrame]:
-    """Return a function that converts RGBA pixels to an FFmpeg video frame in YUV 4:4:4."""
+def _by_ffmpeg(pixel_format: str, interpolation: int) -> Callable[[Pixels], av.VideoFrame]:
+    """Return a function that converts all of a picture's RGBA pixels to a video frame in YUV."""
     reformatter = av.video.reformatter.VideoReformatter()
     return lambda pixels: reformatter.reformat(
         _rgba_frame(pixels),
         format=pixel_format,
         dst_colorspace=Colorspace.ITU709,
         dst_color_range=ColorRange.MPEG,
-        interpolation=Interpolation.POINT | _ACCURATE_ROUNDING,
+        interpolation=interpolation,
     )

@@ -13,16 +13,19 @@ from av.filter.context import FilterContext
 _TICK = Fraction(1, 100)  # s; a GIF's delays are whole numbers of these
 
 
-def make_gif(source: Path, path: Path, fps: Fraction, count: int) -> None:
+def make_gif(source: Path, path: Path, fps: Fraction, count: int, plays: int | None) -> None:
     """Convert the lossless video at `source`, which has `count` frames, to a GIF at `path`.
 
     Each frame starts at the hundredth of a second nearest its true time, so rounding never adds up.
+    The GIF stops after `plays` plays, or repeats for ever if that is None.
     """
 
     def tick(number: int) -> int:
         return int(number / fps / _TICK + Fraction(1, 2))
 
-    options = {"final_delay": str(tick(count) - tick(count - 1))}
+    # FFmpeg counts the repeats after the first play, with 0 for endless ones and −1 for none.
+    repeats = 0 if plays is None else plays - 1 or -1
+    options = {"final_delay": str(tick(count) - tick(count - 1)), "loop": str(repeats)}
     with av.open(str(path), "w", "gif", options=options) as container:
         stream = container.add_stream("gif", 1 / _TICK)
         assert isinstance(stream, av.VideoStream)

@@ -9,17 +9,22 @@ from glpend import files
 from glpend.errors import Error, InputError
 from glpend.export.video.writer_thread import Pixels
 
-_NUMBER = re.compile(r"%(0[1-9])?d")
+_FIELD = re.compile(r"%%|%(0[1-9])?d")  # a percent sign, or the frame's number
 
 
 def is_sequence(path: Path) -> bool:
     """Return whether a file name has a field, such as %04d, for a frame's number.
 
-    Raise an InputError if it has several, or one such as %4d. Any other % sign is ordinary text.
+    Raise an InputError if it has several, or one such as %4d. %% stands for a percent sign, and
+    any other % is ordinary text.
     """
-    fields = len(_NUMBER.findall(path.name))
-    if re.search(r"%[1-9]\d*d", path.name):
-        raise InputError(f"{path} would not number the frames; write %04d or %d for the number.")
+    name = path.name.replace("%%", "_")
+    fields = len(_FIELD.findall(name))
+    if re.search(r"%[1-9]\d*d", name):
+        raise InputError(
+            f"{path} would not number the frames; write %04d or %d for the number, "
+            "or %% for a percent sign."
+        )
     if fields > 1:
         raise InputError(f"{path} has {fields} fields for the frame's number; keep one %04d.")
     return fields == 1
@@ -27,7 +32,8 @@ def is_sequence(path: Path) -> bool:
 
 def frame_path(pattern: Path, number: int) -> Path:
     """Return the file name of one frame, from a pattern such as frames/%04d.png."""
-    return pattern.with_name(_NUMBER.sub(lambda field: field[0] % number, pattern.name))
+    name = _FIELD.sub(lambda field: "%" if field[0] == "%%" else field[0] % number, pattern.name)
+    return pattern.with_name(name)
 
 
 def save_png(pixels: Pixels, path: Path, transparent: bool = False) -> None:

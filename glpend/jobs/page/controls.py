@@ -5,7 +5,6 @@ from itertools import cycle
 from typing import Any, cast
 
 from glpend import limits
-from glpend.analysis.ranges import read_range, split_range
 from glpend.errors import InputError, SceneError, quoted
 from glpend.numerics import round_down
 from glpend.option_names import option
@@ -17,6 +16,7 @@ from glpend.scene.events import affects_motion
 from glpend.scene.main_settings import main_settings
 from glpend.scene.names import full_name, stated_value
 from glpend.scene.paths import declaration_of, find_setting, value_at, with_value
+from glpend.scene.ranges import read_range, split_range
 from glpend.scene.scene import Scene, settings_of
 from glpend.scene.schema import SettingRole, Settings
 from glpend.scene.sliders import Slider, slider_for

@@ -11,6 +11,7 @@ import numpy as np
 from glpend.numerics import FloatArray
 from glpend.physics.linear.frequency_response import steady_state_response
 from glpend.physics.state import State
+from glpend.scene.grid import has_grid
 from glpend.scene.pendulums import pendulums_of
 from glpend.scene.schema import Link, Settings, center_of
 
@@ -39,6 +40,7 @@ class FramedAmplitudes:
         angles = np.maximum(free, _forced(settings))
         angles[0] = max(angles[0], self._measured)
         angles[-1] += abs(settings.ensemble.spread) * (settings.ensemble.count > 1)
+        angles += math.pi * has_grid(settings)
         # The lower links of a chain whip higher than any link starts.
         each = [angles[x].max() * (1 + (len(x) > 1) / len(x)) for x in self._pendulums]
         amplitudes = np.maximum(

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from glpend.codegen.tracer import as_float
+from glpend.numerics import smoothstep
 from glpend.physics.engine import Point
 from glpend.physics.model import Model
 from glpend.physics.state import State, Variables, starting_state, with_state_value
@@ -23,10 +24,12 @@ from glpend.run.observers.perturbed_copies import PerturbedCopies
 from glpend.run.observers.phase_flow import phase_flow
 from glpend.run.observers.plot_history import PlotHistory
 from glpend.run.observers.trail import Trails
+from glpend.run.observers.transitions import Transitions
 from glpend.run.runner import Runner
 from glpend.run.snapshot import Force, Pose, Snapshot
 from glpend.run.stepping_loop import Batch, DivergedError, Stepper
 from glpend.scene.framing import automatic_framing
+from glpend.scene.grid import grid_samples, has_grid
 from glpend.scene.pendulums import chain_length, driven_links, pendulums_of
 from glpend.scene.scene import Scene, settings_of
 from glpend.scene.schema import Settings
@@ -52,6 +55,7 @@ class ObservedRunner(Runner):
         widest = float(np.nanmax(np.abs(measured.angles))) if measured else 0.0
         self._amplitudes = FramedAmplitudes(scene, state, widest)
         self._framing = automatic_framing(scene, scene.events)
+        self._transitions = Transitions(scene)
         self._plots, self._measured = PlotHistory(scene), measured
         self._extents = extents_of(settings_of(scene), scene.events)
         self._ghost = state if scene.view.linearised else None  # the linearised model's state
@@ -78,8 +82,8 @@ class ObservedRunner(Runner):
             paths = trails.paths(time, ends, settings.view.trail) if trails else []
             return Pose(state[layout.angles], state[layout.velocities], tops, ends, paths)
 
-        faded = min((time - self._track_toggled) / _TRACK_FADE_SECONDS, 1.0)
-        eased = faded * faded * (3 - 2 * faded)
+        eased = smoothstep((time - self._track_toggled) / _TRACK_FADE_SECONDS)
+        shake = as_float(now.shake.x_amplitude), as_float(now.shake.y_amplitude)
         copies = [self.stepper.advance(copy, remainder) for copy in self.copies.states]
         ghost = self._ghost and engine.linearised.advance(self._ghost, remainder)
         if settings.hand.link and settings.view.linearised:
@@ -105,6 +109,8 @@ class ObservedRunner(Runner):
             start=self.start,
             settings=settings,
             extents=self._extents.enlarged_for(settings),
+            caption=self._transitions.caption(time),
+            focus=self._transitions.focus(time, main.ends),
             framing=(framing := settings.view.framing or self._framing),
             framed_amplitudes=(
                 self._amplitudes.at(time, state)
@@ -122,7 +128,9 @@ class ObservedRunner(Runner):
             pivot=derived.pivot,
             max_speed=self._top_speed,
             support_x=as_float(now.track.position),
-            shake=(as_float(now.shake.x_amplitude), as_float(now.shake.y_amplitude)),
+            support_speed=abs(as_float(now.track.velocity))
+            + math.hypot(*shake) * settings.pivot.frequency,
+            shake=shake,
             track_visibility=eased if self.shows_track(settings) else 1 - eased,
             copies=tuple(map(pose, copies, self.copies.trails)),
             ghost=pose(ghost, None) if ghost else None,
@@ -172,6 +180,7 @@ class ObservedRunner(Runner):
     def _observe_event(self, applied: AppliedEvent) -> None:
         event, _, moves, before, after, *_, state = applied
         self._plots.follow(applied)
+        self._transitions.follow(applied)
         if event.reset:
             self.copies, self._reset_time = PerturbedCopies(after), event.time
         if applied.is_physical and event.time == self._reset_time:
@@ -196,8 +205,7 @@ class ObservedRunner(Runner):
         if self.shows_track(before) != self.shows_track(after):
             at_once = event.time == self._reset_time or "pivot.x" in moves
             self._track_toggled = -math.inf if at_once else event.time
-        jumps = any(path.endswith((".angle", ".length", "pivot.x")) for path, _ in event.changes)
-        if event.reset or (jumps and not event.over):
+        if event.breaks_trails:
             for trails in (self._trails, *self.copies.trails):
                 trails.clear()
 
@@ -212,8 +220,10 @@ def _starting_speed(start: Settings, state: State) -> float:
     """Estimate the top angular speed in rad/s among pendulums that start at different angles.
 
     The pendulums differ in the last link's starting angle. Nine angles are tried, from that of the
-    first pendulum to that of the last.
+    first pendulum to that of the last. For a grid, its corners, sides and centre are tried.
     """
+    if has_grid(start):
+        return max(typical_speed(x, starting_state(x, x)) for x in grid_samples(start))
     path, angle = f"links.{len(start.links)}.angle", start.links[-1].angle
     spread = min(max(start.ensemble.spread, -math.tau), math.tau) * (start.ensemble.count > 1)
     angles = {angle + spread * x / 8 for x in range(9)}

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from glpend.errors import SceneError
+from glpend.scene.events import Event
 from glpend.scene.paths import declaration_of, find_setting
-from glpend.scene.scene import Scene
-from glpend.scene.schema import SettingRole
+from glpend.scene.schema import SettingRole, Settings
 from glpend.scene.value_types import Number, number_type
 
 _HAND_STRENGTH_DEPENDS_ON = (
@@ -14,7 +14,7 @@ _HAND_STRENGTH_DEPENDS_ON = (
 )
 
 
-def varied_setting_type(scene: Scene, path: str) -> Number:
+def varied_setting_type(scene: Settings, path: str) -> Number:
     """Return the unit and limits of a numeric setting, given its name, like "links.1.length".
 
     Raise a SceneError if the setting cannot differ from one pendulum to the next.
@@ -37,7 +37,7 @@ def parameter_paths(paths: Iterable[str]) -> list[str]:
     return [path for path in paths if declaration_of(path).role is SettingRole.PHYSICS]
 
 
-def check_varied(scene: Scene, paths: Collection[str]) -> None:
+def check_varied(scene: Settings, events: Iterable[Event], paths: Collection[str]) -> None:
     """Raise a SceneError if any of the named settings cannot differ among a scene's pendulums.
 
     A parameter cannot differ if one of the scene's timed events sets it. If the scene drags the
@@ -45,7 +45,7 @@ def check_varied(scene: Scene, paths: Collection[str]) -> None:
     either. They include gravity, masses and lengths.
     """
     uses_hand, parameters = scene.hand.link or scene.hand.support, parameter_paths(paths)
-    for number, event in enumerate(scene.events, 1):
+    for number, event in enumerate(events, 1):
         for path, value in event.changes:
             uses_hand = uses_hand or (path in ("hand.link", "hand.support") and bool(value))
             if path in parameters:

@@ -1,4 +1,4 @@
-"""Reads the range over which one setting varies, in a sweep or along one axis of a 2D map."""
+"""Reads the range over which one setting varies, in a sweep or along an axis of a map or grid."""
 
 import math
 from collections.abc import Sequence
@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glpend.ensemble.varied_settings import varied_setting_type
 from glpend.errors import InputError, printable, quoted
 from glpend.numerics import FloatArray
 from glpend.option_names import option
 from glpend.scene.paths import read_value
-from glpend.scene.scene import Scene
+from glpend.scene.schema import Settings
+from glpend.scene.varied_settings import varied_setting_type
 
 _ROUNDING_GROWTH = 8  # rounding builds up in a run, and merges values this many times further apart
 
@@ -48,7 +48,7 @@ def split_range(name: str, raw: object, form: str, example: str) -> Sequence[obj
 
     `raw` is a tuple, or text like "gravity=1:10". The numbers are not parsed. `form` is a template,
     like "PATH=LO:HI", that shows how many parts there must be. If the count is wrong, raise an
-    error that names the option `name` and shows `example`.
+    error that shows `example`, and names the option or the dotted setting `name`.
     """
     parts = raw
     if isinstance(raw, str):
@@ -56,10 +56,11 @@ def split_range(name: str, raw: object, form: str, example: str) -> Sequence[obj
         parts = (path.strip(), *numbers.split(":"))
     if isinstance(parts, tuple | list) and len(parts) == 2 + form.count(":"):
         return parts
-    raise InputError(f"{option(name)} is {quoted(raw)}; write it as {form}, such as {example}.")
+    name = name if "." in name else option(name)
+    raise InputError(f"{name} is {quoted(raw)}; write it as {form}, such as {example}.")
 
 
-def read_range(scene: Scene, parts: Sequence[object]) -> Range:
+def read_range(scene: Settings, parts: Sequence[object]) -> Range:
     """Parse the range over which a setting varies, from the user's (name, low, high) in `parts`.
 
     The name is like "drive.amplitude", and the two ends may have units. Raise an error if the

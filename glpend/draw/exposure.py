@@ -1,0 +1,127 @@
+"""Draws the stage as a camera would record it: with motion blur, bloom and tone mapping.
+
+The cinema look works in linear light, which is taken to be the square of a colour's value on the
+screen. There, colours add up as light does, and may be brighter than white.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from typing import NamedTuple
+
+import moderngl
+
+from glpend import limits
+from glpend.draw.gl.canvas import Size, use_alpha_blending
+from glpend.draw.gl.render_target import RenderTarget
+from glpend.draw.gl.textured_quad import TexturedQuad
+from glpend.draw.layout import Box
+from glpend.draw.pendulum.camera import Camera, FrameLayout
+from glpend.draw.theme import Color, Palette
+from glpend.gpu.pose_buffers import PoseBuffers
+from glpend.gpu.resources import Resources
+from glpend.run.snapshot import Snapshot
+from glpend.scene.grid import member_count
+from glpend.scene.pendulums import pendulums_of
+from glpend.scene.schema import Settings
+
+Moment = tuple[Snapshot, PoseBuffers | None]  # a scene's own pendulums, and its ensemble
+
+_SAMPLE_SPACING = 1.5  # pixels that the fastest part may move from one moment to the next
+_BOB_LIGHT, _ROD_LIGHT = 8.0, 0.5  # in the cinema look; 1 is the colour as it is given
+_BLOOM_SIDE = 14  # texels; the blur's pyramid ends before its shorter side falls below this
+_BLOOM_LEVELS = 4  # the coarsest so many make the bloom, so it is the same at any size
+_BLOOM = 0.5  # the light in the bloom, as a fraction of its source's
+
+
+class Exposure(NamedTuple):
+    """The time for which a frame's shutter is open, and a way to see the scene within it."""
+
+    seconds: float  # of simulated time
+    final_settings: Settings  # as the ramps that are under way will leave them
+    moment_within: Callable[[float], Moment]  # takes fractions of it from 0 to 1, in rising order
+
+
+def sample_count(frame: FrameLayout, seconds: float, final_camera: Camera) -> int:
+    """Return how many moments of an exposure must be drawn for its streaks to be smooth."""
+    snapshot, links = frame.snapshot, frame.snapshot.settings.links
+    rates = [abs(velocity) for velocity in snapshot.velocities]
+    if member_count(snapshot.start) > 1 or snapshot.copies:
+        rates = [max(rate, snapshot.max_speed / 2) for rate in rates]
+    speed = max(sum(rates[i] * links[i].length for i in chain) for chain in pendulums_of(links))
+    travel = (speed + snapshot.support_speed) * seconds * frame.camera.scale
+    corners = (0, 0), frame.stage[2:]
+    travel += max(math.dist(x, final_camera.pixel(frame.camera.position(x))) for x in corners)
+    return min(math.ceil(travel / _SAMPLE_SPACING) + 1, limits.SHUTTER_SAMPLES)
+
+
+def as_light(colors: Palette) -> Palette:
+    """Convert the colours of the pendulum's parts to linear light, in which the bobs shine."""
+
+    def light(color: Color, gain: float = 1.0) -> Color:
+        red, green, blue = (x * x * (gain if colors.theme == "dark" else 1) for x in color)
+        return red, green, blue
+
+    singles = {x.name: light(getattr(colors, x.name)) for x in fields(colors) if x.type is Color}
+    return replace(
+        colors,
+        links=tuple(light(color, _BOB_LIGHT) for color in colors.links),
+        rods=tuple(light(color, _ROD_LIGHT) for color in colors.rods),
+        **singles,  # type: ignore[arg-type]
+    )
+
+
+class Sensor:
+    """Collects the light of one or more moments in floating point, and puts it in the picture."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self._moment, self._sum = RenderTarget(resources, "f2"), RenderTarget(resources, "f4")
+        self._pyramid: list[RenderTarget] = []
+        self._scaled, self._blur, self._tone_map = (
+            TexturedQuad(resources, f"{name}.frag") for name in ("scaled", "blur", "tone_map")
+        )
+        self._light = self._moment
+
+    @contextmanager
+    def exposing(self, stage: Box, number: int, count: int) -> Iterator[None]:
+        """Collect what a `with` block draws, as moment `number` of `count` in one frame."""
+        with self._moment.drawing(stage[2:]):
+            yield
+        self._light = self._moment if count == 1 else self._sum
+        if count > 1:
+            # The trapezium rule, as the first and last moments are at the ends of the exposure.
+            weight = (0.5 if number in (0, count - 1) else 1.0) / (count - 1)
+            with self._sum.drawing(stage[2:], clears=not number, adds=True):
+                self._scaled.draw(self._moment.texture, stage, weight=weight)
+
+    def develop(self, stage: Box, is_cinema: bool) -> None:
+        """Lay the collected light over the picture, with bloom and tone mapping for cinema."""
+        gl, light = self._resources.context, self._light.texture
+        if is_cinema:
+            self._bloom(light).use(1)
+        gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA  # alpha is premultiplied
+        if is_cinema:
+            self._tone_map.draw(light, stage, bloom=1, strength=_BLOOM / _BLOOM_LEVELS)
+        else:
+            self._scaled.draw(light, stage, weight=1.0)
+        use_alpha_blending(gl)
+
+    def _bloom(self, light: moderngl.Texture) -> moderngl.Texture:
+        """Return the sum of several blurs of the light, each twice as wide as the one before."""
+        sizes: list[Size] = [(-(-light.width // 4), -(-light.height // 4))]
+        while min(sizes[-1]) >= 2 * _BLOOM_SIDE:
+            sizes.append((-(-sizes[-1][0] // 2), -(-sizes[-1][1] // 2)))
+        while len(self._pyramid) < len(sizes):
+            self._pyramid.append(RenderTarget(self._resources, "f2"))
+        levels, source = list(zip(self._pyramid, sizes, strict=False)), light
+        for target, size in levels:
+            with target.drawing(size, adds=True):
+                self._blur.draw(source, Box(0, 0, *size))
+            source = target.texture
+        for depth, (target, size) in enumerate(reversed(levels[:-1]), 1):
+            with target.drawing(size, clears=depth >= _BLOOM_LEVELS, adds=True):
+                self._blur.draw(source, Box(0, 0, *size))
+            source = target.texture
+        return source

@@ -1,0 +1,148 @@
+"""Draws each member of an ensemble in a cell of its own, coloured by its state.
+
+A fragment shader finds each pixel's cell and draws the pendulum there. So a frame takes as long
+with four pendulums in view as with a million, which are then patches of colour.
+"""
+
+import math
+
+import moderngl
+import numpy as np
+
+from glpend import limits
+from glpend.draw.gl.render_target import GradientTexture, RenderTarget
+from glpend.draw.gl.textured_quad import TexturedQuad
+from glpend.draw.layout import Box
+from glpend.draw.pendulum.camera import Camera, FrameLayout
+from glpend.draw.proportions import BUFFER, ROD_WIDTH
+from glpend.gpu.pose_buffers import JOINT_BYTES, PoseBuffers, joint_positions, upper_joints
+from glpend.gpu.resources import Resources
+from glpend.numerics import smoothstep
+from glpend.run.snapshot import Snapshot
+from glpend.scene.grid import grid_samples, grid_shape, has_grid
+from glpend.scene.pendulums import anchor_of, chain_length, largest_total, pendulums_of
+
+_PITCH = 2.1  # a cell's side, in units of its pendulum's reach
+_PATCH_SIZES = (4.0, 26.0)  # pixels; between these, a cell turns from a patch into a pendulum
+_LINE_TEXELS = 8192  # at most, in a line of the texture of poses
+_THICKNESS = 3.0  # of the parts, over that of a pendulum which has the picture to itself
+
+
+def grid_camera(snapshot: Snapshot, stage: Box) -> Camera:
+    """Return the camera that fits a whole grid on the stage, with the grid's centre at (0, 0)."""
+    (columns, rows), side = grid_shape(snapshot.start), _cell_side(snapshot)
+    scale = min(stage.width / columns, stage.height / rows) / side
+    return Camera((stage.width / 2, stage.height / 2), scale)
+
+
+def _cell_side(snapshot: Snapshot) -> float:
+    """Return the side, in metres, of a square that holds any member in any position."""
+    start, extents = snapshot.start, snapshot.extents
+    members = grid_samples(start)
+    length = max(largest_total(start, extents.links), *map(chain_length, members))
+    shakes = (abs(x) for each in members for x in (each.pivot.x_amplitude, each.pivot.y_amplitude))
+    travel = (
+        max(*extents.shake, *shakes) + extents.is_pushed * (0.5 + BUFFER) * extents.track_length
+    )
+    return _PITCH * (length + travel + max(abs(x) for k in start.links for x in anchor_of(k)))
+
+
+class GridRenderer:
+    """Draws a grid of pendulums straight from their buffers on the GPU."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._color_quad = TexturedQuad(resources, "cell_color.frag")
+        self._cell_quad = TexturedQuad(resources, "cell.frag")
+        self._colors, self._gradient = RenderTarget(resources, "f2"), GradientTexture(resources)
+        self._owned = resources.own(Resources(resources.context))
+        self._poses: moderngl.Texture | None = None
+
+    def draw(self, poses: PoseBuffers | None, frame: FrameLayout) -> None:
+        """Draw the cells that are in view. Without `poses`, only the scene's own is filled."""
+        snapshot, camera, sizes = frame.snapshot, frame.camera, frame.sizes
+        (columns, rows), side = grid_shape(snapshot.start), _cell_side(snapshot)
+        size = side * camera.scale
+        left, bottom = camera.pixel((-columns * side / 2, -rows * side / 2))
+        edges = np.clip(
+            np.rint([left, bottom - rows * size, left + columns * size, bottom]),
+            0,
+            frame.stage[2:] * 2,
+        )
+        box, tops = (
+            Box(*edges.astype(int).tolist()),
+            upper_joints(pendulums_of(snapshot.start.links)),
+        )
+        if not (box.width and box.height):
+            return
+        texture, layout = self._upload(poses, snapshot)
+        # Only the cells in view are coloured, with a margin for the texture's filter.
+        first, last = (box.left - left, bottom - box.bottom), (box.right - left, bottom - box.top)
+        margin = 2 + 2 / size
+        cells = [x / size - margin for x in first] + [x / size + margin for x in last]
+        with self._colors.drawing((columns, rows), adds=True):
+            self._color_quad.draw(
+                texture,
+                Box(*map(round, cells)),
+                gradient=self._gradient.use(frame.colors.wheel, 1),
+                tops=(tops[0], tops[-1]),
+                **layout,
+            )
+        colors = self._colors.texture
+        colors.filter = moderngl.LINEAR, moderngl.LINEAR
+        if size < 1:
+            colors.build_mipmaps()
+        colors.use(1)
+        fill = 1 - smoothstep(
+            math.log(size / _PATCH_SIZES[0]) / math.log(_PATCH_SIZES[1] / _PATCH_SIZES[0])
+        )
+        rod = max(_THICKNESS * ROD_WIDTH / 2 * sizes.detail * camera.scale, 0.7)
+        radii = (max(_THICKNESS * radius * camera.scale, 1.7 * rod) for radius in sizes.radii)
+        links = [*zip(tops, radii, strict=True)] + [(0, 0.0)] * (limits.LINKS - len(tops))
+        is_linear = snapshot.settings.view.look == "cinema"
+        self._cell_quad.draw(
+            texture,
+            box,
+            colors=1,
+            corner=(left, bottom),
+            cell_size=size,
+            scale=camera.scale,
+            fill=fill**2 if is_linear else fill,
+            link_count=len(tops),
+            links=links,
+            rod_radius=rod,
+            light=(1.3, 4.0) if is_linear and frame.colors.theme == "dark" else (0.8, 1.0),
+            is_linear=is_linear,
+            **layout,
+        )
+
+    def _upload(
+        self, poses: PoseBuffers | None, snapshot: Snapshot
+    ) -> tuple[moderngl.Texture, dict[str, object]]:
+        """Copy the members' joints, and then the scene's own, to a texture that has a row for each.
+
+        Return it with the uniforms that say where each member's row is.
+        """
+        own = np.array(
+            joint_positions(pendulums_of(snapshot.start.links), snapshot.tops, snapshot.ends), "f4"
+        )
+        members, texels = (poses.length, poses.row_bytes // JOINT_BYTES) if poses else (0, len(own))
+        shift = (_LINE_TEXELS // texels).bit_length() - 1
+        size, gl = (texels << shift, (members >> shift) + 1), self._owned.context
+        if not self._poses or self._poses.size != size:
+            self._owned.release()
+            self._poses = self._owned.own(gl.texture(size, 2, dtype="f4"))
+            self._staging = self._owned.own(gl.buffer(reserve=math.prod(size) * JOINT_BYTES))
+        offset = 0
+        for block in poses.blocks if poses else ():
+            length = block.length * texels * JOINT_BYTES
+            gl.copy_buffer(self._staging, block.poses, length, write_offset=offset)
+            offset += length
+        self._staging.write(own, offset)
+        self._poses.write(self._staging)
+        return self._poses, {
+            "shift": shift,
+            "row_texels": texels,
+            "shape": grid_shape(snapshot.start),
+            "members": members,
+            "skipped": int(not has_grid(snapshot.start)),
+        }
