@@ -25,7 +25,8 @@ vec2 coverage(int row, vec2 point) {
         vec2 distances = vec2(distance(to, along * rod), distance(to, rod));
         cover = max(cover, vec2(rod_radius, links[link].y) + 0.5 - distances);
     }
-    return min(cover, 1.0);
+    cover = min(cover, 1.0);
+    return is_linear ? cover * cover : cover;  // or bright edges would look jagged
 }
 
 void main() {

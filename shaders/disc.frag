@@ -1,6 +1,8 @@
 #version 330 core
 // A disc of radius 1: the bobs and the pivot.
 
+#include "coverage.glsl"
+
 uniform vec4 color;
 in vec2 local;
 flat in vec2 size;
@@ -8,5 +10,5 @@ out vec4 pixel;
 
 void main() {
     float inside = size.x - length(local);
-    pixel = vec4(color.rgb, color.a * clamp(inside + 0.5, 0.0, 1.0));
+    pixel = covered(color, clamp(inside + 0.5, 0.0, 1.0));
 }

@@ -4,6 +4,7 @@
 uniform sampler2D source;
 uniform sampler2D bloom;
 uniform float strength;  // of the bloom
+uniform float threshold;
 in vec2 fraction;
 out vec4 pixel;
 
@@ -21,7 +22,7 @@ float dither(ivec2 at) {
 void main() {
     vec4 direct = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
     // The bloom fills in only where it is brighter, so that a wide bright area keeps its contrast.
-    vec3 glow = strength * textureLod(bloom, fraction, 0.0).rgb;
+    vec3 glow = strength * max(textureLod(bloom, fraction, 0.0).rgb - threshold, 0.0);
     vec3 light = direct.rgb + glow / (1.0 + 8.0 * largest(direct.rgb));
     // The curve keeps a colour's hue, until the colour is so bright that it burns out to white.
     float peak = largest(light), burn = peak * peak / (peak * peak + 60.0);

@@ -16,6 +16,7 @@ from glpend import limits
 from glpend.draw.gl.canvas import Size, use_alpha_blending
 from glpend.draw.gl.render_target import RenderTarget
 from glpend.draw.gl.textured_quad import TexturedQuad
+from glpend.draw.gl.uniforms import set_uniforms
 from glpend.draw.layout import Box
 from glpend.draw.pendulum.camera import Camera, FrameLayout
 from glpend.draw.theme import Color, Palette
@@ -29,9 +30,11 @@ from glpend.scene.schema import Settings
 Moment = tuple[Snapshot, PoseBuffers | None]  # a scene's own pendulums, and its ensemble
 
 _SAMPLE_SPACING = 1.5  # pixels that the fastest part may move from one moment to the next
-_BOB_LIGHT, _ROD_LIGHT = 8.0, 0.5  # in the cinema look; 1 is the colour as it is given
+_BOB_LIGHT, _ROD_LIGHT = 8.0, 0.9  # in the cinema look; 1 is the colour as it is given
 _BLOOM_SIDE = 14  # texels; the blur's pyramid ends before its shorter side falls below this
-_BLOOM_LEVELS = 4  # the coarsest so many make the bloom, so it is the same at any size
+_BLOOM_LEVELS = 3  # the coarsest so many make the bloom, so it is the same at any size
+_BLOOM_THRESHOLD = 0.006  # is taken off it, or a video would show its faint edge in bands
+_TILE = 32  # pixels; the narrowest blur reaches further than a quarter of this
 _BLOOM = 0.5  # the light in the bloom, as a fraction of its source's
 
 
@@ -79,9 +82,11 @@ class Sensor:
         self._resources = resources
         self._moment, self._sum = RenderTarget(resources, "f2"), RenderTarget(resources, "f4")
         self._pyramid: list[RenderTarget] = []
-        self._scaled, self._blur, self._tone_map = (
-            TexturedQuad(resources, f"{name}.frag") for name in ("scaled", "blur", "tone_map")
-        )
+        self._smoothed = RenderTarget(resources, "f2")
+        self._scaled = TexturedQuad(resources, "scaled.frag")
+        self._blur = TexturedQuad(resources, "blur.frag")
+        program = resources.program("tiles.vert", "tone_map.frag")
+        self._tiles = resources.own(resources.context.vertex_array(program, []))
         self._light = self._moment
 
     @contextmanager
@@ -103,25 +108,38 @@ class Sensor:
             self._bloom(light).use(1)
         gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA  # alpha is premultiplied
         if is_cinema:
-            self._tone_map.draw(light, stage, bloom=1, strength=_BLOOM / _BLOOM_LEVELS)
+            light.use()
+            uniforms = {"strength": _BLOOM / _BLOOM_LEVELS, "threshold": _BLOOM_THRESHOLD}
+            set_uniforms(
+                self._tiles.program, None, bloom=1, size=light.size, side=_TILE, **uniforms
+            )
+            tiles = math.prod(math.ceil(x / _TILE) for x in light.size)
+            self._tiles.render(moderngl.TRIANGLES, vertices=6 * tiles)
         else:
             self._scaled.draw(light, stage, weight=1.0)
         use_alpha_blending(gl)
 
     def _bloom(self, light: moderngl.Texture) -> moderngl.Texture:
-        """Return the sum of several blurs of the light, each twice as wide as the one before."""
+        """Return the sum of several blurs of the light, each twice as wide as the one before.
+
+        Its alpha is from the narrowest blur alone, and so marks where the light itself is.
+        """
         sizes: list[Size] = [(-(-light.width // 4), -(-light.height // 4))]
-        while min(sizes[-1]) >= 2 * _BLOOM_SIDE:
+        while len(sizes) <= _BLOOM_LEVELS or min(sizes[-1]) >= 2 * _BLOOM_SIDE:
             sizes.append((-(-sizes[-1][0] // 2), -(-sizes[-1][1] // 2)))
         while len(self._pyramid) < len(sizes):
             self._pyramid.append(RenderTarget(self._resources, "f2"))
         levels, source = list(zip(self._pyramid, sizes, strict=False)), light
         for target, size in levels:
             with target.drawing(size, adds=True):
-                self._blur.draw(source, Box(0, 0, *size))
+                offset = 1.0 if source is light else 0.75
+                self._blur.draw(source, Box(0, 0, *size), offset=offset, keeps_alpha=True)
             source = target.texture
-        for depth, (target, size) in enumerate(reversed(levels[:-1]), 1):
-            with target.drawing(size, clears=depth >= _BLOOM_LEVELS, adds=True):
-                self._blur.draw(source, Box(0, 0, *size))
+        for depth, (target, size) in enumerate(reversed(levels[1:-1]), 1):
+            is_only_enlarged = depth >= _BLOOM_LEVELS
+            with target.drawing(size, clears=is_only_enlarged, adds=True):
+                self._blur.draw(source, Box(0, 0, *size), offset=0.75, keeps_alpha=is_only_enlarged)
             source = target.texture
-        return source
+        with self._smoothed.drawing(source.size, adds=True):  # or its texels would show as steps
+            self._blur.draw(source, Box(0, 0, *source.size), offset=0.55, keeps_alpha=True)
+        return self._smoothed.texture

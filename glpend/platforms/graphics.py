@@ -52,6 +52,15 @@ def emulates_doubles(renderer: str) -> bool:
     return renderer.startswith("Apple M")
 
 
+def start_drawing() -> None:
+    """Let the current context begin on the commands so far, while Python prepares the next ones.
+
+    moderngl has no glFlush. This works only on Linux, and does nothing elsewhere.
+    """
+    if LINUX:
+        _gl_library().glFlush()
+
+
 def wait_for_drawing() -> None:
     """Wait for the current OpenGL context to finish drawing, without blocking other Python threads.
 

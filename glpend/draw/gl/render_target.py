@@ -7,6 +7,7 @@ import moderngl
 import numpy as np
 
 from glpend.draw.gl.canvas import Size, use_alpha_blending
+from glpend.draw.layout import Box
 from glpend.draw.theme import Color
 from glpend.gpu.resources import Resources
 
@@ -25,9 +26,12 @@ class RenderTarget:
 
     @contextmanager
     def drawing(
-        self, size: Size, *, clears: bool = True, adds: bool = False
+        self, size: Size, *, clears: bool | Box = True, adds: bool = False
     ) -> Iterator[moderngl.Framebuffer]:
-        """Draw on the texture in a `with` block. With `adds`, all that is drawn is summed."""
+        """Draw on the texture in a `with` block. With `adds`, all that is drawn is summed.
+
+        `clears` says whether to erase the texture first, or gives the only part to erase.
+        """
         gl, own = self._owned.context, self._owned.own
         previous = gl.fbo
         if size != self._size:
@@ -37,7 +41,8 @@ class RenderTarget:
             self._framebuffer = own(gl.framebuffer([self.texture]))
         self._framebuffer.use()
         if clears:
-            self._framebuffer.clear()
+            box = clears if isinstance(clears, Box) else Box(0, 0, *size)
+            self._framebuffer.clear(viewport=(*box[:2], box.width, box.height))
         if adds:
             gl.blend_func = moderngl.ONE, moderngl.ONE
         yield self._framebuffer

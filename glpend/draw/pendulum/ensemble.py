@@ -9,6 +9,7 @@ import math
 from dataclasses import replace
 
 import moderngl
+import numpy as np
 from pyglm import glm
 
 from glpend.draw.gl.render_target import GradientTexture, RenderTarget
@@ -16,6 +17,7 @@ from glpend.draw.gl.textured_quad import TexturedQuad
 from glpend.draw.gl.uniforms import set_uniforms
 from glpend.draw.layout import Box
 from glpend.draw.pendulum.camera import FrameLayout
+from glpend.draw.pendulum.sizes import member_reach
 from glpend.draw.theme import mix
 from glpend.gpu.pose_buffers import JOINT_BYTES, PoseBlock, PoseBuffers, even_sample, upper_joints
 from glpend.gpu.resources import Resources
@@ -24,6 +26,7 @@ from glpend.scene.pendulums import pendulums_of
 # Every member's bobs are drawn. Beyond this many rods, only an evenly spaced sample of rods is.
 MAX_RODS, MAX_RODS_LOW_DETAIL = 40_000, 1300
 _MAX_SMOOTH_RODS = 2000
+_MAX_DOT = 30.0  # pixels, in radius
 _MAX_LIGHT = 2.5  # from one member, which is reached if there are few
 
 # The total light of all the members is proportional to a size in pixels.
@@ -70,14 +73,18 @@ class EnsembleRenderer:
             with self._haze.drawing(half, adds=True):
                 shrunk = glm.scale(glm.vec3(half[0] / size[0], half[1] / size[1], 1)) * view
                 self._draw_rods(poses, tops, count, shrunk, 0.0, _ROD_LIGHT * length / (2 * count))
-        with self._sums.drawing(size, adds=True):
+        # Only the part of the stage that the members can reach is cleared and coloured.
+        reach = 1.02 * member_reach(frame.snapshot) * scale + _MAX_DOT
+        edges = np.add(frame.camera.origin * 2, (-reach, -reach, reach, reach))
+        box = Box(*edges.clip(0, frame.stage[2:] * 2).astype(int).tolist())
+        with self._sums.drawing(size, clears=box, adds=True):
             if not is_haze:
                 light = min(_ROD_LIGHT * length / (width * count), _MAX_LIGHT)
                 self._draw_rods(poses, tops, count, view, width / 2, light)
             for top, radius in zip(tops, sizes.radii, strict=True):
                 radius *= scale / poses.length**0.25
                 self._draw_dots(poses, top + 1, view, radius, _BOB_LIGHT * length**2 / len(tops))
-        self._color(frame.stage, frame, is_haze)
+        self._color(box, frame, is_haze)
 
     def draw_points(
         self, poses: PoseBuffers, box: Box, max_speed: float, frame: FrameLayout
@@ -122,7 +129,7 @@ class EnsembleRenderer:
 
         The dots are blended by addition, and share the brightness `total_light` equally.
         """
-        radius = min(max(radius, 0.6), 30.0)
+        radius = min(max(radius, 0.6), _MAX_DOT)
         light = min(total_light / (math.pi * radius**2 * poses.length), _MAX_LIGHT)
         set_uniforms(self._dots.program, view, radius=radius, light=light)
         for block in poses.blocks:

@@ -14,13 +14,14 @@ from glpend.draw.gl.render_target import GradientTexture, RenderTarget
 from glpend.draw.gl.textured_quad import TexturedQuad
 from glpend.draw.layout import Box
 from glpend.draw.pendulum.camera import Camera, FrameLayout
-from glpend.draw.proportions import BUFFER, ROD_WIDTH
+from glpend.draw.pendulum.sizes import member_reach
+from glpend.draw.proportions import ROD_WIDTH
 from glpend.gpu.pose_buffers import JOINT_BYTES, PoseBuffers, joint_positions, upper_joints
 from glpend.gpu.resources import Resources
 from glpend.numerics import smoothstep
 from glpend.run.snapshot import Snapshot
-from glpend.scene.grid import grid_samples, grid_shape, has_grid
-from glpend.scene.pendulums import anchor_of, chain_length, largest_total, pendulums_of
+from glpend.scene.grid import grid_shape, has_grid
+from glpend.scene.pendulums import pendulums_of
 
 _PITCH = 2.1  # a cell's side, in units of its pendulum's reach
 _PATCH_SIZES = (4.0, 26.0)  # pixels; between these, a cell turns from a patch into a pendulum
@@ -30,21 +31,9 @@ _THICKNESS = 3.0  # of the parts, over that of a pendulum which has the picture 
 
 def grid_camera(snapshot: Snapshot, stage: Box) -> Camera:
     """Return the camera that fits a whole grid on the stage, with the grid's centre at (0, 0)."""
-    (columns, rows), side = grid_shape(snapshot.start), _cell_side(snapshot)
+    (columns, rows), side = grid_shape(snapshot.start), _PITCH * member_reach(snapshot)
     scale = min(stage.width / columns, stage.height / rows) / side
     return Camera((stage.width / 2, stage.height / 2), scale)
-
-
-def _cell_side(snapshot: Snapshot) -> float:
-    """Return the side, in metres, of a square that holds any member in any position."""
-    start, extents = snapshot.start, snapshot.extents
-    members = grid_samples(start)
-    length = max(largest_total(start, extents.links), *map(chain_length, members))
-    shakes = (abs(x) for each in members for x in (each.pivot.x_amplitude, each.pivot.y_amplitude))
-    travel = (
-        max(*extents.shake, *shakes) + extents.is_pushed * (0.5 + BUFFER) * extents.track_length
-    )
-    return _PITCH * (length + travel + max(abs(x) for k in start.links for x in anchor_of(k)))
 
 
 class GridRenderer:
@@ -60,7 +49,7 @@ class GridRenderer:
     def draw(self, poses: PoseBuffers | None, frame: FrameLayout) -> None:
         """Draw the cells that are in view. Without `poses`, only the scene's own is filled."""
         snapshot, camera, sizes = frame.snapshot, frame.camera, frame.sizes
-        (columns, rows), side = grid_shape(snapshot.start), _cell_side(snapshot)
+        (columns, rows), side = grid_shape(snapshot.start), _PITCH * member_reach(snapshot)
         size = side * camera.scale
         left, bottom = camera.pixel((-columns * side / 2, -rows * side / 2))
         edges = np.clip(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,16 +42,22 @@ def draw_protractors(shapes: Shapes, frame: FrameLayout) -> None:
 
 def draw_protractor_numbers(gui: Gui, frame: FrameLayout) -> None:
     """Write the angles on each protractor, leaving out those that other text covers."""
-    size, colors = round(NUMBER_SIZE * frame.em), frame.colors
+    size, color = round(NUMBER_SIZE * frame.em), frame.colors.muted
     for pivot, _, radius, limit, (*_, spacing) in _protractors(frame):
         (x, y), inner = frame.camera.pixel(pivot), 0.9 * radius * frame.camera.scale
-        for degrees in range(spacing - 180, 181, spacing) if radius else ():
-            if 0 < abs(degrees) <= limit:
-                text = f"{degrees}°".replace("-", "−")
-                sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
-                distance = inner - (abs(sin) * gui.measure(text, size)[0] + abs(cos) * size) / 2
-                top = x + distance * sin, y + distance * cos - size / 2
-                gui.label(text, size, top, colors.muted, align=0.5)
+        for text, sin, cos in _numbers(limit, spacing) if radius else ():
+            distance = inner - (abs(sin) * gui.measure(text, size)[0] + abs(cos) * size) / 2
+            gui.label(text, size, (x + distance * sin, y + distance * cos - size / 2), color, 0.5)
+
+
+@cache
+def _numbers(limit: int, spacing: int) -> list[tuple[str, float, float]]:
+    """Return the text, the sine and the cosine of each numbered angle, up to `limit` degrees."""
+    return [
+        (f"{x}°".replace("-", "−"), math.sin(math.radians(x)), math.cos(math.radians(x)))
+        for x in range(spacing - 180, 181, spacing)
+        if 0 < abs(x) <= limit
+    ]
 
 
 def _protractors(frame: FrameLayout) -> Iterator[_Protractor]:

@@ -4,10 +4,17 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from glpend.draw.proportions import DIAGRAM_ROOM, WEIGHT_ARROW
+from glpend.draw.proportions import BUFFER, DIAGRAM_ROOM, WEIGHT_ARROW
 from glpend.run.snapshot import Snapshot
-from glpend.scene.grid import member_count
-from glpend.scene.pendulums import anchor_of, chain_mass, driven_length, largest_total, pendulums_of
+from glpend.scene.grid import grid_samples, member_count
+from glpend.scene.pendulums import (
+    anchor_of,
+    chain_length,
+    chain_mass,
+    driven_length,
+    largest_total,
+    pendulums_of,
+)
 from glpend.scene.schema import Settings, effective_mass, is_rigid
 
 # These are fractions of the chain's length.
@@ -91,6 +98,22 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
         longest_arrow=longest_arrow,
         reach=reach,
     )
+
+
+def member_reach(snapshot: Snapshot) -> float:
+    """Return how far from the origin, in metres along x or y, any member's joints can be."""
+    start, extents = snapshot.start, snapshot.extents
+    members = grid_samples(start)
+    length = max(largest_total(start, extents.links), *map(chain_length, members))
+    shake = max(
+        abs(x) for each in members for x in (each.pivot.x_amplitude, each.pivot.y_amplitude)
+    )
+    has_moved = snapshot.support_x or any(each.pivot.push or each.pivot.x for each in members)
+    track = max(extents.track_length, *(each.pivot.track_length for each in members))
+    travel = (
+        max(*extents.shake, shake) + bool(extents.is_pushed or has_moved) * (0.5 + BUFFER) * track
+    )
+    return length + travel + max(abs(x) for link in start.links for x in anchor_of(link))
 
 
 def _crowding(start: Settings) -> int:

@@ -1,5 +1,6 @@
 """Chooses FFmpeg's settings for each video format, and converts RGBA pictures to video frames."""
 
+import os
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
@@ -16,9 +17,11 @@ from glpend.export.video.gif import make_gif
 from glpend.export.video.writer_thread import Pixels
 from glpend.export.video.yuv import YuvConverter
 
-# Flat colour on a still background gains little from a look-ahead, which is half of x264's time.
-# A constant quantiser needs none, and keeps thin lines and text sharp.
+# A constant quantiser needs no look-ahead, and keeps thin lines and text sharp. A search for motion
+# gains little on flat colour. CABAC and the 8×8 transform make the file High profile, and smaller.
 _X264 = {"preset": "ultrafast", "qp": "15", "x264-params": "cabac=1:8x8dct=1"}
+if (os.cpu_count() or 1) <= 2:  # more threads would only take turns with those that draw
+    _X264["threads"] = "1"
 _VP9 = {"deadline": "realtime", "cpu-used": "7", "row-mt": "1", "lag-in-frames": "0"}
 _VP9_OPAQUE = {"crf": "8", "b": "0", "qmin": "4", "qmax": "8", "tune-content": "screen"}
 _VP9_TRANSPARENT = {"lossless": "1"}  # a lossy encoder leaves specks in transparent areas
@@ -84,6 +87,8 @@ def _by_changes(size: tuple[int, int], pixel_format: str) -> Callable[[Pixels], 
 
     def convert(pixels: Pixels) -> av.VideoFrame:
         planes = converter.convert(pixels)
+        if pixel_format == "yuv420p":  # the encoder copies it before the next is converted
+            return av.VideoFrame.from_numpy_buffer(planes, format=pixel_format)
         parts = [planes[:height], *planes[height:].reshape(2, height // 2, width // 2)]
         frame = av.VideoFrame(width, height, pixel_format)
         for plane, values in zip(frame.planes, [*parts, pixels[..., 3]], strict=False):
