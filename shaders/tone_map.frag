@@ -21,9 +21,9 @@ float dither(ivec2 at) {
 
 void main() {
     vec4 direct = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
-    // The bloom fills in only where it is brighter, so that a wide bright area keeps its contrast.
+    // They add in quadrature, so that the bloom does not wash out a wide bright area.
     vec3 glow = strength * max(textureLod(bloom, fraction, 0.0).rgb - threshold, 0.0);
-    vec3 light = direct.rgb + glow / (1.0 + 8.0 * largest(direct.rgb));
+    vec3 light = sqrt(direct.rgb * direct.rgb + glow * glow);
     // The curve keeps a colour's hue, until the colour is so bright that it burns out to white.
     float peak = largest(light), burn = peak * peak / (peak * peak + 60.0);
     light = mix(light, vec3(peak), burn) * inversesqrt(0.6 + peak * peak);
