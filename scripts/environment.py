@@ -26,6 +26,7 @@ GL = {"libegl1": "libEGL.so.1", "libgl1": "libGL.so.1"}
 WINDOW = GL | {"libxrandr2": "libXrandr.so.2"}
 DESKTOP = WINDOW | {"xvfb": "Xvfb", "xdotool": "xdotool"}
 TESTS = DESKTOP | {"chromium": "chromium", "firefox-esr": "firefox"}
+TESTS |= {"fonts-wqy-microhei": "wqy-microhei.ttc"}  # for Chinese titles
 LINT = {"npm": "npx"}  # for the web page's script
 WINE = DESKTOP | {"wine": "wine", "wine64": "wineserver"}
 WINE |= {"binutils-mingw-w64-x86-64": "x86_64-w64-mingw32-ld"}
@@ -43,6 +44,8 @@ def system_packages(purpose: str, command: str, writes_a_file: bool) -> dict[str
 
 
 def is_present(name: str) -> bool:
+    if name.endswith(".ttc"):
+        return any(Path("/usr/share/fonts").rglob(name))
     if ".so" not in name:
         return shutil.which(name) is not None
     try:

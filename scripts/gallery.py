@@ -34,12 +34,15 @@ _SHOTS = {
     "damping": (5.1, []),
     "double": (4.6, [{"time": 0, "add": True}] * 2),
     "forced": (7.5, []),
+    "fractal": (6.0, []),
     "greenwood": (2.3, []),
     "hubbard": (13.5, []),
+    "light-painting": (9.0, []),
     "mode-fast": (2.17, []),
     "mode-slow": (2.62, []),
     "period-doubling": (30.0, []),
     "resonance": (20.0, []),
+    "ribbons": (4.5, []),
     "rods": (2.2, []),
     "sweep": (285.0, []),
     "taylor": (5.1, []),
@@ -72,9 +75,10 @@ def draw_pictures(folder: Path) -> None:
             _terminal_picture(scene).save(path)
         else:
             glpend.render(scene, path, size=SIZE)
-        Image.open(path).convert("RGB").quantize(128, dither=Image.Dither.NONE).save(
-            path, optimize=True
-        )
+        picture = Image.open(path).convert("RGB")
+        if scene.view.look == "plain":  # a glow would turn into bands
+            picture = picture.quantize(128, dither=Image.Dither.NONE)
+        picture.save(path, optimize=True)
 
 
 def _terminal_picture(scene: glpend.Scene) -> Image.Image:

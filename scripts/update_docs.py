@@ -68,6 +68,11 @@ def limit_rows() -> list[list[str]]:
         "Frames in a video": f"{limits.FRAMES:,}, including those added by `--hold`",
         "Frame rate": f"{span(limits.FPS)} frames a second",
         "Length of `--hold`": f"{limits.HOLD_SECONDS:,} s",
+        "Plays of a GIF, in `--plays`": f"{limits.GIF_PLAYS:,}",
+        "Length of a zoom into a map": f"{limits.ZOOM_SECONDS:,} s",
+        "Magnification of a zoom into a map": "As far as double precision can tell the pixels "
+        "apart. The error gives the limit for your map.",
+        "Columns or rows of a grid": f"{limits.GRID_SIDE:,}. Its cells are the ensemble's members.",
         "Width or height of a picture": f"{span(limits.PICTURE_SIDE)} pixels",
         "Width or height of a video": f"{limits.VIDEO_SIDE:,} pixels. Both must be even, "
         "except in a GIF.",
@@ -102,6 +107,10 @@ def cap_rows() -> list[list[str]]:
         f"Poincaré section keeps its newest {limits.SECTION_POINTS:,} points.",
         "Trail": f"A trail keeps {limits.TRAIL_POINTS:,} points, so the trail of a very fast "
         "pendulum is shorter.",
+        "Trails of an ensemble": "In the cinema look, every member leaves a trail if there are at "
+        f"most {limits.TRAILED_MEMBERS}. Otherwise only the first does.",
+        "Motion blur": f"A frame is made from at most {limits.SHUTTER_SAMPLES} moments, so a very "
+        "long streak shows steps.",
         "Timeline": f"The window can go back {limits.REWIND_SECONDS // 3600} hours of simulated "
         f"time, or over {limits.CHECKPOINTS:,} checkpoints if that is less.",
         "Web page": f"A page shows {limits.PAGE_MEMBERS} members of an ensemble. It keeps up to "
@@ -208,6 +217,8 @@ def draw_pictures() -> None:
     glpend.render(forces, IMAGES / "forces.png", duration=9.45)
     draw_window(IMAGES / "window.png")
     glpend.render("butterfly", IMAGES / "butterfly.png", duration=6)
+    glpend.render("light-painting", IMAGES / "light-painting.png", duration=8.5)
+    glpend.render("fractal", IMAGES / "fractal.png", size=(960, 540))
     glpend.render("coupled", IMAGES / "coupled.png", duration=26.5)
     equal_bobs = glpend.Scene(title="Two equal bobs, let go from rest")
     glpend.flip_map(equal_bobs.with_values({"links": [{}, {}]}), size=(720, 720), duration=20).save(

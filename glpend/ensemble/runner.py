@@ -16,7 +16,7 @@ from glpend.physics.model import number_at
 from glpend.physics.parameters import parameters_of, with_center_ramps
 from glpend.run.clock import Clock
 from glpend.run.timeline import Timeline
-from glpend.scene.events import Event, first_physical_event
+from glpend.scene.events import Event, breaks_trails, first_physical_event
 from glpend.scene.scene import Scene
 from glpend.scene.schema import Settings
 
@@ -107,7 +107,7 @@ class EnsembleRunner(Timeline):
         if event.reset:
             self._reset_with, self._moves = self.settings, {}
         self._moves |= moves
-        if event.breaks_trails:
+        if breaks_trails(event):
             self.jumped_at = event.time
 
     def _choose_step(self) -> None:

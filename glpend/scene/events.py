@@ -43,11 +43,11 @@ class Event:
     exact: bool = False  # the step before it is cut short, so that it happens at exactly `time`
     ease: str = "linear"  # or "smooth", for a ramp that starts and ends gently
 
-    @property
-    def breaks_trails(self) -> bool:
-        """Whether the event moves a bob all at once, so that its trail must start again."""
-        jumps = any(path.endswith((".angle", ".length", "pivot.x")) for path, _ in self.changes)
-        return self.reset or (jumps and not self.over)
+
+def breaks_trails(event: Event) -> bool:
+    """Return whether an event moves a bob all at once, so that its trail must start again."""
+    jumps = any(path.endswith((".angle", ".length", "pivot.x")) for path, _ in event.changes)
+    return event.reset or (jumps and not event.over)
 
 
 def is_physical(event: Event) -> bool:

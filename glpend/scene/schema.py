@@ -200,14 +200,14 @@ class Ensemble:
         meaning="Number of pendulums that the window and videos show together")
     spread: float = _fixed(1e-3, _ANGLE,
         meaning="Difference in starting angle between the first pendulum and the last")
+    precision: str | None = _fixed(None, OrAuto(PRECISION),
+        meaning="Precision of an ensemble: single keeps about 7 digits, and double about 16")
     grid: tuple[int, int] = _fixed((1, 1), Pair(Integer(1, limits.GRID_SIDE), "[columns, rows]"),
         meaning="Size of a grid of pendulums over two settings, in place of count and spread")
     x: str = _fixed("links.1.angle=-pi:pi", Text(limits.TITLE_CHARACTERS),
         meaning="Setting that varies across the grid, and its values at the left and right edges")
     y: str = _fixed("links.2.angle=-pi:pi", Text(limits.TITLE_CHARACTERS),
         meaning="Setting that varies up the grid, and its values at the bottom and top edges")
-    precision: str | None = _fixed(None, OrAuto(PRECISION),
-        meaning="Precision of an ensemble: single keeps about 7 digits, and double about 16")
 
 
 @dataclass(frozen=True, kw_only=True)

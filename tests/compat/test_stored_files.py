@@ -121,7 +121,7 @@ def test_a_steered_recording_with_springs_opens_whole_and_replays():
 
 def test_a_scene_with_an_ensemble_opens_whole():
     scene = Scene.load(HERE / "format1-ensemble.toml")
-    assert astuple(scene.ensemble) == (300, 0.5, "double") and scene.view.stage == "phase"
+    assert astuple(scene.ensemble)[:3] == (300, 0.5, "double") and scene.view.stage == "phase"
 
 
 @pytest.mark.parametrize("kind", ["flip", "basins", "lyapunov"])
@@ -190,3 +190,12 @@ def test_info_keeps_its_keys_and_values(capsys):
     now = json.loads(capsys.readouterr().out)
     for key, value in json.loads((HERE / "format1-info.json").read_text()).items():
         assert now[key] == pytest.approx(value)
+
+
+def test_a_scene_for_video_opens_whole():
+    scene = Scene.load(HERE / "format1-cinema.toml")
+    view, (event,) = scene.view, scene.events
+    assert astuple(scene.ensemble)[3:] == ((6, 4), "links.1.angle=0:90deg", "gravity=1:10")
+    assert (view.stage, view.look, view.palette) == ("grid", "cinema", "twilight")
+    assert (scene.title, view.shutter, view.follow) == ("网格", 0.5, 2)
+    assert (event.ease, dict(event.changes)) == ("smooth", {"view.zoom": 400, "title": ""})

@@ -7,6 +7,7 @@ import pytest
 
 from glpend import Scene, info, simulate
 from glpend.run.observers.observed_runner import ObservedRunner
+from glpend.scene.grid import grid_values
 from glpend.scene.toml_reader import presets
 from tests.physics.truth import elliptic_period
 
@@ -124,3 +125,16 @@ def test_of_bartons_pendulums_the_tuned_one_swings_most_and_lags_by_a_quarter_cy
     responses = turning @ run.angles[-41:-1] / (turning @ run.pivot_x[-41:-1])
     assert np.degrees(np.abs(np.angle(responses))) == pytest.approx([0, 0, 90, 180, 180], abs=25)
     assert np.all(3 * np.delete(np.abs(responses), 2) < np.abs(responses[2]))
+
+
+def test_the_ribbon_holds_together_and_then_frays():
+    scene = Scene.load("ribbons")
+    last = scene.with_values({"links.2.angle": scene.links[1].angle + scene.ensemble.spread})
+    gap = np.abs(simulate(scene).angles - simulate(last).angles).max(axis=1)
+    assert gap[:200].max() < 0.3 and gap[700:].max() > math.pi
+
+
+def test_the_fractals_neighbours_start_half_a_degree_apart():
+    scene = Scene.load("fractal")
+    for values in grid_values(scene).values():
+        assert np.diff(np.unique(values)) == pytest.approx(math.radians(0.5))

@@ -23,7 +23,7 @@ from glpend.run.snapshot import Snapshot
 from glpend.scene.grid import grid_shape, has_grid
 from glpend.scene.pendulums import pendulums_of
 
-_PITCH = 2.1  # a cell's side, in units of its pendulum's reach
+_PITCH = 2.25  # a cell's side, in units of its pendulum's reach
 _PATCH_SIZES = (4.0, 26.0)  # pixels; between these, a cell turns from a patch into a pendulum
 _LINE_TEXELS = 8192  # at most, in a line of the texture of poses
 _THICKNESS = 3.0  # of the parts, over that of a pendulum which has the picture to itself
@@ -85,7 +85,9 @@ class GridRenderer:
             math.log(size / _PATCH_SIZES[0]) / math.log(_PATCH_SIZES[1] / _PATCH_SIZES[0])
         )
         rod = max(_THICKNESS * ROD_WIDTH / 2 * sizes.detail * camera.scale, 0.7)
-        radii = (max(_THICKNESS * radius * camera.scale, 1.7 * rod) for radius in sizes.radii)
+        room = (0.5 - 1 / _PITCH) * size  # a larger bob would be cut off at its cell's edge
+        thickness = min(_THICKNESS * camera.scale, 0.9 * room / max(sizes.radii))
+        radii = (max(thickness * radius, 1.7 * rod) for radius in sizes.radii)
         links = [*zip(tops, radii, strict=True)] + [(0, 0.0)] * (limits.LINKS - len(tops))
         is_linear = snapshot.settings.view.look == "cinema"
         self._cell_quad.draw(

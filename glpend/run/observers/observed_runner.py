@@ -28,6 +28,7 @@ from glpend.run.observers.transitions import Transitions
 from glpend.run.runner import Runner
 from glpend.run.snapshot import Force, Pose, Snapshot
 from glpend.run.stepping_loop import Batch, DivergedError, Stepper
+from glpend.scene.events import breaks_trails
 from glpend.scene.framing import automatic_framing
 from glpend.scene.grid import grid_samples, has_grid
 from glpend.scene.pendulums import chain_length, driven_links, pendulums_of
@@ -205,7 +206,7 @@ class ObservedRunner(Runner):
         if self.shows_track(before) != self.shows_track(after):
             at_once = event.time == self._reset_time or "pivot.x" in moves
             self._track_toggled = -math.inf if at_once else event.time
-        if event.breaks_trails:
+        if breaks_trails(event):
             for trails in (self._trails, *self.copies.trails):
                 trails.clear()
 

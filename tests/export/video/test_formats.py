@@ -122,10 +122,34 @@ def test_a_transparent_trail_fades_to_clear():
     assert (is_bobs & (picture[..., 3] > 50) & (picture[..., 3] < 190)).sum() > 2000
 
 
-def test_hold_repeats_the_last_frame():
+def test_hold_shows_the_final_moment():
     assert render(BENCH, "%d.png", duration=0.2, hold=0.3, fps=10, size=SIZE).frames == 5
     first, last, *held = (Path(name).read_bytes() for name in files_here())
-    assert first != last and held == [last] * 3
+    render(BENCH, "final.png", duration=0.2, size=SIZE)
+    assert first != last != held[0] and held == [held[0]] * 3
+    assert np.array_equal(read_png("2.png"), read_png("final.png"))
+
+
+@pytest.mark.parametrize(("plays", "repeats"), [(None, 0), (1, None), (3, 2)])
+def test_a_gif_stops_after_its_plays(plays, repeats):
+    render("simple", "clip.gif", duration=0.2, size=SIZE, plays=plays)
+    with Image.open("clip.gif") as gif:
+        assert gif.info.get("loop") == repeats
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("50%%damped.png", ["50%damped.png"]),
+        ("50%.png", ["50%.png"]),
+        ("5%%-%d.png", ["5%-0.png", "5%-1.png"]),
+        ("50%damped.png", ["500amped.png", "501amped.png"]),
+    ],
+)
+def test_the_files_that_were_written_are_reported(name, written):
+    result = command("render", "--duration=0.2", "--fps=10", "--size=64x64", "-o", name)
+    assert files_here() == written and f"Wrote {' to '.join(written)}:" in result.stderr
+    assert ("write %%" in result.stderr) == (name == "50%damped.png")
 
 
 def test_frames_with_plots_agree_between_15_and_60_fps():
