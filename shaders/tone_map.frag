@@ -22,7 +22,8 @@ float dither(ivec2 at) {
 void main() {
     vec4 direct = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
     // They add in quadrature, so that the bloom does not wash out a wide bright area.
-    vec3 glow = strength * max(textureLod(bloom, fraction, 0.0).rgb - threshold, 0.0);
+    vec3 glow = max(textureLod(bloom, fraction, 0.0).rgb - threshold, 0.0);
+    glow *= strength * largest(glow) / (largest(glow) + 5.0 * threshold);  // so that it has no rim
     vec3 light = sqrt(direct.rgb * direct.rgb + glow * glow);
     // The curve keeps a colour's hue, until the colour is so bright that it burns out to white.
     float peak = largest(light), burn = peak * peak / (peak * peak + 60.0);

@@ -5,7 +5,7 @@ screen. There, colours add up as light does, and may be brighter than white.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import NamedTuple
@@ -25,15 +25,16 @@ from glpend.gpu.resources import Resources
 from glpend.run.snapshot import Snapshot
 from glpend.scene.grid import member_count
 from glpend.scene.pendulums import pendulums_of
-from glpend.scene.schema import Settings
+from glpend.scene.schema import Link, Settings
 
 Moment = tuple[Snapshot, PoseBuffers | None]  # a scene's own pendulums, and its ensemble
 
 _SAMPLE_SPACING = 1.5  # pixels that the fastest part may move from one moment to the next
-_BOB_LIGHT, _ROD_LIGHT = 8.0, 0.9  # in the cinema look; 1 is the colour as it is given
+# The light of a pendulum's last bob, of its others and of its rods; 1 is the colour as it is given.
+_BOB_LIGHT, _JOINT_LIGHT, _ROD_LIGHT = 7.0, 1.8, 0.9
 _BLOOM_SIDE = 14  # texels; the blur's pyramid ends before its shorter side falls below this
 _BLOOM_LEVELS = 3  # the coarsest so many make the bloom, so it is the same at any size
-_BLOOM_THRESHOLD = 0.006  # is taken off it, or a video would show its faint edge in bands
+_BLOOM_THRESHOLD = 0.004  # is taken off it, or a video would show its faint edge in bands
 _TILE = 32  # pixels; the narrowest blur reaches further than a quarter of this
 _BLOOM = 0.5  # the light in the bloom, as a fraction of its source's
 
@@ -59,7 +60,7 @@ def sample_count(frame: FrameLayout, seconds: float, final_camera: Camera) -> in
     return min(math.ceil(travel / _SAMPLE_SPACING) + 1, limits.SHUTTER_SAMPLES)
 
 
-def as_light(colors: Palette) -> Palette:
+def as_light(colors: Palette, links: Sequence[Link]) -> Palette:
     """Convert the colours of the pendulum's parts to linear light, in which the bobs shine."""
 
     def light(color: Color, gain: float = 1.0) -> Color:
@@ -67,9 +68,10 @@ def as_light(colors: Palette) -> Palette:
         return red, green, blue
 
     singles = {x.name: light(getattr(colors, x.name)) for x in fields(colors) if x.type is Color}
+    gains = (_BOB_LIGHT if i == x[-1] else _JOINT_LIGHT for x in pendulums_of(links) for i in x)
     return replace(
         colors,
-        links=tuple(light(color, _BOB_LIGHT) for color in colors.links),
+        links=tuple(map(light, colors.links, gains)),
         rods=tuple(light(color, _ROD_LIGHT) for color in colors.rods),
         **singles,  # type: ignore[arg-type]
     )
@@ -130,16 +132,19 @@ class Sensor:
         while len(self._pyramid) < len(sizes):
             self._pyramid.append(RenderTarget(self._resources, "f2"))
         levels, source = list(zip(self._pyramid, sizes, strict=False)), light
+
+        def blur(
+            target: RenderTarget, size: Size, clears: bool, offset: float, points: int
+        ) -> None:
+            nonlocal source
+            with target.drawing(size, clears=clears, adds=True):
+                uniforms = {"offset": offset, "points": points, "keeps_alpha": clears}
+                self._blur.draw(source, Box(0, 0, *size), **uniforms)
+            source = target.texture
+
         for target, size in levels:
-            with target.drawing(size, adds=True):
-                offset = 1.0 if source is light else 0.75
-                self._blur.draw(source, Box(0, 0, *size), offset=offset, keeps_alpha=True)
-            source = target.texture
+            blur(target, size, True, 1.0 if source is light else 0.75, 4)
         for depth, (target, size) in enumerate(reversed(levels[1:-1]), 1):
-            is_only_enlarged = depth >= _BLOOM_LEVELS
-            with target.drawing(size, clears=is_only_enlarged, adds=True):
-                self._blur.draw(source, Box(0, 0, *size), offset=0.75, keeps_alpha=is_only_enlarged)
-            source = target.texture
-        with self._smoothed.drawing(source.size, adds=True):  # or its texels would show as steps
-            self._blur.draw(source, Box(0, 0, *source.size), offset=0.55, keeps_alpha=True)
-        return self._smoothed.texture
+            blur(target, size, depth >= _BLOOM_LEVELS, *((1.0, 8) if depth == 1 else (0.75, 4)))
+        blur(self._smoothed, source.size, True, 0.55, 4)  # or its texels would show as steps
+        return source

@@ -207,7 +207,7 @@ class Renderer(CanvasRenderer):
             draw(frame, ensemble)
             self.canvas.framebuffer.scissor = (0, 0, *self.canvas.size)
             return
-        colors = as_light(frame.colors) if is_cinema else frame.colors
+        colors = as_light(frame.colors, frame.snapshot.start.links) if is_cinema else frame.colors
         for number in range(count):
             if exposure and number:
                 snapshot, poses = exposure.moment_within(number / (count - 1))
@@ -222,12 +222,15 @@ class Renderer(CanvasRenderer):
         """Draw one moment of the pendulums, in the room or in a grid."""
         if frame.snapshot.settings.view.stage == "grid":
             self._grid_renderer.draw(ensemble, frame)
-            return
-        if ensemble:
+        elif ensemble and frame.snapshot.settings.view.look == "cinema":
+            # The first pendulum goes beneath the others, as it would dim their summed light.
+            first = like_a_member(frame, ensemble.length)
+            self._stage.draw(first, force_arrows(frame), ensemble.trails)
             self._ensemble_renderer.draw_chains(ensemble, frame)
-            if frame.snapshot.settings.view.look == "cinema":
-                frame = like_a_member(frame, ensemble.length)
-        self._stage.draw(frame, force_arrows(frame), ensemble.trails if ensemble else ())
+        else:
+            if ensemble:
+                self._ensemble_renderer.draw_chains(ensemble, frame)
+            self._stage.draw(frame, force_arrows(frame), ())
 
     def _draw_labels(self, frame: FrameLayout) -> None:
         """Write the names and numbers that belong to the pendulums' parts."""

@@ -45,7 +45,7 @@ def shaped(text: str, size: int, wrap: float) -> NDArray[np.uint8]:
     """Return the opacity of each pixel of a text `size` pixels high, wrapped at `wrap` unless 0."""
     from matplotlib.font_manager import get_font
 
-    font = get_font(list(dict.fromkeys(filter(None, map(_font_with, "a" + text)))))
+    font = get_font(_fonts_for(text))
     em = size * font.units_per_EM / (font.ascender - font.descender)  # as Dear ImGui scales it
     font.set_size(em, 72)
     lines = [""]
@@ -64,6 +64,19 @@ def shaped(text: str, size: int, wrap: float) -> NDArray[np.uint8]:
         part = pixels[top : top + len(image), left : left + image.shape[1]]
         np.maximum(part, image[: len(part)], out=part)
     return pixels
+
+
+def font_families(text: str) -> list[str]:
+    """Return the names of the fonts that a text needs, for a matplotlib figure."""
+    from matplotlib.font_manager import fontManager, get_font
+
+    for path in _fonts_for(text)[1:]:  # matplotlib's own list may be older than the font
+        fontManager.addfont(path)
+    return [get_font(path).family_name for path in _fonts_for(text)]
+
+
+def _fonts_for(text: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(_font_with, "a" + text))))
 
 
 def _line(font: FT2Font, text: str) -> tuple[NDArray[np.uint8], int]:

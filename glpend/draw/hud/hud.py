@@ -42,29 +42,36 @@ def draw_readouts(
 
     corners = []
     (title, opacity), longest = snapshot.caption, snapshot.extents.title
-    is_over_grid = snapshot.settings.view.stage == "grid"
+    view = snapshot.settings.view
 
-    def shade(top: float, right: float, bottom: float, opacity: float) -> None:
+    def shade(box: tuple[float, ...], opacity: float) -> None:
         """Put a backing behind a block of text, if a grid may fill the picture there."""
-        if is_over_grid:
-            box = Box(left, round(top), round(right), round(bottom)).inset(-round(0.55 * em))
-            gui.fill(box, colors.background, _BACKING_OPACITY * opacity, 0.4 * em)
+        if view.stage == "grid":
+            padded = Box(*map(round, box)).inset(-round(0.55 * em))
+            gui.fill(padded, colors.background, _BACKING_OPACITY * opacity, 0.4 * em)
 
     if title or longest:
-        title_size, wrap = round(1.3 * em), min(layout.stage.width - 2 * left, 21 * em)
-        width, height = map(max, *(gui.measure(x, title_size, wrap) for x in (title, longest)))
-        own = gui.measure(title, title_size, wrap)
-        shade(top, left + own[0], top + own[1], opacity * bool(title))
-        gui.text(title, title_size, (left, top), colors.text, wrap=wrap, opacity=opacity)
-        corners.append((left + width + 1.5 * em, top + height + 0.5 * em))
-        top += round(height + (1.4 if is_over_grid else 0.6) * em)
-    if not snapshot.settings.view.readouts:
+        # A cinema title on its own is larger. Upright, it keeps clear of a phone's own controls.
+        is_alone = view.look == "cinema" and not (view.readouts or layout.plots)
+        is_upright = is_alone and layout.stage.height > 1.3 * layout.stage.width
+        size = round((1.9 if is_upright else 1.5 if is_alone else 1.3) * em)
+        wrap = min(layout.stage.width - 2 * left, (28 if is_alone else 21) * em)
+        own = gui.measure(title, size, wrap)
+        width, height = map(max, own, gui.measure(longest, size, wrap))
+        x = (layout.stage.width - own[0]) / 2 if is_upright else left
+        top = round(0.15 * layout.stage.height) if is_upright else top
+        shade((x, top, x + own[0], top + own[1]), opacity * bool(title))
+        gui.text(title, size, (x, top), colors.text, wrap=wrap, opacity=opacity)
+        end = layout.stage.width if is_upright else left + width + 1.5 * em
+        corners.append((end, top + height + 0.5 * em))
+        top += round(height + (1.4 if view.stage == "grid" else 0.6) * em)
+    if not view.readouts:
         return *corners, (left, top)
 
     pitch = round(_ROW_PITCH * em)
     line = "   ".join(status_notes(snapshot, speed))
     width = min(gui.measure(line, em)[0], max(right - left, 15 * em))
-    shade(top, max(right, left + width), top + (len(rows) + bool(line) - 0.25) * pitch, 1.0)
+    shade((left, top, max(right, left + width), top + (len(rows) + bool(line) - 0.25) * pitch), 1)
     for index, row in enumerate(rows):
         y = top + index * pitch
         color = colors.force if row.is_drive else colors.text
@@ -80,7 +87,7 @@ def draw_readouts(
         y = top + len(rows) * pitch
         gui.text(others, size, (left, y), colors.muted)
         gui.text(measured, size, (left + gui.measure(others, size)[0], y), colors.measured)
-    if is_tight and (snapshot.settings.view.forces or not snapshot.start.drive.amplitude):
+    if is_tight and (view.forces or not snapshot.start.drive.amplitude):
         return *corners, (right, top + (len(rows) + 1) * pitch)
     # The arrow's label needs room beside the text, and below it if plots make the pendulum small.
     return *corners, (right + 1.5 * em, top + max_rows(snapshot) * pitch + em * bool(layout.plots))

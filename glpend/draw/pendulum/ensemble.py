@@ -38,8 +38,8 @@ _POINT_LIGHT = 0.12  # times the area of the phase plane
 def like_a_member(frame: FrameLayout, count: int) -> FrameLayout:
     """Change the first pendulum's bobs and rods so that it does not stand out from the others."""
     radii = tuple(radius * max(count**-0.25, 0.3) for radius in frame.sizes.radii)
-    dimming = 0.15 if frame.colors.theme == "dark" else 1.0
-    rods = tuple(mix((0, 0, 0), color, dimming) for color in frame.colors.links)
+    dimming = 0.08 if frame.colors.theme == "dark" else 1.0
+    rods = (mix((0, 0, 0), frame.colors.links[-1], dimming),) * len(radii)
     return frame._replace(
         sizes=replace(frame.sizes, radii=radii), colors=replace(frame.colors, rods=rods)
     )

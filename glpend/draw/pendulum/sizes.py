@@ -60,7 +60,7 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
     length = max(snapshot.extents.planned_length, full_length / _MAX_GROWTH)
     count = _crowding(start)
     detail = _KILOGRAM_RADIUS * length / count**0.45
-    detail *= _CINEMA_SCALE if current.view.look == "cinema" else 1
+    detail *= _CINEMA_SCALE if (is_cinema := current.view.look == "cinema") else 1
 
     # A bob's area is proportional to its mass. Only the heaviest is held to a readable size, and
     # the others keep their ratios to it.
@@ -69,7 +69,7 @@ def part_sizes(snapshot: Snapshot, *, free_body: bool = False) -> PartSizes:
     radius = detail * min(max(math.sqrt(heaviest), smallest), largest)
     short_link_limit = max(0.45 * min(snapshot.extents.links), 0.03 * length)
     radius = min(radius, 0.4 * length / count, short_link_limit)
-    radius *= _ENSEMBLE_SCALE if member_count(start) > 1 else 1
+    radius *= _ENSEMBLE_SCALE if member_count(start) > 1 and not is_cinema else 1
     radii = tuple(
         min(radius * math.sqrt(effective_mass(link) / heaviest), 0.4 * length)
         * (_BAR_RADIUS if is_rigid(link) else 1)

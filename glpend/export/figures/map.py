@@ -14,6 +14,7 @@ from glpend.analysis.maps.result import MapResult
 from glpend.draw.layout import Box
 from glpend.draw.maps.colors import TITLES, Legend, Picture
 from glpend.draw.maps.ticks import TickMarks, setting_ticks
+from glpend.draw.shaped_text import font_families
 from glpend.draw.theme import Palette, palette_of
 from glpend.export.figures.captions import describe_settings, join_phrases
 from glpend.export.figures.layout import setting_label
@@ -145,7 +146,13 @@ def _label(plot: Axes, result: MapResult, width: float, height: float, colors: P
     letters = int((width + 170) / 9.2)
     title = result.scene.title
     write(TITLES[result.kind], 1, 33 if title else 16, fontsize=17, color=colors.text)
-    write(title if len(title) <= letters else f"{title[: letters - 1]}…", 1, 13, fontsize=11.5)
+    write(
+        title if len(title) <= letters else f"{title[: letters - 1]}…",
+        1,
+        13,
+        fontsize=11.5,
+        family=font_families(title),
+    )
     phrases = [f"{len(result.x)} × {len(result.y)} pendulums", f"{result.duration:g} s"]
     phrases += [f"step {result.step:g} s", f"{result.precision} precision"]
     phrases += describe_settings(result.scene, (result.x_range[0], result.y_range[0]))
