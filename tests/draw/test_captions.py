@@ -5,7 +5,7 @@ import pytest
 from matplotlib.ft2font import FT2Font
 from scipy.ndimage import label
 
-from glpend import Scene, render
+from glpend import Scene, flip_map, render
 from glpend.assets import asset
 from glpend.draw.shaped_text import needs_shaping
 from tests.support import linux_only, read_png
@@ -66,3 +66,12 @@ def test_characters_that_no_font_has_are_named_once():
 def test_the_font_has_every_character_that_is_set_without_shaping():
     known = FT2Font(str(asset("resources", "fonts", "DejaVuSans.ttf"))).get_charmap()
     assert [x for x in range(128, 0x10000) if x not in known and not needs_shaping(chr(x))] == []
+
+
+@linux_only
+def test_a_figures_title_takes_a_font_of_the_system_too():
+    for name in "一二":  # a missing character would give both the same box
+        scene = Scene.load("double").with_values({"title": name})
+        flip_map(scene, size=(4, 4), duration=0.1).save(f"{ord(name)}.png")
+    first, second = (read_png(f"{ord(name)}.png") for name in "一二")
+    assert not np.array_equal(first, second)

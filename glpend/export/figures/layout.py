@@ -10,6 +10,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from glpend.analysis.results import StudyResult, gravity_torque
+from glpend.draw.shaped_text import font_families
 from glpend.draw.theme import Palette
 from glpend.export.figures.captions import describe_settings, join_phrases
 from glpend.scene.names import full_name
@@ -83,7 +84,8 @@ class ReportFigure:
             self.figure.text(0.3 / _WIDTH, 1 - down / height, text, va=va, **options)
 
         write(heading, 0.2, fontsize=14)
-        write(title, 0.5, fontsize=min(10.5, _TITLE_ROOM / (len(title) + 1)), color=muted)
+        size = min(10.5, _TITLE_ROOM / (len(title) + 1))
+        write(title, 0.5, fontsize=size, color=muted, family=font_families(title))
         below = top + room + _BOTTOM - 0.1
         for number, line in enumerate(caption + warnings):
             color = muted if number < len(caption) else self.colors.force
