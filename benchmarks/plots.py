@@ -7,14 +7,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from video import FRAMES, GLPEND, MATPLOTLIB, SECONDS, race, run
+from video import FPS, GLPEND, MATPLOTLIB, SECONDS, race, run
 
-BASELINE = [*MATPLOTLIB, "matplotlib.mp4", str(FRAMES), "--plots"]
+BASELINE = [*MATPLOTLIB, "matplotlib.mp4", str(SECONDS * FPS), "--plots"]
 OURS = [*GLPEND, "--duration", str(SECONDS), "--set", "view.panels=all", "-o"]
 
 
 def main(repeats: int, folder: Path) -> None:
-    race(BASELINE, [*OURS, "glpend.mp4"], repeats, folder)
+    race({"matplotlib": BASELINE, "glpend": [*OURS, "glpend.mp4"]}, repeats, folder)
     for suffix in (".webm", ".mov", ".gif"):
         seconds, memory = run([*OURS, f"glpend{suffix}"], folder)
         size = (folder / f"glpend{suffix}").stat().st_size / 1e6

@@ -111,6 +111,8 @@ def test_the_commands_run_in_their_order(page, request):
         line = " ".join([*words, BRIEFLY.get(words[0], "")])
         line = re.sub(r"(--vary \S+:)\d+", r"\g<1>3", line)
         line = re.sub(r"(--hold )\S+", r"\g<1>0.05", line)
+        if "--zoom-to" in line:
+            line += " --size 16x16 --seconds 0.1"
         result = command(*line.split(), faults=[in_a_terminal] * (words[0] == "term"))
         assert result.returncode == 0, result
         assert "-o" not in words or Path(words[words.index("-o") + 1]).stat().st_size

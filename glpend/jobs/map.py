@@ -11,6 +11,7 @@ from glpend.analysis.maps.tiled import compute_map, method_for
 from glpend.errors import InputError, quoted
 from glpend.gpu.devices import context_on, ensemble_device
 from glpend.jobs.arguments import read_number, read_precision, read_size
+from glpend.option_names import option
 from glpend.progress import Progress, no_progress
 from glpend.scene.scene import Scene
 from glpend.scene.value_types import Number
@@ -47,11 +48,11 @@ def read_color_range(kind: str, raw: str | None) -> ColorRange | None:
     if raw is None:
         return None
     if kind == "basins":
-        raise InputError("a map of basins has no colour bar. Leave out --range.")
+        raise InputError(f"a map of basins has no colour bar. Leave out {option('range')}.")
     number = Number("s", 1e-9, 1e9) if kind == "flip" else Number("", -1e9, 1e9)
     ends = [read_number("range", number, x) for x in raw.split(":")] if raw.count(":") == 1 else []
     if not ends or ends[0] >= ends[1]:
-        raise InputError(f"--range is {quoted(raw)}; write it as LO:HI, low first, such as 0.5:20.")
+        raise InputError(f"{option('range')} is {quoted(raw)}; write LO:HI, low first, as 0.5:20.")
     return ends[0], ends[1]
 
 

@@ -28,6 +28,7 @@ from glpend.jobs.arguments import read_number, read_precision, read_size
 from glpend.jobs.map import MapRequest
 from glpend.jobs.video_output import VideoOutput, check_frame_count
 from glpend.numerics import smoothstep
+from glpend.option_names import option
 from glpend.progress import Progress
 from glpend.scene.ranges import Range
 from glpend.scene.value_types import Number
@@ -69,8 +70,8 @@ class ZoomJob:
             raise InputError("a zoom needs a video. End the output's name in .mp4 or in %04d.png.")
         seconds = read_number("seconds", Number("s", 0, limits.ZOOM_SECONDS), zoom.seconds)
         if (count := round(seconds * self.output.fps)) < 2:
-            raise InputError(f"a zoom of {seconds:g} s is less than two frames. Raise --seconds.")
-        check_frame_count(count, "Lower --seconds or --fps")
+            raise InputError(f"a zoom of {seconds:g} s is less than two frames. Lengthen it.")
+        check_frame_count(count, f"Lower {option('seconds')} or {option('fps')}")
         self._magnification = read_number("magnify", Number("", 1, 1e300), zoom.magnification)
         self._precision, self.method = (
             read_precision(request.precision),
@@ -97,14 +98,14 @@ class ZoomJob:
     def _read_target(self, raw: str) -> list[float]:
         """Return the two settings' values at the centre of the last frame."""
         if len(parts := raw.split(",")) != 2:
-            raise InputError(f"--zoom-to is {quoted(raw)}; write it as X,Y, such as 1.5,-0.8.")
+            raise InputError(f"{option('zoom_to')} is {quoted(raw)}; write X,Y, such as 1.5,-0.8.")
         target = []
         for (path, low, high), part in zip(self._first[:2], parts, strict=True):
             value = read_number("zoom-to", varied_setting_type(self.method.scene, path), part)
             if not low <= value <= high:
                 raise InputError(
-                    f"--zoom-to puts {path} at {value:g}, outside the map's {low:g} to {high:g}. "
-                    "Choose a point in the map, or widen --x or --y."
+                    f"{option('zoom_to')} puts {path} at {value:g}, outside the map's {low:g} to "
+                    f"{high:g}. Choose a point in the map, or widen {option('x')} or {option('y')}."
                 )
             target.append(value)
         return target
@@ -115,15 +116,15 @@ class ZoomJob:
         def resolves(gap: float) -> bool:
             return not choose_precision(self._precision, gap, has_doubles, "").warning
 
-        if resolves(gap := self.last.relative_gap):
+        if resolves(self.last.relative_gap):
             return
         is_single = self._precision == "single" or not has_doubles
         powers = (10.0**power for power in range(15, -1, -1))
         deepest = next((x for x in powers if resolves(self._view(1.0, x).relative_gap)), 1)
         raise InputError(
-            f"at --magnify {self._magnification:g}, the pixels would be too close for "
+            f"at {option('magnify')} {self._magnification:g}, the pixels would be too close for "
             f"{'single' if is_single else 'double'} precision to tell apart. "
-            f"Lower it to {deepest:g}{', or use double precision' * (is_single and gap > 0)}."
+            f"Lower it to {deepest:g}{', or use double precision' * is_single}."
         )
 
     def _view(self, depth: float, magnification: float | None = None) -> PixelGrid:

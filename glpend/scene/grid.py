@@ -4,8 +4,6 @@ import math
 from collections.abc import Collection
 from functools import lru_cache
 
-import numpy as np
-
 from glpend.errors import InputError, SceneError
 from glpend.numerics import FloatArray
 from glpend.scene.paths import with_value
@@ -55,9 +53,9 @@ def grid_values(settings: Settings) -> dict[str, FloatArray]:
     """Return each varied setting's value in every cell of a grid, row by row from the bottom."""
     columns, rows = settings.ensemble.grid
     return {
-        axis.path: np.tile(axis.centres(columns), rows)
+        axis.path: axis.centres(columns)[None].repeat(rows, axis=0).ravel()
         if name == "x"
-        else np.repeat(axis.centres(rows), columns)
+        else axis.centres(rows).repeat(columns)
         for name, axis in grid_axes(settings).items()
     }
 

@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from glpend.errors import InputError, printable, quoted
 from glpend.numerics import FloatArray
 from glpend.option_names import option
@@ -28,6 +26,8 @@ class Range(NamedTuple):
 
         If the range is symmetric about 0, the centres are exactly symmetric too, despite rounding.
         """
+        import numpy as np  # which `import glpend` does without
+
         fractions = (np.arange(count, dtype=np.float64) - (count - 1) / 2) / count
         return (self.low + self.high) / 2 + (self.high - self.low) * fractions
 

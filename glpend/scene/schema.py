@@ -239,8 +239,7 @@ class View:
     plot_fraction: float | None = _picture(None, OrAuto(Number("", 0.2, 0.8)), slider=(0.2, 0.8),
         meaning="Fraction of the picture that the plots take; auto is about half")
     stage: str = _picture("room", Choice(("room", "phase", "grid")),
-        meaning='What to draw: "room" for the pendulum, "phase" for its velocity against angle, or '
-        '"grid" for each member of the ensemble in a cell of its own')
+        meaning="What to draw: the pendulum in its room, its phase plane, or a grid of pendulums")
     span: float | None = _picture(None, OrAuto(Number("s", 0.001, 10_000)),
         meaning="Length of time that the plots show; auto is a few periods")
     forces: bool = _picture(False, Boolean(),

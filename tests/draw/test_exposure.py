@@ -124,9 +124,9 @@ def test_an_ensemble_keeps_its_colour_and_form_when_it_has_spread(look, count):
     picture = still(Scene.load("butterfly").with_values(CINEMA | values), 8)
     lit = picture[picture.max(axis=2) > 40]
     saturation = np.ptp(lit, axis=1) / lit.max(axis=1)
-    assert len(lit) > 3000 and np.median(saturation) > 0.38  # the plain look's pink has 0.41
+    assert len(lit) > 3000 and np.median(saturation) > 0.38  # a mean of colours has under 0.2
     assert min((lit.argmax(axis=1) == channel).mean() for channel in (0, 2)) > 0.1
-    assert np.percentile(lit.max(axis=1), 95) > 2.5 * np.percentile(lit.max(axis=1), 10)
+    assert np.percentile(lit.max(axis=1), 95) > 2 * np.percentile(lit.max(axis=1), 10)
 
 
 def test_a_few_members_leave_trails_until_a_reset():

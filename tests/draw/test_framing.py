@@ -57,7 +57,7 @@ def test_the_rod_is_large(draw, degrees, view, size, least, in_window):
 
 @pytest.mark.parametrize("preset", presets())
 def test_no_text_overlaps_or_leaves_the_frame_and_every_bob_is_in_view(draw, preset):
-    runner = ObservedRunner(Scene.load(preset))
+    runner = ObservedRunner(Scene.load(preset).with_values({"view.readouts": True}))
     views = [{}, INSTRUMENTS | {"view.panels": ("energy-bars",)}, {"view.forces": True}]
     views.append({"view.panels": ("angle", "phase", "energy", "poincare")})
     for number, view in enumerate(views):
@@ -74,7 +74,8 @@ def test_no_text_overlaps_or_leaves_the_frame_and_every_bob_is_in_view(draw, pre
                 ends = np.minimum(boxes[:, None, 2:], boxes[:, 2:])
                 overlaps = (ends - np.maximum(boxes[:, None, :2], boxes[:, :2]) > 1).all(axis=2)
                 assert not boxes[np.argwhere(np.triu(overlaps, 1))].tolist(), (view, size)
-                pixels = map(frame.camera.pixel, snapshot.ends if frame.stage.width else ())
+                is_room = snapshot.settings.view.stage == "room"
+                pixels = map(frame.camera.pixel, snapshot.ends if is_room else ())
                 assert all(map(frame.stage.contains, pixels))
 
 

@@ -34,6 +34,8 @@ def valid(kind):
             return st.integers(kind.number.low, 2)  # the scenes here have two links
         case value_types.Boolean():
             return st.booleans()
+        case value_types.Colormap():
+            return st.sampled_from(["plasma", "Twilight", "rdbu_r"])
         case value_types.Color():
             return st.binary(min_size=3, max_size=3).map(lambda rgb: f"#{rgb.hex()}")
     return st.text(st.characters(exclude_categories=["Cc", "Cs"]), max_size=kind.max_length)
@@ -46,6 +48,7 @@ def valid_values(*excluded_roles):
             kept[path] = st.floats(0.01, 1000)
     if "springs.1.between" in kept:
         kept["springs.1.between"] = st.permutations([1, 2])
+    kept.pop("ensemble.grid", None)  # which needs two valid ranges
     if "pivot.x" in kept:
         kept["pivot.x"] = st.floats(-5e-4, 5e-4)  # on any track
     return st.fixed_dictionaries({}, optional=kept)

@@ -134,7 +134,8 @@ def test_the_ribbon_holds_together_and_then_frays():
     assert gap[:200].max() < 0.3 and gap[700:].max() > math.pi
 
 
-def test_the_fractals_neighbours_start_half_a_degree_apart():
+def test_the_fractals_neighbours_start_as_far_apart_as_its_title_says():
     scene = Scene.load("fractal")
     for values in grid_values(scene).values():
-        assert np.diff(np.unique(values)) == pytest.approx(math.radians(0.5))
+        (gap,) = {f"{math.degrees(x):.1f}°" for x in np.diff(np.unique(values))}
+        assert gap in scene.title

@@ -5,12 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
 from glpend.numerics import FloatArray
 from glpend.scene.scene import Scene
 
 if TYPE_CHECKING:
+    import numpy as np
     from numpy.typing import NDArray
 
 # A pixel has a value, had none within the duration, diverged, or changed with every refinement.
@@ -62,5 +61,7 @@ class MapResult:
 
 def layers_of(result: MapResult) -> Layers:
     """Return a finished map's arrays, with wells of 0 unless it is a map of basins."""
+    import numpy as np  # which `import glpend` does without
+
     well = np.broadcast_to(np.int32(0), result.value.shape) if result.well is None else result.well
     return Layers(result.value, result.status, well)

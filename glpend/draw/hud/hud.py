@@ -11,13 +11,12 @@ from glpend.draw.hud.pendulum_labels import draw_period_table
 from glpend.draw.hud.readouts import MEASURED, force_label, max_rows, readouts, status_notes
 from glpend.draw.layout import Box, Layout, Point
 from glpend.draw.pendulum.camera import FrameLayout
-from glpend.draw.theme import Palette
+from glpend.draw.theme import Palette, mix
 from glpend.run.snapshot import Snapshot
 from glpend.scene.pendulums import driven_links
 from glpend.scene.schema import is_rigid
 
 _ROW_PITCH = 1.35  # in text heights
-_BACKING_OPACITY = 0.82
 _AROUND_ROWS = 5  # text heights, for the margin, the title and the line of notes
 
 
@@ -48,7 +47,7 @@ def draw_readouts(
         """Put a backing behind a block of text, if a grid may fill the picture there."""
         if view.stage == "grid":
             padded = Box(*map(round, box)).inset(-round(0.55 * em))
-            gui.fill(padded, colors.background, _BACKING_OPACITY * opacity, 0.4 * em)
+            gui.fill(padded, mix(colors.background, colors.text, 0.14), opacity, 0.4 * em)
 
     if title or longest:
         # A cinema title on its own is larger. Upright, it keeps clear of a phone's own controls.

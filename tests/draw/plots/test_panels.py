@@ -33,11 +33,11 @@ def snapshot_of(scene, time):
 def draw(gl, monkeypatch):
     texts, original = [], Gui.text
 
-    def text(gui, words, size, anchor, color, align=0, wrap=0, halo=None):
+    def text(gui, words, size, anchor, color, align=0, wrap=0, halo=None, opacity=1):
         width, height = gui.measure(words, size, wrap)
         left, top = anchor[0] - align * width, anchor[1]
         texts.append((words, left, top, left + width, top + height))
-        original(gui, words, size, anchor, color, align, wrap, halo)
+        original(gui, words, size, anchor, color, align, wrap, halo, opacity)
 
     monkeypatch.setattr(Gui, "text", text)
     with closing(Renderer(gl, (16, 16))) as renderer:
