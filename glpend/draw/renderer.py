@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import moderngl
@@ -107,16 +107,26 @@ class Renderer(CanvasRenderer):
                 draw_overlay(self.gui, overlay, size, colors)
         return frame
 
-    def picture(
-        self,
-        snapshot: Snapshot,
-        ensemble: PoseBuffers | None = None,
-        exposure: Exposure | None = None,
-    ) -> Pixels:
+    def picture(self, snapshot: Snapshot, ensemble: PoseBuffers | None = None) -> Pixels:
         """Draw one frame, and return its RGBA pixels with straight (not premultiplied) alpha."""
-        frame = self.draw(snapshot, ensemble=ensemble, exposure=exposure)
-        pixels = self.canvas.read()
-        return with_straight_alpha(pixels, frame.colors.background) if self._transparent else pixels
+        return self.start_picture(snapshot, ensemble)()
+
+    def start_picture(
+        self, snapshot: Snapshot, ensemble: PoseBuffers | None, exposure: Exposure | None = None
+    ) -> Callable[[], Pixels]:
+        """Set the device drawing a frame, and return a function that waits for its pixels.
+
+        That function must first be called before anything else is drawn.
+        """
+        behind = self.draw(snapshot, ensemble=ensemble, exposure=exposure).colors.background
+        start_drawing()
+
+        @cache
+        def read() -> Pixels:
+            pixels = self.canvas.read()
+            return with_straight_alpha(pixels, behind) if self._transparent else pixels
+
+        return read
 
     @cached_property
     def _ensemble_renderer(self) -> EnsembleRenderer:

@@ -122,13 +122,27 @@ class RenderJob:
                 report(runner.time / scene.duration)
             return runner.snapshot_at(time), ensemble.poses_at(time) if ensemble else None
 
-        for number in range(self.frames):
+        def shot(number: int) -> tuple[*Moment, Exposure | None]:
             if number < self._moving:
-                pixels = renderer.picture(*self._open_shutter(number, moment_at))
-            elif number == self._moving:
-                pixels = renderer.picture(*moment_at(scene.duration))
-            yield pixels
-            report((number + 1) / self.frames)
+                return self._open_shutter(number, moment_at)
+            return *moment_at(scene.duration), None
+
+        # While the device draws a frame, the one before is converted and the next is simulated.
+        read = renderer.start_picture(*shot(0))
+        for number in range(1, self.frames):
+            previous = read
+            try:
+                if number <= self._moving:
+                    following = shot(number)
+                    previous()
+                    read = renderer.start_picture(*following)
+            except Exception:
+                yield previous()
+                raise
+            yield previous()
+            report(number / self.frames)
+        yield read()
+        report(1.0)
 
     def _open_shutter(
         self, number: int, moment_at: Callable[[float], Moment]

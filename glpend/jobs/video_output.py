@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from glpend import limits
 from glpend.errors import InputError
@@ -69,7 +70,7 @@ class VideoOutput:
             return None
         return following if (following := frame_path(self.path, count)).exists() else None
 
-    def _writer(self, count: int, is_detailed: bool) -> FrameWriter:
+    def _writer(self, count: int, is_detailed: bool) -> FrameWriter[Any]:
         """Open the video file or PNG sequence, and return the object that writes frames to it."""
         if not self._is_video:
             return SequenceWriter(self.path, count, self.transparent)

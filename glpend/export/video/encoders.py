@@ -18,8 +18,8 @@ from glpend.export.video.writer_thread import Pixels
 from glpend.export.video.yuv import YuvConverter
 
 # A constant quantiser needs no look-ahead, and keeps thin lines and text sharp. A search for motion
-# gains little on flat colour. CABAC and the 8×8 transform make the file High profile, and smaller.
-_X264 = {"preset": "ultrafast", "qp": "15", "x264-params": "cabac=1:8x8dct=1"}
+# gains little on flat colour. The 8×8 transform makes the file High profile, and smaller.
+_X264 = {"preset": "ultrafast", "qp": "15", "x264-params": "8x8dct=1"}
 if (os.cpu_count() or 1) <= 2:  # more threads would only take turns with those that draw
     _X264["threads"] = "1"
 _VP9 = {"deadline": "realtime", "cpu-used": "7", "row-mt": "1", "lag-in-frames": "0"}
@@ -87,8 +87,8 @@ def _by_changes(size: tuple[int, int], pixel_format: str) -> Callable[[Pixels], 
 
     def convert(pixels: Pixels) -> av.VideoFrame:
         planes = converter.convert(pixels)
-        if pixel_format == "yuv420p":  # the encoder copies it before the next is converted
-            return av.VideoFrame.from_numpy_buffer(planes, format=pixel_format)
+        if pixel_format == "yuv420p":
+            return av.VideoFrame.from_numpy_buffer(planes.copy(), format=pixel_format)
         parts = [planes[:height], *planes[height:].reshape(2, height // 2, width // 2)]
         frame = av.VideoFrame(width, height, pixel_format)
         for plane, values in zip(frame.planes, [*parts, pixels[..., 3]], strict=False):

@@ -55,6 +55,9 @@ class SequenceWriter:
         self._drafts: list[Path] = []
         self._replaces = any(frame_path(pattern, number).exists() for number in range(count))
 
+    def convert(self, pixels: Pixels) -> Pixels:
+        return pixels
+
     def write(self, pixels: Pixels) -> None:
         path = frame_path(self._pattern, self._written)
         self._drafts.append(files.draft_path(path))

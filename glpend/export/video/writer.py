@@ -26,7 +26,7 @@ class VideoWriter:
     def __init__(self, path: Path, size: tuple[int, int], fps: Fraction, how: Encoding) -> None:
         self._path, self._draft, self._fps = path, draft_path(path), fps
         self._written = 0
-        self.convert, self._second_pass = how.convert, how.second_pass
+        self._convert, self._second_pass = how.convert, how.second_pass
         options = {} if how.container == "webm" else {"movflags": "+faststart"}
         self._container = av.open(str(self._draft), "w", how.container, options=options)
         stream = self._container.add_stream(how.codec, fps, options=how.options)
@@ -39,15 +39,14 @@ class VideoWriter:
             codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
             codec.color_primaries = codec.color_trc = _BT709
 
-    def encode(self, frame: av.VideoFrame) -> None:
-        """Append a frame that has already been converted to the video's pixel format."""
+    def convert(self, pixels: Pixels) -> av.VideoFrame:
+        return self._convert(pixels)
+
+    def write(self, frame: av.VideoFrame) -> None:
         frame.pts = self._written
         with self._reporting_errors():
             self._container.mux(self._stream.encode(frame))
         self._written += 1
-
-    def write(self, pixels: Pixels) -> None:
-        self.encode(self.convert(pixels))
 
     def finish(self) -> None:
         self._complete()

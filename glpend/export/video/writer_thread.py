@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from queue import SimpleQueue
 from threading import Thread
-from typing import Protocol
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +11,18 @@ from numpy.typing import NDArray
 from glpend import interrupts
 
 Pixels = NDArray[np.uint8]  # (height, width, RGBA), top row first
+_Frame = TypeVar("_Frame")
 _FRAMES_IN_FLIGHT = 3
 
 
-class FrameWriter(Protocol):
+class FrameWriter(Protocol[_Frame]):
     """A video or PNG sequence being written, which replaces no older file until it is complete."""
 
-    def write(self, pixels: Pixels) -> None:
-        """Append one frame of RGBA pixels to the video or the sequence of pictures."""
+    def convert(self, pixels: Pixels) -> _Frame:
+        """Convert RGBA pixels to a frame in the output's own pixel format."""
+
+    def write(self, frame: _Frame) -> None:
+        """Append one converted frame to the video or the sequence of pictures."""
 
     def finish(self) -> None:
         """Complete the video or sequence of pictures, replacing older files of the same name."""
@@ -34,7 +38,7 @@ class FrameWriter(Protocol):
 
 
 def write_frames(
-    frames: Iterable[Pixels], writer: FrameWriter, keep_on_error: bool = False
+    frames: Iterable[Pixels], writer: FrameWriter[_Frame], keep_on_error: bool = False
 ) -> None:
     """Write all the frames to a video or a sequence of pictures, on a background thread.
 
@@ -50,7 +54,8 @@ def write_frames(
     try:
         with interrupts.raising():
             for pixels in frames:
-                thread.submit(pixels)
+                # NumPy would wait for the GIL after each operation, on the other thread.
+                thread.submit(writer.convert(pixels))
         complete = True
     except KeyboardInterrupt:
         interrupted = True
@@ -71,13 +76,13 @@ def write_frames(
                 writer.close()
 
 
-class _WriterThread:
+class _WriterThread(Generic[_Frame]):
     """A background thread that takes rendered frames from a short queue and writes them to disk."""
 
-    def __init__(self, writer: FrameWriter) -> None:
+    def __init__(self, writer: FrameWriter[_Frame]) -> None:
         self._writer = writer
         # Only SimpleQueue is used, because Ctrl-C cannot leave it locked.
-        self._frames: SimpleQueue[Pixels | None] = SimpleQueue()
+        self._frames: SimpleQueue[_Frame | None] = SimpleQueue()
         self._tickets: SimpleQueue[None] = SimpleQueue()  # one for each free slot in the queue
         self._failure: Exception | None = None
         for _ in range(_FRAMES_IN_FLIGHT):
@@ -85,12 +90,12 @@ class _WriterThread:
         self._thread = Thread(target=self._work, name="glpend-writer", daemon=True)
         self._thread.start()
 
-    def submit(self, pixels: Pixels) -> None:
+    def submit(self, frame: _Frame) -> None:
         """Queue a frame, waiting while the queue is full. Raise any error from an earlier frame."""
         self._tickets.get()
         if self._failure:
             raise self._failure
-        self._frames.put(pixels)
+        self._frames.put(frame)
 
     def stop(self) -> None:
         """Wait until all queued frames are written, and raise any error that arose in writing."""
@@ -101,10 +106,10 @@ class _WriterThread:
 
     def _work(self) -> None:
         """Write queued frames until None arrives. After an error, store it and discard the rest."""
-        while (pixels := self._frames.get()) is not None:
+        while (frame := self._frames.get()) is not None:
             try:
                 if not self._failure:
-                    self._writer.write(pixels)
+                    self._writer.write(frame)
             except Exception as error:
                 self._failure = error
             self._tickets.put(None)
