@@ -17,7 +17,7 @@ from glpend.draw.gl.canvas import Size, use_alpha_blending
 from glpend.draw.gl.render_target import RenderTarget
 from glpend.draw.gl.textured_quad import TexturedQuad
 from glpend.draw.gl.uniforms import set_uniforms
-from glpend.draw.layout import Box
+from glpend.draw.layout import Box, Point
 from glpend.draw.pendulum.camera import Camera, FrameLayout
 from glpend.draw.theme import Color, Palette
 from glpend.gpu.pose_buffers import PoseBuffers
@@ -35,6 +35,8 @@ _BOB_LIGHT, _JOINT_LIGHT, _ROD_LIGHT = 7.0, 1.8, 0.9
 _BLOOM_SIDE = 14  # texels; the blur's pyramid ends before its shorter side falls below this
 _BLOOM_LEVELS = 3  # the coarsest so many make the bloom, so it is the same at any size
 _BLOOM_THRESHOLD = 0.004  # is taken off it, or a video would show its faint edge in bands
+_SQUARE = 0.75, 0.75  # texels, to a corner of the points that a blur takes
+_OCTAGON = (1.0, 1.0), (math.sqrt(2), 0.0)  # two squares, so that the widest blur is round
 _TILE = 32  # pixels; the narrowest blur reaches further than a quarter of this
 _BLOOM = 0.5  # the light in the bloom, as a fraction of its source's
 
@@ -133,18 +135,18 @@ class Sensor:
             self._pyramid.append(RenderTarget(self._resources, "f2"))
         levels, source = list(zip(self._pyramid, sizes, strict=False)), light
 
-        def blur(
-            target: RenderTarget, size: Size, clears: bool, offset: float, points: int
-        ) -> None:
+        def blur(target: RenderTarget, size: Size, clears: bool, *corners: Point) -> None:
+            """Blur the last result with a square of points for each of `corners`."""
             nonlocal source
+            weight = [x / len(corners) for x in (1, 1, 1, clears)]
             with target.drawing(size, clears=clears, adds=True):
-                uniforms = {"offset": offset, "points": points, "keeps_alpha": clears}
-                self._blur.draw(source, Box(0, 0, *size), **uniforms)
+                for corner in corners:
+                    self._blur.draw(source, Box(0, 0, *size), corner=corner, weight=tuple(weight))
             source = target.texture
 
         for target, size in levels:
-            blur(target, size, True, 1.0 if source is light else 0.75, 4)
+            blur(target, size, True, (1.0, 1.0) if source is light else _SQUARE)
         for depth, (target, size) in enumerate(reversed(levels[1:-1]), 1):
-            blur(target, size, depth >= _BLOOM_LEVELS, *((1.0, 8) if depth == 1 else (0.75, 4)))
-        blur(self._smoothed, source.size, True, 0.55, 4)  # or its texels would show as steps
+            blur(target, size, depth >= _BLOOM_LEVELS, *(_OCTAGON if depth == 1 else [_SQUARE]))
+        blur(self._smoothed, source.size, True, (0.55, 0.55))  # or its texels would show as steps
         return source
