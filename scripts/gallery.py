@@ -34,7 +34,7 @@ _SHOTS = {
     "damping": (5.1, []),
     "double": (4.6, [{"time": 0, "add": True}] * 2),
     "forced": (7.5, []),
-    "fractal": (6.0, []),
+    "fractal": (4.0, []),
     "greenwood": (2.3, []),
     "hubbard": (13.5, []),
     "light-painting": (9.0, []),

@@ -24,7 +24,7 @@ from glpend.scene.grid import grid_shape, has_grid
 from glpend.scene.pendulums import pendulums_of
 
 _PITCH = 2.25  # a cell's side, in units of its pendulum's reach
-_PATCH_SIZES = (4.0, 26.0)  # pixels; between these, a cell turns from a patch into a pendulum
+_PATCH_SIZES = (2.0, 26.0)  # pixels; between these, a cell turns from a patch into a pendulum
 _LINE_TEXELS = 8192  # at most, in a line of the texture of poses
 _THICKNESS = 3.0  # of the parts, over that of a pendulum which has the picture to itself
 
@@ -84,7 +84,7 @@ class GridRenderer:
         fill = 1 - smoothstep(
             math.log(size / _PATCH_SIZES[0]) / math.log(_PATCH_SIZES[1] / _PATCH_SIZES[0])
         )
-        rod = max(_THICKNESS * ROD_WIDTH / 2 * sizes.detail * camera.scale, 0.7)
+        rod = max(_THICKNESS * 0.7 * ROD_WIDTH * sizes.detail * camera.scale, 0.7)
         room = (0.5 - 1 / _PITCH) * size  # a larger bob would be cut off at its cell's edge
         thickness = min(_THICKNESS * camera.scale, 0.9 * room / max(sizes.radii))
         radii = (max(thickness * radius, 1.7 * rod) for radius in sizes.radii)
@@ -101,7 +101,7 @@ class GridRenderer:
             link_count=len(tops),
             links=links,
             rod_radius=rod,
-            light=(1.3, 4.0) if is_linear and frame.colors.theme == "dark" else (0.8, 1.0),
+            light=(2.4, 4.0) if is_linear and frame.colors.theme == "dark" else (0.8, 1.0),
             is_linear=is_linear,
             **layout,
         )
