@@ -70,9 +70,10 @@ def font_families(text: str) -> list[str]:
     """Return the names of the fonts that a text needs, for a matplotlib figure."""
     from matplotlib.font_manager import fontManager, get_font
 
-    for path in _fonts_for(text)[1:]:  # matplotlib's own list may be older than the font
+    paths = _fonts_for(text)
+    for path in paths[1:]:  # matplotlib's own list may be older than the font
         fontManager.addfont(path)
-    return [get_font(path).family_name for path in _fonts_for(text)]
+    return [get_font(path).family_name for path in paths]
 
 
 def _fonts_for(text: str) -> list[str]:

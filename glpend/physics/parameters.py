@@ -69,6 +69,7 @@ def model_at(structure: ModelStructure, value_of: Callable[[str], Scalar], clock
     def scalar_at(path: str) -> Scalar:
         if path not in structure.ramped:
             return value_of(path)
+        # The other fields are for smooth ramps, which never affect the motion.
         first, last, start, over = (value_of(f"{path}.{part}") for part in Ramp._fields[:4])
         return first + (last - first) * clamp((clock - start) / over, 0.0, 1.0)
 

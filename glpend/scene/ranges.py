@@ -21,6 +21,11 @@ class Range(NamedTuple):
     low: float
     high: float
 
+    @property
+    def text(self) -> str:
+        """This range as a user would type it, with every digit, such as "gravity=1.0:10.0"."""
+        return f"{self.path}={self.low!r}:{self.high!r}"
+
     def centres(self, count: int) -> FloatArray:
         """Divide a range of values into `count` equal cells, and return the centre of each.
 

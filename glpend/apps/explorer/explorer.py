@@ -53,7 +53,7 @@ def run_explorer(request: MapRequest, size: object, log: Log) -> None:
         context = ensemble_context(display.context)
         image = stack.enter_context(closing(ProgressiveMap(context, method, precision)))
         Explorer(display, image, stack, log, request.color_range).run(signals)
-        x, y = (f"{path}={low!r}:{high!r}" for path, low, high in method.grid[:2])
+        x, y = method.grid.x.text, method.grid.y.text
         if image.caution:
             log(f"warning: {image.caution}")
         log(f"The last view: --x {x} --y {y}")

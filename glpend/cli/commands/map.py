@@ -114,9 +114,8 @@ def _zoom(request: "MapRequest", options: Namespace) -> None:
     console.note(f"Mapping for up to {job.method.duration:g} s, on device {job.device}")
     with writing_frames(job.output, job.frames, "Zooming") as report:
         job.run(console.warn, report)
-    x, y = (f"{path}={low!r}:{high!r}" for path, low, high in job.last[:2])
     colors = " --range={}:{}".format(*ends) if (ends := job.painter.color_range) else ""
-    console.note(f"The last view: --x {x} --y {y}{colors}")
+    console.note(f"The last view: --x {job.last.x.text} --y {job.last.y.text}{colors}")
 
 
 def _note_missing_values(result: MapResult) -> None:

@@ -89,10 +89,10 @@ class Painter:
             stride = (height * width // _SAMPLE_SIZE) | 1
             values, statuses = (x.reshape(-1)[::stride] for x in (layers.value, layers.status))
             ends = self.color_range or self._automatic_range(values[statuses == PIXEL_FOUND])
-            self.color_range = ends if keeps_range else self.color_range
-            paint, legend = (self._time_scale if self._kind == "flip" else self._exponent_scale)(
-                *ends
-            )
+            if keeps_range:
+                self.color_range = ends
+            build_scale = self._time_scale if self._kind == "flip" else self._exponent_scale
+            paint, legend = build_scale(*ends)
 
         diverged = _GREY if self._kind == "basins" else _GREEN  # green could pass for a basin
         for status, words, color in (

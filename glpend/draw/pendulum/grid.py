@@ -1,7 +1,7 @@
 """Draws each member of an ensemble in a cell of its own, coloured by its state.
 
-A fragment shader finds each pixel's cell and draws the pendulum there. So a frame takes as long
-with four pendulums in view as with a million, which are then patches of colour.
+A fragment shader finds each pixel's cell and draws the pendulum there. So the same code draws
+four pendulums or a million, which are then patches of colour.
 """
 
 import math

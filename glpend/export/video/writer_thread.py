@@ -54,7 +54,7 @@ def write_frames(
     try:
         with interrupts.raising():
             for pixels in frames:
-                # NumPy would wait for the GIL after each operation, on the other thread.
+                # On the writer's thread, converting would wait for the GIL after each NumPy call.
                 thread.submit(writer.convert(pixels))
         complete = True
     except KeyboardInterrupt:
