@@ -89,7 +89,6 @@ class Renderer(CanvasRenderer):
         colors = scene_palette(snapshot.settings)
         layout = arrange(size, len(view.panels), view.plot_fraction)
         self._clear(layout, colors, size)
-        start_drawing()
         self.plots = {}
         with self.gui.frame(self.canvas.size):
             with self.gui.clipped_to(layout.stage):
@@ -193,7 +192,6 @@ class Renderer(CanvasRenderer):
             self._draw_phase_plane(frame, ensemble, corners, exposure)
             return frame._replace(stage=Box(0, 0, 0, 0))  # the mouse has nothing to pick
         self._expose(self._draw_pendulums, frame, ensemble, exposure, lay_out)
-        start_drawing()
         if has_hud and view.stage == "room":
             self._draw_labels(frame)
         return frame
